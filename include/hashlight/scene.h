@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "hashlight/camera.h"
+#include "hashlight/image.h"
+
+namespace hashlight {
+
+/// Where a dataset sits in the model. The model fills a cube of side `extent` around (½, ½, ½) in
+/// its own frame, with most detail in the unit cube; users only ever see the dataset's frame.
+struct Framing {
+  Mat3d rotation;
+  double scale = 1;
+  Vec3d offset;
+  int extent = 1;     ///< A power of two up to 128: instant-ngp's `aabb_scale`.
+  Vec3d up{0, 0, 1};  ///< In the dataset's frame; for navigation only.
+
+  Vec3d to_model(Vec3d point) const { return rotation * (point * scale + offset); }
+  Vec3d to_dataset(Vec3d point) const { return (transpose(rotation) * point - offset) / scale; }
+};
+
+enum class Split : std::uint8_t { kTrain, kVal, kTest };
+
+/// One photo and the camera that took it.
+struct Frame {
+  std::string image;  ///< The photo's path relative to the scene, with `/` between folders.
+  Split split = Split::kTrain;
+  Camera camera;  ///< For the photo as loaded.
+  Photo photo;    ///< Empty only for a missing photo under `SceneOptions::photos_optional`.
+};
+
+struct SkippedFrame {
+  std::string image;
+  std::string reason;
+};
+
+/// A capture: posed photos, in natural name order within each split.
+struct Scene {
+  std::filesystem::path source;  ///< The folder or camera file that was opened.
+  std::vector<Frame> frames;
+  std::vector<SkippedFrame> skipped;
+  std::vector<std::string> notes;  ///< What was assumed or ignored, a line each.
+  Framing framing;
+};
+
+struct SceneOptions {
+  int downscale = 1;
+  /// Moves frames 0, N, 2N... of the usable training frames to the test split. 0 moves none.
+  int holdout = 0;
+  /// Keeps a frame without a photo if the file states its size: for cameras that are only rendered.
+  bool photos_optional = false;
+  /// Called as photos are decoded, from one thread at a time. It may throw to cancel.
+  std::function<void(int done, int total)> progress;
+};
+
+/// Opens a folder or a camera file. Throws `Error` if no usable frame remains.
+Scene load_scene(const std::filesystem::path& path, const SceneOptions& options = {});
+
+}  // namespace hashlight

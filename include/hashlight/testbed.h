@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hashlight/device.h"
+#include "hashlight/scene.h"
+
+namespace hashlight {
+
+/// What a testbed starts from: a scene to learn, a snapshot to view, or both, to resume.
+struct TestbedSetup {
+  BackendChoice backend = BackendChoice::kAuto;
+  std::shared_ptr<const Scene> scene;
+  std::filesystem::path snapshot;
+  /// A preset's name or a config file. Empty takes the backend's default. A snapshot has its own.
+  std::string network;
+  /// Changes to the config, each `block.key=JSON value`, such as `training.batch_size=65536`.
+  std::vector<std::string> overrides;
+  std::uint64_t seed = 1337;
+};
+
+/// How much more to train. The schedules fit whichever limit is nearer; with neither, training has
+/// no end.
+struct Budget {
+  std::optional<std::int64_t> steps;
+  std::optional<double> seconds;
+};
+
+struct TrainingStats {
+  std::int64_t step = 0;  ///< Steps that the model has taken, those of its snapshot included.
+  double seconds = 0;     ///< Time that this testbed has spent training.
+  double progress = 0;    ///< The used share of the budget; 0 without one.
+  BatchStats batch;       ///< The latest step.
+};
+
+/// A scene, a model of it, and the backend that trains and renders the model. The command line,
+/// the viewer and the tests all work through this class. Use it from one thread at a time.
+class Testbed {
+ public:
+  /// Throws `Error` on a bad snapshot or config, or if the backend that was asked for is missing.
+  explicit Testbed(const TestbedSetup& setup);
+  ~Testbed();
+
+  const DeviceInfo& device() const;
+  const Framing& framing() const;
+  /// A view to start from: a training camera, which snapshots remember.
+  const Camera& home_view() const;
+
+  /// Whether there are photos to learn from.
+  bool can_train() const;
+  void set_budget(const Budget& budget);
+  /// Trains for about `seconds`, at least one step, and returns once the device has finished.
+  /// Returns whether budget remains.
+  bool train(double seconds);
+  TrainingStats stats() const;
+
+  Picture render(const Camera& camera, const RenderOptions& options = {});
+  /// Lets the device write into an RGBA8 `GL_TEXTURE_2D` of the current OpenGL context. Returns
+  /// null where it cannot; the caller then uploads a `Picture`.
+  std::unique_ptr<SharedTexture> share_texture(unsigned texture_name);
+  /// Renders into a texture of the camera's size, as `Rgba` values with the top row first.
+  void render(const Camera& camera, const RenderOptions& options, SharedTexture& texture);
+  /// Renders without copying the picture anywhere, to measure the renderer.
+  FrameStats time_frame(const Camera& camera, const RenderOptions& options);
+
+  /// Writes a `.hlight` file atomically. Without optimizer state it is a quarter of the size, and
+  /// training resumes less smoothly.
+  void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true);
+
+  /// Starts or stops timing each stage. Stages then run one after another, which is slower.
+  void set_profiling(bool on);
+  /// The stages that ran since profiling started.
+  std::vector<StageTime> stage_times();
+  /// The most device memory seen in use, context included; 0 on the CPU.
+  double peak_device_mib() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,114 @@
+#include "core/file.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#include "core/fail.h"
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FileCloser {
+  void operator()(std::FILE* stream) const { static_cast<void>(std::fclose(stream)); }
+};
+using Stream = std::unique_ptr<std::FILE, FileCloser>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+[[noreturn]] void fail_to_write(const fs::path& file, std::error_code error) {
+  fail("{}: cannot write it ({}); choose another path or make room", file.string(),
+       error.message());
+}
+
+bool flush_to_disk(std::FILE* stream) {
+  if (std::fflush(stream) != 0) return false;
+#if __has_include(<unistd.h>)
+  return fsync(fileno(stream)) == 0 || errno == EINVAL;  // Pipes and devices have no disk.
+#else
+  return true;
+#endif
+}
+
+/// A new file beside its target, which vanishes unless it is committed. A target that is a device
+/// or a pipe, such as /dev/stdout, is written directly: a rename would replace it.
+class PendingFile {
+ public:
+  explicit PendingFile(const fs::path& file) : name_(file), target_(file) {
+    std::error_code error;
+    const fs::file_status status = fs::status(file, error);
+    if (fs::is_directory(status)) fail("{}: is a folder; name a file", file.string());
+    if (fs::is_other(status)) return;
+    if (fs::exists(status)) target_ = fs::canonical(file);  // Keeps a link a link.
+    if (file.has_parent_path()) {
+      fs::create_directories(file.parent_path(), error);
+      if (error) fail_to_write(file, error);
+    }
+    partial_ = target_.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
+    open(partial_, "wbx");
+  }
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile() {
+    stream_.reset();
+    std::error_code ignored;
+    if (!partial_.empty()) fs::remove(partial_, ignored);
+  }
+
+  void commit(std::span<const std::uint8_t> bytes) {
+    if (partial_.empty()) open(target_, "wb");
+    const bool written =
+        bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size();
+    if (!written || !flush_to_disk(stream_.get())) fail_to_write(name_, last_error());
+    stream_.reset();
+    std::error_code error;
+    if (!partial_.empty()) fs::rename(partial_, target_, error);
+    if (error) fail_to_write(name_, error);
+  }
+
+ private:
+  void open(const fs::path& file, const char* mode) {
+    stream_.reset(std::fopen(file.string().c_str(), mode));
+    if (!stream_) fail_to_write(name_, last_error());
+  }
+
+  fs::path name_, target_, partial_;
+  Stream stream_;
+};
+
+}  // namespace
+
+std::vector<std::uint8_t> read_file(const fs::path& file, std::size_t limit) {
+  const auto fail_to_read = [&](std::error_code error) {
+    fail("{}: cannot read it ({}); check the path and its permissions", file.string(),
+         error.message());
+  };
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  if (error) fail_to_read(error);
+  const Stream stream(std::fopen(file.string().c_str(), "rb"));
+  if (!stream) fail_to_read(last_error());
+
+  std::vector<std::uint8_t> bytes(std::min<std::uintmax_t>(size, limit));
+  if (!bytes.empty() && std::fread(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size()) {
+    fail_to_read(std::make_error_code(std::errc::io_error));
+  }
+  return bytes;
+}
+
+void write_file_atomically(const fs::path& file, std::span<const std::uint8_t> bytes) {
+  PendingFile(file).commit(bytes);
+}
+
+void check_writable(const fs::path& file) { const PendingFile trial(file); }
+
+}  // namespace hashlight

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace hashlight {
+
+/// The file's bytes, at most `limit` of them.
+std::vector<std::uint8_t> read_file(const std::filesystem::path& file,
+                                    std::size_t limit = SIZE_MAX);
+
+/// Writes beside `file` and renames, so that a crash or a full disk leaves the old file whole.
+void write_file_atomically(const std::filesystem::path& file, std::span<const std::uint8_t> bytes);
+
+/// Creates the folders above `file`, and throws now if writing it would fail later.
+void check_writable(const std::filesystem::path& file);
+
+}  // namespace hashlight

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "hashlight/image.h"
+
+namespace hashlight {
+
+/// Pixel number `index` of a photo's bytes.
+HL_HOST_DEVICE Rgba read_pixel(const std::uint8_t* bytes, PixelFormat format, std::size_t index) {
+  const auto decode = [&](const auto* channels, float full) {
+    const Vec3 color = Vector3<int>{channels[0], channels[1], channels[2]}.as<float>();
+    const float alpha = static_cast<float>(channels[3]) / full;
+    return Rgba{color * (format.range / full * alpha), alpha};
+  };
+  if (!format.wide) return decode(bytes + 4 * index, 255);
+  std::uint16_t channels[4];
+  memcpy(channels, bytes + 8 * index, sizeof channels);
+  return decode(channels, 65535);
+}
+
+}  // namespace hashlight

@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(hashlight_test_support INTERFACE)
+target_include_directories(hashlight_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(hashlight_test_support INTERFACE
+  HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(hashlight_test_support INTERFACE hashlight_core GTest::gtest_main)
+
+# hashlight_tests(NAME SOURCES file... USES target...): the test program of one layer.
+function(hashlight_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;USES")
+  add_executable(${name}_tests ${tests_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE hashlight_test_support ${tests_USES})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+add_subdirectory(core)

@@ -1,0 +1,40 @@
+#include "core/file.h"
+
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace hashlight {
+namespace {
+
+using testing::fails_with;
+using testing::ScratchDir;
+using Bytes = std::vector<std::uint8_t>;
+
+TEST(File, WritingReplacesTheFileAndLeavesNothingElse) {
+  const ScratchDir dir;
+  write_file_atomically(dir / "new/a.bin", Bytes{9});
+  write_file_atomically(dir / "new/a.bin", Bytes{1, 2, 3});
+  check_writable(dir / "new/b.bin");
+  EXPECT_EQ(read_file(dir / "new/a.bin"), (Bytes{1, 2, 3}));
+  EXPECT_EQ(read_file(dir / "new/a.bin", 2), (Bytes{1, 2}));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(dir / "new"), {}), 1);
+}
+
+TEST(File, WritingThroughALinkKeepsTheLink) {
+  const ScratchDir dir;
+  std::filesystem::create_symlink(dir.write("real", "old"), dir / "link");
+  write_file_atomically(dir / "link", Bytes{7});
+  EXPECT_TRUE(std::filesystem::is_symlink(dir / "link"));
+  EXPECT_EQ(read_file(dir / "real"), Bytes{7});
+}
+
+TEST(File, FailuresNameTheFile) {
+  const ScratchDir dir;
+  dir.write("plain", "");
+  EXPECT_TRUE(fails_with("absent: cannot read", [&] { read_file(dir / "absent"); }));
+  EXPECT_TRUE(fails_with("plain/a: cannot write", [&] { check_writable(dir / "plain/a"); }));
+  EXPECT_TRUE(fails_with("is a folder", [&] { check_writable(dir.path()); }));
+}
+
+}  // namespace
+}  // namespace hashlight
