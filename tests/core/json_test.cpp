@@ -1,0 +1,69 @@
+#include "core/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/random.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace hashlight::testing {
+namespace {
+
+/// What `read_json` makes of a file with this content, written compactly.
+std::string reread(std::string_view content) {
+  const ScratchDir dir;
+  return read_json(dir.write("a.json", content)).dump();
+}
+
+std::string utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+TEST(Json, AcceptsCommentsByteOrderMarksAndWindowsLines) {
+  EXPECT_EQ(reread("\xef\xbb\xbf// \"[\r\n{\"a\": /* NaN \" */ 1,\r\n\"b\": \"//\"}\r\n// end"),
+            R"({"a":1,"b":"//"})");
+}
+
+TEST(Json, AcceptsUtf16InEitherOrderWithOrWithoutAMark) {
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(reread(utf16(u"\ufeff[\"é狐🦊\"]", big_endian)), "[\"é狐🦊\"]");
+    EXPECT_EQ(reread(utf16(u"[\"é狐🦊\"]", big_endian)), "[\"é狐🦊\"]");
+  }
+}
+
+TEST(Json, ReadsNonFiniteNumbersAsNullButLeavesStrings) {
+  EXPECT_EQ(reread(R"([NaN, -Infinity, Infinity, -nan, inf, -1, "NaN \" NaN"])"),
+            R"([null,null,null,null,null,-1,"NaN \" NaN"])");
+}
+
+TEST(Json, ErrorsGiveFileAndLine) {
+  EXPECT_TRUE(fails_with("a.json:3: not valid JSON", [] { reread("[NaN,\n2,\n3 4]"); }));
+  EXPECT_TRUE(fails_with("a.json:1: not valid JSON", [] { reread("[\"open\n]"); }));
+  EXPECT_TRUE(fails_with("a.json:1: not valid JSON", [] { reread(""); }));
+  EXPECT_TRUE(fails_with("1e999", [] { reread("[1e999]"); }));
+}
+
+TEST(Json, RefusesDeepNesting) {
+  EXPECT_TRUE(fails_with("a.json:1: nested", [] { reread(std::string(100000, '[')); }));
+}
+
+TEST(Json, DamagedTextParsesOrFailsInOneLine) {
+  for (std::uint32_t trial = 0; trial < 300; ++trial) {
+    Random random(1, trial);
+    std::string text = "{\"a\": [1, NaN, \"\\\"\"], /* b */\n\"c\": {}} // d";
+    text.resize(1 + random.below(text.size()));
+    text[random.below(text.size())] = static_cast<char>(random.bits());
+    EXPECT_TRUE(fails_with("a.json", [&] {
+      reread(text);
+      throw Error("a.json parsed");
+    }));
+  }
+}
+
+}  // namespace
+}  // namespace hashlight::testing
