@@ -18,6 +18,7 @@ include(cmake/layers.cmake)
 
 # Each folder may include only from those above it.
 add_subdirectory(src/core)
+add_subdirectory(src/scene)
 
 if(HASHLIGHT_TESTS)
   enable_testing()

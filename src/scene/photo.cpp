@@ -1,0 +1,121 @@
+#include "scene/photo.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "scene/codec/codec.h"
+#include "scene/pixel.h"
+
+namespace hashlight {
+namespace {
+
+std::size_t index_of(const Photo& photo, int x, int y) {
+  return static_cast<std::size_t>(y) * photo.width + x;
+}
+
+/// Sums in integers, so the result is exact up to its final rounding.
+template <typename Channel>
+void box_filter(const Photo& from, int factor, Photo& to) {
+  constexpr float kFull = std::numeric_limits<Channel>::max();
+  const float area = square(static_cast<float>(factor));
+  for (int y = 0; y < to.height; ++y) {
+    for (int x = 0; x < to.width; ++x) {
+      Vector3<std::int64_t> color;
+      std::int64_t alpha = 0;
+      for (int row = y * factor; row < (y + 1) * factor; ++row) {
+        for (int column = x * factor; column < (x + 1) * factor; ++column) {
+          std::array<Channel, 4> pixel{};
+          std::memcpy(&pixel, &from.bytes[index_of(from, column, row) * sizeof pixel],
+                      sizeof pixel);
+          color += Vector3<std::int64_t>{pixel[0], pixel[1], pixel[2]} * pixel[3];
+          alpha += pixel[3];
+        }
+      }
+      const auto weight = static_cast<float>(alpha);
+      write_wide_pixel(to, index_of(to, x, y), color.as<float>() / (kFull * greater(weight, 1.0F)),
+                       weight / (kFull * area));
+    }
+  }
+}
+
+}  // namespace
+
+Rgba Photo::at(int x, int y) const {
+  return read_pixel(bytes.data(), format, index_of(*this, x, y));
+}
+
+Photo load_photo(const std::filesystem::path& file, int downscale) {
+  const std::vector<std::uint8_t> bytes = read_file(file);
+  try {
+    return downscaled(decode_photo(bytes), downscale);
+  } catch (const Error& error) {
+    fail("{}: {}", file.string(), error.what());
+  }
+}
+
+Photo blank_photo(int width, int height, PixelFormat format) {
+  check_photo_size(width, height);
+  const std::size_t size = static_cast<std::size_t>(width) * height * format.bytes_per_pixel();
+  return {width, height, format, false, std::vector<std::uint8_t>(size)};
+}
+
+std::uint8_t* row_of(Photo& photo, int y) {
+  return &photo.bytes[index_of(photo, 0, y) * photo.format.bytes_per_pixel()];
+}
+
+void write_wide_pixel(Photo& photo, std::size_t index, Vec3 color, float alpha) {
+  const std::array pixel{quantize<std::uint16_t>(color.x), quantize<std::uint16_t>(color.y),
+                         quantize<std::uint16_t>(color.z), quantize<std::uint16_t>(alpha)};
+  std::memcpy(&photo.bytes[index * sizeof pixel], &pixel, sizeof pixel);
+}
+
+bool any_transparent(const Photo& photo) {
+  const std::size_t stride = photo.format.bytes_per_pixel();
+  for (std::size_t end = stride; end <= photo.bytes.size(); end += stride) {
+    // Alpha is a pixel's last byte or its last two.
+    if ((photo.bytes[end - 1] & photo.bytes[end - stride / 4]) != 0xff) return true;
+  }
+  return false;
+}
+
+Photo downscaled(Photo photo, int factor) {
+  if (factor == 1) return photo;
+  if (factor < 1 || factor > std::min(photo.width, photo.height)) {
+    fail("cannot downscale {}x{} pixels by {}; choose a factor from 1 to {}", photo.width,
+         photo.height, factor, std::min(photo.width, photo.height));
+  }
+  Photo small = blank_photo(photo.width / factor, photo.height / factor,
+                            {.wide = true, .range = photo.format.range});
+  if (photo.format.wide) {
+    box_filter<std::uint16_t>(photo, factor, small);
+  } else {
+    box_filter<std::uint8_t>(photo, factor, small);
+  }
+  small.has_alpha = photo.has_alpha && any_transparent(small);
+  return small;
+}
+
+Photo oriented(const Photo& photo, int exif_orientation) {
+  const bool swap = swaps_sides(exif_orientation);
+  const bool mirror_x = exif_orientation % 4 >= 2;        // 2, 3, 6 and 7.
+  const bool mirror_y = (exif_orientation - 1) % 4 >= 2;  // 3, 4, 7 and 8.
+  Photo result = photo;
+  if (swap) std::swap(result.width, result.height);
+  const std::size_t size = photo.format.bytes_per_pixel();
+  for (int y = 0; y < result.height; ++y) {
+    for (int x = 0; x < result.width; ++x) {
+      const int u = mirror_x ? result.width - 1 - x : x;
+      const int v = mirror_y ? result.height - 1 - y : y;
+      const std::size_t source = swap ? index_of(photo, v, u) : index_of(photo, u, v);
+      std::memcpy(&result.bytes[index_of(result, x, y) * size], &photo.bytes[source * size], size);
+    }
+  }
+  return result;
+}
+
+}  // namespace hashlight
