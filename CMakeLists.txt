@@ -19,6 +19,7 @@ include(cmake/layers.cmake)
 # Each folder may include only from those above it.
 add_subdirectory(src/core)
 add_subdirectory(src/scene)
+add_subdirectory(src/model)
 
 if(HASHLIGHT_TESTS)
   enable_testing()

@@ -38,6 +38,10 @@ struct TrainingStats {
   BatchStats batch;       ///< The latest step.
 };
 
+/// Starts the device's driver, which takes a while. Calling this on another thread while the photos
+/// load makes the first `Testbed` quicker to build. It never fails.
+void warm_up_device(BackendChoice choice);
+
 /// A scene, a model of it, and the backend that trains and renders the model. The command line,
 /// the viewer and the tests all work through this class. Use it from one thread at a time.
 class Testbed {

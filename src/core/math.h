@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 
 #include "hashlight/vec.h"
 
@@ -32,6 +34,12 @@ HL_HOST_DEVICE constexpr T round_up(T value, T multiple) {
 
 HL_HOST_DEVICE float mix(float a, float b, float share_of_b) { return a + (b - a) * share_of_b; }
 HL_HOST_DEVICE float square(float value) { return value * value; }
+
+HL_HOST_DEVICE std::uint32_t float_bits(float value) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
 
 HL_HOST_DEVICE float min_component(Vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
 HL_HOST_DEVICE float max_component(Vec3 v) { return greater(v.x, greater(v.y, v.z)); }

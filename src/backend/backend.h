@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "hashlight/device.h"
+#include "model/adam.h"
+#include "model/batch.h"
+#include "model/frame.h"
+#include "model/model.h"
+#include "model/nerf_network.h"
+
+namespace hashlight {
+
+/// A model on a processor. The formulas are in `model/`, and the testbed decides what to do when;
+/// a backend contributes only memory layout, scheduling and matrix code. So from the same plans,
+/// all backends draw the same rays and agree to rounding.
+///
+/// Work may be queued: only calls that return a result wait for it.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual DeviceInfo device() const = 0;
+  virtual NerfNetwork& network() = 0;
+
+  /// Takes the photos to train on, and resets the error map. Their bytes outlive the backend.
+  virtual void set_photos(std::span<const TrainingPhoto> photos) = 0;
+  /// Sets every cell to its `initial_thickness`.
+  virtual void reset_occupancy(int min_views) = 0;
+  /// Probes the latest weights.
+  virtual void refresh_occupancy(const OccupancyRefresh& refresh) = 0;
+  /// Draws a batch and adds its gradient to the network's.
+  virtual void compute_gradients(const BatchPlan& plan) = 0;
+  virtual void apply_gradients(const UpdatePlan& plan) = 0;
+  /// Waits for all queued work, and returns the last batch's totals.
+  virtual BatchTotals finish() = 0;
+
+  /// Renders the averaged weights into the backend's own frame, and returns the samples evaluated.
+  virtual std::int64_t render(const FramePlan& plan) = 0;
+  virtual Picture read_frame() = 0;
+  /// Null if the backend cannot write into OpenGL textures here.
+  virtual std::unique_ptr<SharedTexture> share_texture(unsigned /*name*/) { return nullptr; }
+  /// `texture` came from `share_texture`.
+  virtual void write_frame(SharedTexture& /*texture*/) {}
+
+  /// Fills the arrays of `model`; those of its optimizer state only if it has one.
+  virtual void read_model(Model& model) = 0;
+
+  /// Starting forgets earlier times.
+  virtual void set_profiling(bool on) = 0;
+  /// In the order in which the stages first ran.
+  virtual std::vector<StageTime> stage_times() = 0;
+  virtual double peak_device_mib() const { return 0; }
+};
+
+/// Without optimizer state in `model`, the latest weights start as the averaged ones.
+std::unique_ptr<Backend> make_cpu_backend(const Model& model);
+
+}  // namespace hashlight

@@ -1,0 +1,3 @@
+hashlight_layer(model
+  SOURCES layout.cpp nerf_network.cpp
+  USES hashlight_scene)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/math.h"
+
+namespace hashlight {
+
+/// One weight and its moments.
+struct AdamState {
+  float weight = 0, first = 0, second = 0;
+};
+
+/// One step of Adam.
+struct AdamStep {
+  float rate = 0;  ///< With the bias correction folded in.
+  float beta1 = 0, beta2 = 0;
+  float epsilon = 0;
+  float l2 = 0;
+  float shrink = 0;
+
+  HL_HOST_DEVICE AdamState operator()(AdamState state, float gradient) const {
+    gradient += l2 * state.weight;
+    const float first = mix(gradient, state.first, beta1);
+    const float second = mix(square(gradient), state.second, beta2);
+    return {state.weight * (1 - shrink) - rate * first / (std::sqrt(second) + epsilon), first,
+            second};
+  }
+};
+
+/// How a step changes the weights. Gradients are cleared as they are used.
+struct UpdatePlan {
+  std::uint32_t seed = 0;
+  AdamStep matrices;
+  AdamStep grid;  ///< Skips entries whose gradient is zero in every feature.
+  /// How far the running average then moves towards all weights. It is zero on most steps, which
+  /// saves that memory traffic.
+  float average_share = 0;
+};
+
+}  // namespace hashlight

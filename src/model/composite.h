@@ -1,0 +1,111 @@
+// Volume rendering and its derivative.
+#pragma once
+
+#include "core/math.h"
+#include "hashlight/image.h"
+
+namespace hashlight {
+
+/// What the network says about a sample before any activation; also the gradient of that.
+struct RawSample {
+  Vec3 color;
+  float log_density = 0;
+
+  friend HL_HOST_DEVICE RawSample operator*(RawSample sample, float s) {
+    return {sample.color * s, sample.log_density * s};
+  }
+};
+
+HL_HOST_DEVICE float activate_density(float log_density) {
+  return std::exp(lesser(log_density, 15.0F));
+}
+
+/// A sample after its activations.
+struct ShadedSample {
+  Vec3 color;
+  float thickness = 0;  ///< Density times step length.
+
+  HL_HOST_DEVICE static ShadedSample from(RawSample raw, float step_length, bool hdr) {
+    const Vec3 color = each(raw.color, [&](float v) {
+      return hdr ? std::exp(clamp(v, -10.0F, 10.0F)) : 1 / (1 + std::exp(-v));
+    });
+    return {color, activate_density(raw.log_density) * step_length};
+  }
+};
+
+/// Where a sample is along its ray, in a measure that gives all steps the same width.
+struct Interval {
+  float position = 0, width = 0;
+};
+
+/// A stretch of a ray, composited. With weights w and positions s, `moment` is Σ wᵢsᵢ and
+/// `distortion` is Σᵢⱼ wᵢwⱼ|sᵢ − sⱼ| (Barron et al., Mip-NeRF 360).
+struct Segment {
+  Vec3 color;
+  float transmittance = 1;
+  float moment = 0;
+  float distortion = 0;
+
+  HL_HOST_DEVICE static Segment of(ShadedSample sample, Interval interval = {}) {
+    const float transmittance = std::exp(-sample.thickness);
+    const float alpha = 1 - transmittance;
+    return {sample.color * alpha, transmittance, alpha * interval.position,
+            alpha * alpha * interval.width / 3};
+  }
+
+  HL_HOST_DEVICE float opacity() const { return 1 - transmittance; }
+  HL_HOST_DEVICE Rgba rgba() const { return {color, opacity()}; }
+
+  /// This segment followed by `back`. It is associative, so a warp can scan with it.
+  HL_HOST_DEVICE Segment then(const Segment& back) const {
+    const float across = back.moment * opacity() - moment * back.opacity();
+    return {color + back.color * transmittance, transmittance * back.transmittance,
+            moment + back.moment * transmittance,
+            distortion + transmittance * (transmittance * back.distortion + 2 * across)};
+  }
+
+  /// The pixel of a rendered ray. One that was cut off is scaled up to be opaque.
+  HL_HOST_DEVICE Rgba pixel(float min_transmittance) const {
+    return transmittance < min_transmittance ? Rgba{color / opacity(), 1} : rgba();
+  }
+};
+
+/// What the forward pass remembers of a sample.
+struct CompositedSample {
+  ShadedSample shaded;
+  Segment through;   ///< The ray up to and including the sample.
+  float weight = 0;  ///< The sample's share of the pixel.
+};
+
+/// A whole ray, and how the loss changes with it.
+struct RayGradient {
+  Segment total;
+  Vec3 background;
+  Vec3 d_color;  ///< With respect to the ray's colour over `background`.
+  float d_distortion = 0;
+};
+
+/// The gradient of the loss with respect to one sample. It needs nothing from the other samples.
+HL_HOST_DEVICE RawSample composite_backward(const RayGradient& ray, const CompositedSample& sample,
+                                            Interval interval, bool hdr) {
+  const Segment& front = sample.through;
+  const Vec3 color = sample.shaded.color;
+
+  // More thickness raises this sample's weight by `front.transmittance`, and lowers each later
+  // weight by that weight itself.
+  const Vec3 behind = ray.total.rgba().over(ray.background) - front.color;
+  float d_thickness = dot(ray.d_color, color * front.transmittance - behind);
+
+  const float back_weight = front.transmittance - ray.total.transmittance;
+  const float back_moment = ray.total.moment - front.moment;
+  const float own = interval.position * (front.opacity() - back_weight) + back_moment -
+                    front.moment + sample.weight * interval.width / 3;
+  const float across = back_moment * front.opacity() - front.moment * back_weight;
+  const float later = ray.total.distortion - front.distortion - across;
+  d_thickness += 2 * ray.d_distortion * (own * front.transmittance - later);
+
+  const Vec3 slope = each(color, [&](float c) { return hdr ? c : c * (1 - c); });
+  return {ray.d_color * slope * sample.weight, d_thickness * sample.shaded.thickness};
+}
+
+}  // namespace hashlight

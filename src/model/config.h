@@ -1,0 +1,93 @@
+// A model's architecture and training recipe. The files are JSON in instant-ngp's schema, with two
+// blocks of our own, `marching` and `training`; docs/configs.md describes every key.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace hashlight {
+
+struct GridConfig {
+  bool dense = false;  ///< Gives every vertex its own entry, however large the level.
+  int levels = 16;
+  int features = 2;  ///< In each entry.
+  int log2_table_size = 19;
+  int base_resolution = 16;
+  /// The finest level's cells across the unit cube. A scene of larger extent gets more.
+  int finest_resolution = 2048;
+  std::optional<float> per_level_scale;  ///< Overrides `finest_resolution`.
+};
+
+struct MlpConfig {
+  int width = 64;
+  int hidden_layers = 1;
+};
+
+enum class LossType : std::uint8_t { kL2, kL1, kHuber, kMape, kSmape, kLogL1, kRelativeL2 };
+
+/// Multiplies the learning rate by `base` at step `start` and after each `interval`, until `end`.
+struct StepDecay {
+  std::int64_t start = 0, interval = 1, end = INT64_MAX;
+  float base = 1;
+};
+
+struct OptimizerConfig {
+  float learning_rate = 0.01F;
+  float beta1 = 0.9F, beta2 = 0.99F;
+  float epsilon = 1e-15F;
+  float l2 = 1e-6F;         ///< On the matrices only.
+  float average_decay = 0;  ///< Per step, of the running average that is rendered.
+  std::optional<StepDecay> step_decay;
+};
+
+/// Where rays take samples, in training and rendering alike. The defaults are instant-ngp's.
+struct MarchingConfig {
+  float step_scale = 1;               ///< The step, in units of √3/1024.
+  int occupancy_resolution = 128;     ///< Cells along a cascade's side; a power of two.
+  float occupancy_threshold = 0.01F;  ///< The optical thickness that makes a cell occupied.
+};
+
+struct TrainingConfig {
+  int batch_size = 1 << 18;  ///< Visible samples a step.
+  float min_transmittance = 1e-3F;
+  bool random_background = true;
+
+  int warmup_steps = 16;
+  float cooldown = 0.5F;     ///< The last share of the budget, over which the rate falls.
+  float final_rate = 0.03F;  ///< The rate at the end, relative to the start.
+  float mlp_rate = 1;        ///< The matrices' rate, relative to the grid's.
+  float grid_l2 = 0;
+  float grid_decay = 0;
+
+  float first_step_scale = 4;  ///< Steps along rays start this much longer...
+  int coarse_steps = 256;      ///< ...and shrink over this many training steps.
+
+  int occupancy_interval = 16;    ///< Steps between refreshes.
+  float occupancy_decay = 0.95F;  ///< What a cell keeps of its value in a late refresh.
+  int occupancy_memory = 64;      ///< The step at which a refresh keeps half.
+  int min_views = 1;              ///< Space that fewer cameras see stays empty.
+
+  int pixel_candidates = 8;    ///< Each ray is chosen from this many, by their recent error.
+  float error_floor = 0.005F;  ///< Added to that error, so that no pixel is forgotten.
+  float error_share = 0.3F;
+  int error_tile_log2 = 3;
+  float reweighting = 0.5F;  ///< 1 undoes the bias of that choice; 0 keeps it.
+  /// Samples whose gradient is under this multiple of the mean may skip the backward pass.
+  float selection = 1;
+
+  float distortion = 0;     ///< The weight of the loss that keeps a ray's weights together.
+  float near_distance = 0;  ///< Gradients fade within this distance of the camera.
+};
+
+struct Config {
+  GridConfig grid;
+  MlpConfig density{64, 1};
+  MlpConfig color{64, 2};
+  int extra_inputs = 0;  ///< Values that follow the harmonics into the colour network.
+  LossType loss = LossType::kL2;
+  OptimizerConfig optimizer;
+  MarchingConfig marching;
+  TrainingConfig training;
+};
+
+}  // namespace hashlight

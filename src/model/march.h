@@ -1,0 +1,136 @@
+// Where a ray takes its samples: at whole steps from its entry into the scene cube, leaving out
+// those in empty cells.
+#pragma once
+
+#include <cstdint>
+
+#include "model/occupancy.h"
+
+namespace hashlight {
+
+inline constexpr int kMaxRaySteps = 1 << 14;
+
+/// The step rule. Steps have a fixed length near the camera. In a scene larger than the unit cube
+/// they then grow in proportion to distance, as a pixel's footprint does.
+struct Stepper {
+  float min_step = kBaseStep;
+  float log_growth = 0;       ///< Of the distance, per step.
+  float growth = 0;           ///< exp(log_growth) − 1.
+  float fixed_steps = 1e30F;  ///< Steps before growth starts.
+
+  static Stepper of(float step_scale, int extent) {
+    if (extent == 1) return {.min_step = kBaseStep * step_scale};
+    const float log_growth = std::log1p(1.0F / 256) * step_scale;
+    return {kBaseStep * step_scale, log_growth, std::expm1(log_growth), 1 / log_growth};
+  }
+
+  HL_HOST_DEVICE float distance(float steps) const {
+    if (steps <= fixed_steps) return steps * min_step;
+    return fixed_steps * min_step * std::exp((steps - fixed_steps) * log_growth);
+  }
+  /// The inverse of `distance`.
+  HL_HOST_DEVICE float steps(float distance) const {
+    const float linear = distance / min_step;
+    return linear <= fixed_steps ? linear : fixed_steps * (1 + std::log(linear * log_growth));
+  }
+  /// The length of the step that starts at `distance`.
+  HL_HOST_DEVICE float length(float distance) const { return greater(min_step, growth * distance); }
+};
+
+/// A ray's way through the scene cube. Its steps are numbered from 0 to `end` − 1.
+struct RayPath {
+  Ray ray;
+  float start = 0;  ///< Step 0, as a `Stepper` counts from the origin.
+  int end = 0;
+};
+
+/// One step of a path.
+struct PathSample {
+  Vec3 point;      ///< In the unit cube.
+  float distance;  ///< From the camera.
+  float length;
+};
+
+struct Marcher {
+  Stepper stepper;
+  OccupancyShape shape;
+  const std::uint8_t* clearance = nullptr;  ///< [shape.cells()]
+
+  /// `offset` in [0, 1) shifts all samples by that share of a step.
+  HL_HOST_DEVICE RayPath enter(const Ray& ray, float offset) const {
+    float near = 0;
+    float far = 1e30F;
+    const auto clip = [&](float origin, float direction) {
+      const float inverse = 1 / std::copysign(speed(direction), direction);
+      const float middle = (0.5F - origin) * inverse;
+      const float half = 0.5F * shape.extent() * std::abs(inverse);
+      near = greater(near, middle - half);
+      far = lesser(far, middle + half);
+    };
+    clip(ray.origin.x, ray.direction.x);
+    clip(ray.origin.y, ray.direction.y);
+    clip(ray.origin.z, ray.direction.z);
+    if (!(near < far)) return {ray, 0, 0};
+    const float start = stepper.steps(near) + offset;
+    const float steps = clamp(std::ceil(stepper.steps(far) - start), 0.0F, 1.0F * kMaxRaySteps);
+    return {ray, start, static_cast<int>(steps)};
+  }
+
+  HL_HOST_DEVICE PathSample sample(const RayPath& path, int step) const {
+    const float distance = distance_at(path, step);
+    return {shape.to_unit_cube(path.ray.at(distance)), distance, stepper.length(distance)};
+  }
+
+  /// Returns `step` if it is in an occupied cell, and otherwise a later one that may be.
+  HL_HOST_DEVICE int jump(const RayPath& path, int step) const {
+    const float distance = distance_at(path, step);
+    const Vec3 from_center = path.ray.at(distance) - 0.5F;
+    const int cascade = cascade_at(from_center);
+    const float cell_size = shape.cell_size(cascade);
+    const auto side = static_cast<float>(shape.side());
+    const Vec3 at = each(from_center / cell_size + side / 2,
+                         [&](float v) { return clamp(v, 0.0F, side - 1e-3F); });
+    const Vector3<int> cell = at.as<int>();
+    const auto empty_cells = static_cast<float>(clearance[shape.index({cascade, cell})]);
+    if (empty_cells == 0) return step;
+
+    // Leave the empty box around this cell, or the cascade if that comes first.
+    const auto to_wall = [&](float position, int whole, float direction) {
+      const float within = position - static_cast<float>(whole);
+      const float room = direction > 0 ? lesser(empty_cells - within, side - position)
+                                       : lesser(empty_cells - 1 + within, position);
+      return room / speed(direction);
+    };
+    const Vec3 direction = path.ray.direction;
+    const float cells =
+        min_component({to_wall(at.x, cell.x, direction.x), to_wall(at.y, cell.y, direction.y),
+                       to_wall(at.z, cell.z, direction.z)});
+    const float exit = stepper.steps(distance + cells * cell_size) - path.start;
+    return greater(step + 1, static_cast<int>(std::ceil(exit)));
+  }
+
+  /// The first step from `step` on that is in an occupied cell; `path.end` or more if none is.
+  HL_HOST_DEVICE int next_occupied(const RayPath& path, int step) const {
+    while (step < path.end) {
+      const int later = jump(path, step);
+      if (later == step) break;
+      step = later;
+    }
+    return step;
+  }
+
+ private:
+  HL_HOST_DEVICE static float speed(float direction) { return greater(std::abs(direction), 1e-9F); }
+
+  HL_HOST_DEVICE float distance_at(const RayPath& path, int step) const {
+    return stepper.distance(path.start + static_cast<float>(step));
+  }
+
+  /// The finest cascade that holds a point: ⌊log2 reach⌋ + 2, read from the float's exponent.
+  HL_HOST_DEVICE int cascade_at(Vec3 from_center) const {
+    const float reach = max_component(each(from_center, [](float v) { return std::abs(v); }));
+    return clamp(static_cast<int>(float_bits(reach) >> 23) - 125, 0, shape.cascades - 1);
+  }
+};
+
+}  // namespace hashlight

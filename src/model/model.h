@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "hashlight/scene.h"
+#include "model/config.h"
+
+namespace hashlight {
+
+/// What training needs in order to go on exactly. Each array is in `NetworkLayout`'s order.
+struct OptimizerState {
+  std::int64_t steps = 0;      ///< Since the moments were zero.
+  std::vector<float> weights;  ///< The latest ones, which `Model::weights` averages.
+  std::vector<float> first_moments, second_moments;
+};
+
+/// Everything about a model but its large arrays.
+struct ModelInfo {
+  Config config;
+  Framing framing;
+  Camera home_view;
+  bool hdr = false;          ///< Colours come from an exponential, not a sigmoid.
+  std::vector<float> extra;  ///< The `Config::extra_inputs` values that every ray gets.
+  std::int64_t step = 0;
+};
+
+/// A radiance field in host memory, independent of any backend: the content of a snapshot.
+struct Model {
+  ModelInfo info;
+  std::vector<float> weights;  ///< The ones to render, in `NetworkLayout`'s order.
+  /// The optical thickness of each cell in `OccupancyShape`'s order, negative where no camera
+  /// looks. Empty before training, when all space counts as empty.
+  std::vector<float> occupancy;
+  std::optional<OptimizerState> optimizer;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,141 @@
+// The occupancy grid, which tells rays where the field is empty. Cascade k is a cube of side 2^k
+// around (½, ½, ½). Each cell has a *thickness*, the recent peak of σ·kBaseStep in it, from which
+// follows its *clearance*: 0 if it is occupied, else the Chebyshev distance in cells to the nearest
+// one that is. Rays read only the clearance, and cross that many cells in one jump.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "core/random.h"
+#include "model/ray.h"
+
+namespace hashlight {
+
+inline constexpr float kBaseStep = 1.7320508F / 1024;
+inline constexpr int kMaxClearance = 16;
+inline constexpr float kUnseen = -1;  ///< The thickness of a cell that stays empty.
+
+struct OccupancyCell {
+  int cascade = 0;
+  Vector3<int> at;
+};
+
+/// Cells are ordered by cascade, z, y, then x.
+struct OccupancyShape {
+  int log2_side = 7;
+  int cascades = 1;
+
+  static OccupancyShape of(int resolution, int extent) {
+    return {std::countr_zero(static_cast<unsigned>(resolution)),
+            std::countr_zero(static_cast<unsigned>(extent)) + 1};
+  }
+
+  HL_HOST_DEVICE int side() const { return 1 << log2_side; }
+  HL_HOST_DEVICE int cascade_cells() const { return 1 << (3 * log2_side); }
+  HL_HOST_DEVICE int cells() const { return cascades * cascade_cells(); }
+
+  HL_HOST_DEVICE int index(OccupancyCell cell) const {
+    return ((cell.cascade * side() + cell.at.z) * side() + cell.at.y) * side() + cell.at.x;
+  }
+  HL_HOST_DEVICE OccupancyCell cell(int index) const {
+    const int mask = side() - 1;
+    return {index >> (3 * log2_side),
+            {index & mask, index >> log2_side & mask, index >> (2 * log2_side) & mask}};
+  }
+
+  HL_HOST_DEVICE float cell_size(int cascade) const {
+    return static_cast<float>(1 << cascade) / static_cast<float>(side());
+  }
+  /// The point at `fraction` of the way across a cell.
+  HL_HOST_DEVICE Vec3 point(OccupancyCell cell, Vec3 fraction) const {
+    return ((cell.at - side() / 2).as<float>() + fraction) * cell_size(cell.cascade) + 0.5F;
+  }
+
+  /// Whether the next finer cascade covers the cell.
+  HL_HOST_DEVICE bool is_covered(OccupancyCell cell) const {
+    const auto inner = [&](int at) { return at >= side() / 4 && at < side() / 4 * 3; };
+    return cell.cascade > 0 && inner(cell.at.x) && inner(cell.at.y) && inner(cell.at.z);
+  }
+
+  /// Maps the scene cube to the unit cube, on which the hash grid is defined.
+  HL_HOST_DEVICE Vec3 to_unit_cube(Vec3 point) const {
+    return each((point - 0.5F) / extent() + 0.5F, [](float v) { return clamp(v, 0.0F, 1.0F); });
+  }
+  HL_HOST_DEVICE float extent() const { return static_cast<float>(1 << (cascades - 1)); }
+};
+
+/// A cell's thickness before training: occupied if `min_views` cameras see it.
+/// `camera(i)` gives the i-th of `count` `RayCamera`s.
+template <typename Cameras>
+HL_HOST_DEVICE float initial_thickness(OccupancyShape shape, int index, Cameras camera, int count,
+                                       int min_views) {
+  const OccupancyCell cell = shape.cell(index);
+  if (shape.is_covered(cell)) return 0;
+  const Vec3 center = shape.point(cell, {0.5F, 0.5F, 0.5F});
+  const float radius = 0.87F * shape.cell_size(cell.cascade);
+  int missing = lesser(min_views, count);
+  for (int i = 0; i < count && missing > 0; ++i) missing -= camera(i).sees(center, radius) ? 1 : 0;
+  return missing == 0 ? 0.02F : kUnseen;
+}
+
+/// One refresh of the thicknesses from the network.
+struct OccupancyRefresh {
+  std::uint32_t round = 0;  ///< Counts refreshes.
+  float decay = 1;
+
+  /// Cells at surfaces are probed every round, and the rest take turns by rows.
+  HL_HOST_DEVICE bool probes(OccupancyShape shape, int index, float thickness,
+                             int clearance) const {
+    constexpr std::uint32_t kTurns = 8;
+    const bool its_turn = (scramble(index >> shape.log2_side) + round) % kTurns == 0;
+    return thickness >= 0 && (clearance <= 1 || its_turn) && !shape.is_covered(shape.cell(index));
+  }
+
+  /// Where a cell is probed, in the unit cube.
+  HL_HOST_DEVICE Vec3 probe_point(OccupancyShape shape, int index) const {
+    return shape.to_unit_cube(shape.point(shape.cell(index), Random(round, index).uniform3()));
+  }
+
+  HL_HOST_DEVICE float updated(float thickness, float density) const {
+    return greater(thickness * decay, density * kBaseStep);
+  }
+};
+
+/// The thickness above which a cell is occupied. `mean` is over cascade 0, unseen cells as zero: a
+/// field that is still faint everywhere keeps its denser part.
+HL_HOST_DEVICE float occupancy_threshold(float configured, float mean) {
+  return lesser(configured, mean);
+}
+
+/// A cell's clearance before it has looked at its neighbours. A covered cell inherits from the
+/// finer cascade, so cascades are marked in order.
+HL_HOST_DEVICE std::uint8_t mark_cell(OccupancyShape shape, int index, float thickness,
+                                      float threshold, const std::uint8_t* marks) {
+  bool occupied = thickness > threshold;
+  if (const OccupancyCell cell = shape.cell(index); shape.is_covered(cell)) {
+    const Vector3<int> first = (cell.at - shape.side() / 4) * 2;
+    for (int child = 0; child < 8; ++child) {
+      const Vector3<int> at = first + Vector3<int>{child & 1, child >> 1 & 1, child >> 2};
+      occupied = occupied || marks[shape.index({cell.cascade - 1, at})] == 0;
+    }
+  }
+  return occupied ? 0 : kMaxClearance;
+}
+
+/// A cell's clearance after looking along one axis. A pass for each axis turns marks into
+/// clearances.
+HL_HOST_DEVICE std::uint8_t spread_clearance(OccupancyShape shape, int index, int axis,
+                                             const std::uint8_t* before) {
+  const int stride = 1 << (axis * shape.log2_side);
+  const int at = index >> (axis * shape.log2_side) & (shape.side() - 1);
+  int best = before[index];
+  for (int reach = 1; reach < best; ++reach) {
+    const int below = before[index - lesser(reach, at) * stride];
+    const int above = before[index + lesser(reach, shape.side() - 1 - at) * stride];
+    best = lesser(best, greater(reach, lesser(below, above)));
+  }
+  return static_cast<std::uint8_t>(best);
+}
+
+}  // namespace hashlight
