@@ -20,6 +20,8 @@ include(cmake/layers.cmake)
 add_subdirectory(src/core)
 add_subdirectory(src/scene)
 add_subdirectory(src/model)
+add_subdirectory(src/backend)
+add_subdirectory(src/testbed)
 
 if(HASHLIGHT_TESTS)
   enable_testing()

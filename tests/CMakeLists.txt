@@ -16,3 +16,4 @@ function(hashlight_tests name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(testbed)

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "hashlight/device.h"
@@ -34,6 +35,8 @@ class Backend {
   /// Draws a batch and adds its gradient to the network's.
   virtual void compute_gradients(const BatchPlan& plan) = 0;
   virtual void apply_gradients(const UpdatePlan& plan) = 0;
+  /// The most steps that may be unfinished when `apply_gradients` returns.
+  virtual int queued_steps() const { return 0; }
   /// Waits for all queued work, and returns the last batch's totals.
   virtual BatchTotals finish() = 0;
 
@@ -57,5 +60,9 @@ class Backend {
 
 /// Without optimizer state in `model`, the latest weights start as the averaged ones.
 std::unique_ptr<Backend> make_cpu_backend(const Model& model);
+std::unique_ptr<Backend> make_cuda_backend(const Model& model);
+
+/// Creates the CUDA context. Returns why that is impossible, or nothing if it worked.
+std::string start_cuda();
 
 }  // namespace hashlight

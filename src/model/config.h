@@ -16,11 +16,15 @@ struct GridConfig {
   /// The finest level's cells across the unit cube. A scene of larger extent gets more.
   int finest_resolution = 2048;
   std::optional<float> per_level_scale;  ///< Overrides `finest_resolution`.
+
+  bool operator==(const GridConfig&) const = default;
 };
 
 struct MlpConfig {
   int width = 64;
   int hidden_layers = 1;
+
+  bool operator==(const MlpConfig&) const = default;
 };
 
 enum class LossType : std::uint8_t { kL2, kL1, kHuber, kMape, kSmape, kLogL1, kRelativeL2 };
@@ -88,6 +92,13 @@ struct Config {
   OptimizerConfig optimizer;
   MarchingConfig marching;
   TrainingConfig training;
+
+  /// Whether one model's arrays fit both configs.
+  bool same_shape(const Config& other) const {
+    return grid == other.grid && density == other.density && color == other.color &&
+           extra_inputs == other.extra_inputs &&
+           marching.occupancy_resolution == other.marching.occupancy_resolution;
+  }
 };
 
 }  // namespace hashlight

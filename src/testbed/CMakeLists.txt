@@ -1,0 +1,3 @@
+hashlight_layer(testbed
+  SOURCES schedule.cpp testbed.cpp trainer.cpp
+  USES hashlight_backend)

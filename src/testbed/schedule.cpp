@@ -1,0 +1,92 @@
+#include "testbed/schedule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hashlight {
+namespace {
+
+/// The running average moves once in this many steps, by as much as it would have in all of them.
+constexpr int kAverageInterval = 4;
+/// Without a budget, the learning rate falls like 1/√step after about this many steps.
+constexpr double kOpenEndedSteps = 4000;
+/// A step's gradient is the sum over its rays, but configs state L2 weights against their mean.
+constexpr float kTypicalSamplesPerRay = 16;
+
+double step_decay_factor(const StepDecay& decay, std::int64_t step) {
+  step = std::min(step, decay.end);
+  if (step < decay.start) return 1;
+  const std::int64_t drops = (step - decay.start) / decay.interval + 1;
+  return std::pow(decay.base, drops);
+}
+
+}  // namespace
+
+Schedule::Schedule(const Config& config, int extent, std::uint64_t seed)
+    : config_(config), extent_(extent), seed_(Random(seed >> 32, seed & UINT32_MAX).bits()) {}
+
+std::optional<OccupancyRefresh> Schedule::refresh(const TrainingClock& clock) const {
+  const TrainingConfig& training = config_.training;
+  if (clock.step == 0 || clock.step % training.occupancy_interval != 0) return std::nullopt;
+  // A young field changes fast, so the grid forgets fast.
+  const auto age = static_cast<float>(clock.step);
+  return OccupancyRefresh{
+      .round = static_cast<std::uint32_t>(clock.step / training.occupancy_interval),
+      .decay = std::min(training.occupancy_decay, age / (age + training.occupancy_memory))};
+}
+
+BatchPlan Schedule::batch(const TrainingClock& clock) const {
+  // Until the field has a shape, rays cross much occupied space: long steps let more of them fit.
+  const TrainingConfig& training = config_.training;
+  const float coarse = std::max(0.0F, 1 - 1.0F * clock.step / std::max(training.coarse_steps, 1));
+  const float scale = config_.marching.step_scale * std::pow(training.first_step_scale, coarse);
+  return {seed_of(clock), training, config_.loss, Stepper::of(scale, extent_)};
+}
+
+UpdatePlan Schedule::update(const TrainingClock& clock) const {
+  const OptimizerConfig& optimizer = config_.optimizer;
+  const TrainingConfig& training = config_.training;
+  const auto steps = static_cast<double>(clock.optimizer_step + 1);
+  const double bias_correction =
+      std::sqrt(1 - std::pow(optimizer.beta2, steps)) / (1 - std::pow(optimizer.beta1, steps));
+  const float rays = training.batch_size / kTypicalSamplesPerRay;
+  const float rate = learning_rate(clock);
+  const auto adam = [&](float relative_rate, float l2, float decay) {
+    return AdamStep{static_cast<float>(rate * relative_rate * bias_correction),
+                    optimizer.beta1,
+                    optimizer.beta2,
+                    optimizer.epsilon * rays,
+                    l2 * rays,
+                    rate * decay};
+  };
+  return {seed_of(clock), adam(training.mlp_rate, optimizer.l2, 0),
+          adam(1, training.grid_l2, training.grid_decay), average_share(clock.step + 1)};
+}
+
+float Schedule::learning_rate(const TrainingClock& clock) const {
+  const TrainingConfig& training = config_.training;
+  double rate = config_.optimizer.learning_rate;
+  rate *= std::min(1.0, (clock.optimizer_step + 1.0) / (training.warmup_steps + 1.0));
+  if (const auto& decay = config_.optimizer.step_decay) {
+    rate *= step_decay_factor(*decay, clock.step);
+  }
+  if (!clock.progress)
+    return static_cast<float>(rate / std::sqrt(1 + clock.step / kOpenEndedSteps));
+  const double left = std::min(1.0, (1 - *clock.progress) / std::max(training.cooldown, 1e-6F));
+  return static_cast<float>(rate * mix(training.final_rate, 1, static_cast<float>(left)));
+}
+
+std::uint32_t Schedule::seed_of(const TrainingClock& clock) const {
+  return Random(seed_, static_cast<std::uint32_t>(clock.step)).bits();
+}
+
+float Schedule::average_share(std::int64_t steps_done) const {
+  if (steps_done <= kAverageInterval) return 1;
+  if (steps_done % kAverageInterval != 0) return 0;
+  // The window covers a tenth of the steps at most, so that the first, poor weights soon leave it.
+  const double decay =
+      std::min<double>(config_.optimizer.average_decay, steps_done / (steps_done + 10.0));
+  return static_cast<float>(1 - std::pow(decay, kAverageInterval));
+}
+
+}  // namespace hashlight

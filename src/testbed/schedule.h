@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/adam.h"
+#include "model/batch.h"
+
+namespace hashlight {
+
+/// Where training stands.
+struct TrainingClock {
+  std::int64_t step = 0;            ///< Steps that the model has taken.
+  std::int64_t optimizer_step = 0;  ///< Of those, steps since the moments were zero.
+  std::optional<double> progress;   ///< The used share of the budget, if there is one.
+};
+
+/// Turns a config into what each step does.
+class Schedule {
+ public:
+  Schedule(const Config& config, int extent, std::uint64_t seed);
+
+  /// Nothing on most steps.
+  std::optional<OccupancyRefresh> refresh(const TrainingClock& clock) const;
+  BatchPlan batch(const TrainingClock& clock) const;
+  UpdatePlan update(const TrainingClock& clock) const;
+
+  float learning_rate(const TrainingClock& clock) const;
+
+ private:
+  std::uint32_t seed_of(const TrainingClock& clock) const;
+  float average_share(std::int64_t steps_done) const;
+
+  Config config_;
+  int extent_;
+  std::uint32_t seed_;
+};
+
+}  // namespace hashlight

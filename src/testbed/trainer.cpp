@@ -1,0 +1,87 @@
+#include "testbed/trainer.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/fail.h"
+#include "core/stopwatch.h"
+
+namespace hashlight {
+
+Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed)
+    : backend_(backend),
+      schedule_(model.info.config, model.info.framing.extent, seed),
+      training_(model.info.config.training),
+      has_occupancy_(!model.occupancy.empty()),
+      clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt} {}
+
+void Trainer::set_scene(const Scene& scene, const Framing& framing) {
+  std::vector<TrainingPhoto> photos;
+  int tiles = 0;
+  for (const Frame& frame : scene.frames) {
+    if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
+    photos.push_back({RayCamera::from(frame.camera, framing), frame.photo.bytes.data(),
+                      frame.photo.format, training_.error_tile_log2, tiles});
+    tiles += photos.back().tiles();
+  }
+  has_photos_ = !photos.empty();
+  if (has_photos_) backend_.set_photos(photos);
+}
+
+void Trainer::set_budget(const Budget& budget) {
+  budget_ = budget;
+  budget_first_step_ = clock_.step;
+  budget_first_second_ = seconds_;
+  budget_spent_ = progress(seconds_) >= 1.0;
+}
+
+bool Trainer::train(double seconds) {
+  if (!has_photos_) fail("there are no photos to train on; open a scene");
+  if (budget_spent_) return false;
+
+  const Stopwatch stopwatch;
+  const std::int64_t first_step = clock_.step;
+  do {
+    clock_.progress = progress(seconds_ + stopwatch.seconds());
+    step();
+    // The budget must also cover the steps that are still queued, and the next one.
+    const double elapsed = stopwatch.seconds();
+    const auto taken = static_cast<double>(clock_.step - first_step);
+    const double step_seconds = elapsed / std::max(1.0, taken - backend_.queued_steps());
+    const double next_end = seconds_ + elapsed + (backend_.queued_steps() + 1) * step_seconds;
+    budget_spent_ = progress(next_end) >= 1.0;
+  } while (!budget_spent_ && stopwatch.seconds() < seconds);
+
+  last_batch_ = backend_.finish();
+  seconds_ += stopwatch.seconds();
+  return !budget_spent_;
+}
+
+TrainingStats Trainer::stats() const {
+  const BatchTotals& batch = last_batch_;
+  return {clock_.step,
+          seconds_,
+          budget_spent_ ? 1 : progress(seconds_).value_or(0),
+          {batch.weight > 0 ? batch.squared_error / batch.weight : 0, batch.rays, batch.evaluated,
+           batch.visible, batch.trained}};
+}
+
+void Trainer::step() {
+  if (!has_occupancy_) backend_.reset_occupancy(training_.min_views);
+  has_occupancy_ = true;
+  if (const auto refresh = schedule_.refresh(clock_)) backend_.refresh_occupancy(*refresh);
+  backend_.compute_gradients(schedule_.batch(clock_));
+  backend_.apply_gradients(schedule_.update(clock_));
+  ++clock_.step;
+  ++clock_.optimizer_step;
+}
+
+std::optional<double> Trainer::progress(double seconds) const {
+  if (!budget_.steps && !budget_.seconds) return std::nullopt;
+  const auto share = [](double used, double limit) { return used < limit ? used / limit : 1.0; };
+  const auto steps = static_cast<double>(clock_.step - budget_first_step_);
+  return std::max(budget_.steps ? share(steps, static_cast<double>(*budget_.steps)) : 0,
+                  budget_.seconds ? share(seconds - budget_first_second_, *budget_.seconds) : 0);
+}
+
+}  // namespace hashlight

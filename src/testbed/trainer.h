@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include "backend/backend.h"
+#include "hashlight/testbed.h"
+#include "testbed/schedule.h"
+
+namespace hashlight {
+
+/// Runs a schedule on a backend, within a budget.
+class Trainer {
+ public:
+  /// `model` is what `backend` was made from.
+  Trainer(Backend& backend, const Model& model, std::uint64_t seed);
+
+  /// Hands the scene's training photos to the backend. The scene must outlive it.
+  void set_scene(const Scene& scene, const Framing& framing);
+  bool has_photos() const { return has_photos_; }
+
+  void set_budget(const Budget& budget);
+  /// See `Testbed::train`.
+  bool train(double seconds);
+
+  TrainingStats stats() const;
+  std::int64_t optimizer_steps() const { return clock_.optimizer_step; }
+
+ private:
+  void step();
+  /// The used share of the budget at `seconds` of training.
+  std::optional<double> progress(double seconds) const;
+
+  Backend& backend_;
+  Schedule schedule_;
+  TrainingConfig training_;
+  bool has_photos_ = false;
+  bool has_occupancy_;
+
+  TrainingClock clock_;
+  double seconds_ = 0;
+  BatchTotals last_batch_;
+
+  Budget budget_;
+  std::int64_t budget_first_step_ = 0;
+  double budget_first_second_ = 0;
+  bool budget_spent_ = false;
+};
+
+}  // namespace hashlight

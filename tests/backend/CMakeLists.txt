@@ -1,0 +1,1 @@
+# The backends are tested through their common interface.

@@ -1,0 +1,3 @@
+hashlight_tests(testbed
+  SOURCES schedule_test.cpp
+  USES hashlight_testbed)
