@@ -16,4 +16,5 @@ function(hashlight_tests name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(model)
 add_subdirectory(testbed)

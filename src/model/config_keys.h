@@ -1,0 +1,96 @@
+// The config keys that stand for one field each. A line here is all that reading, checking, writing
+// and overriding a key need.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "model/config.h"
+#include "model/json_node.h"
+#include "model/layout.h"
+
+namespace hashlight {
+
+template <typename Block>
+struct ConfigKey {
+  std::string_view name;
+  std::variant<bool Block::*, int Block::*, std::int64_t Block::*, float Block::*,
+               std::optional<float> Block::*>
+      member;
+  Range range = {};
+};
+
+constexpr Range powers_of_two(double min, double max) { return {min, max, true}; }
+
+inline constexpr ConfigKey<GridConfig> kGridKeys[] = {
+    {"n_levels", &GridConfig::levels, {1, kMaxGridLevels}},
+    {"n_features_per_level", &GridConfig::features, powers_of_two(2, 4)},
+    {"log2_hashmap_size", &GridConfig::log2_table_size, {3, 28}},
+    {"base_resolution", &GridConfig::base_resolution, {1, 1 << 21}},
+    {"finest_resolution", &GridConfig::finest_resolution, {1, 1 << 21}},
+    {"per_level_scale", &GridConfig::per_level_scale, {1, 1e7}},
+};
+
+inline constexpr ConfigKey<MlpConfig> kMlpKeys[] = {
+    {"n_neurons", &MlpConfig::width, powers_of_two(32, 128)},
+    {"n_hidden_layers", &MlpConfig::hidden_layers, {1, kMaxHiddenLayers}},
+};
+
+inline constexpr ConfigKey<Config> kExtraInputKeys[] = {
+    {"n_extra_inputs", &Config::extra_inputs, {0, kMaxExtraInputs}},
+};
+
+inline constexpr ConfigKey<OptimizerConfig> kEmaKeys[] = {
+    {"decay", &OptimizerConfig::average_decay, {0, 0.999999}},
+};
+
+inline constexpr ConfigKey<StepDecay> kStepDecayKeys[] = {
+    {"decay_start", &StepDecay::start, {0, 1e15}},
+    {"decay_interval", &StepDecay::interval, {1, 1e15}},
+    {"decay_end", &StepDecay::end, {0, 1e15}},
+    {"decay_base", &StepDecay::base, {0, 1}},
+};
+
+inline constexpr ConfigKey<OptimizerConfig> kAdamKeys[] = {
+    {"learning_rate", &OptimizerConfig::learning_rate, {0, 10}},
+    {"beta1", &OptimizerConfig::beta1, {0, 0.999999}},
+    {"beta2", &OptimizerConfig::beta2, {0, 0.999999}},
+    {"epsilon", &OptimizerConfig::epsilon, {1e-30, 1e3}},
+    {"l2_reg", &OptimizerConfig::l2, {0, 1e3}},
+};
+
+inline constexpr ConfigKey<MarchingConfig> kMarchingKeys[] = {
+    {"step_scale", &MarchingConfig::step_scale, {0.25, 64}},
+    {"occupancy_resolution", &MarchingConfig::occupancy_resolution, powers_of_two(32, 256)},
+    {"occupancy_threshold", &MarchingConfig::occupancy_threshold, {0, 100}},
+};
+
+inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
+    {"batch_size", &TrainingConfig::batch_size, {256, 1 << 22}},
+    {"min_transmittance", &TrainingConfig::min_transmittance, {0, 0.5}},
+    {"random_background", &TrainingConfig::random_background},
+    {"warmup_steps", &TrainingConfig::warmup_steps, {0, 1e6}},
+    {"cooldown", &TrainingConfig::cooldown, {0, 1}},
+    {"final_rate", &TrainingConfig::final_rate, {0, 1}},
+    {"mlp_rate", &TrainingConfig::mlp_rate, {0, 100}},
+    {"grid_l2", &TrainingConfig::grid_l2, {0, 1e3}},
+    {"grid_decay", &TrainingConfig::grid_decay, {0, 100}},
+    {"first_step_scale", &TrainingConfig::first_step_scale, {1, 64}},
+    {"coarse_steps", &TrainingConfig::coarse_steps, {0, 1e6}},
+    {"occupancy_interval", &TrainingConfig::occupancy_interval, {1, 1e6}},
+    {"occupancy_decay", &TrainingConfig::occupancy_decay, {0, 1}},
+    {"occupancy_memory", &TrainingConfig::occupancy_memory, {1, 1e6}},
+    {"min_views", &TrainingConfig::min_views, {0, 1e6}},
+    {"pixel_candidates", &TrainingConfig::pixel_candidates, {1, 256}},
+    {"error_floor", &TrainingConfig::error_floor, {1e-9, 1e3}},
+    {"error_share", &TrainingConfig::error_share, {0, 1}},
+    {"error_tile_log2", &TrainingConfig::error_tile_log2, {0, 12}},
+    {"reweighting", &TrainingConfig::reweighting, {0, 1}},
+    {"selection", &TrainingConfig::selection, {0, 100}},
+    {"distortion", &TrainingConfig::distortion, {0, 1e3}},
+    {"near_distance", &TrainingConfig::near_distance, {0, 1e3}},
+};
+
+}  // namespace hashlight

@@ -1,0 +1,3 @@
+hashlight_tests(model
+  SOURCES config_test.cpp
+  USES hashlight_model)
