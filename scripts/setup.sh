@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Shared by scripts/run, scripts/test and .ci/run. Everything here prints to stderr, which leaves
+# stdout to the program.
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+build_dir=$root/build
+
+build_packages=(
+  g++ cmake ninja-build pkg-config
+  libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev
+  libdeflate-dev libjpeg-dev libpng-dev libstb-dev libtinyexr-dev zlib1g-dev
+  libglew-dev libglfw3-dev libimgui-dev
+)
+
+say() { echo "$*" >&2; }
+
+is_installed() { dpkg-query --show -f '${db:Status-Status}\n' "$1" 2>&1 | grep -qx installed; }
+
+# apt_install ARGUMENT...
+apt_install() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes -o DPkg::Lock::Timeout=120)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  # One unreachable source fails the update, though the others may have all that we need.
+  "${apt[@]}" update >&2 </dev/null || true
+  if ! "${apt[@]}" install --no-install-recommends "$@" >&2 </dev/null; then
+    say "Installing failed; as root, run: apt-get install $*"
+    exit 1
+  fi
+}
+
+# install_missing PACKAGE...
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian or Ubuntu, so install the equivalents of these yourself: $*"
+    return
+  fi
+  local package missing=()
+  for package; do is_installed "$package" || missing+=("$package"); done
+  if ((${#missing[@]} > 0)); then
+    say "Installing ${missing[*]}"
+    apt_install "${missing[@]}"
+  fi
+}
+
+install_for_build() {
+  install_missing "${build_packages[@]}"
+  # Slim container images tell dpkg to skip /usr/share/doc, where the backends' sources lie.
+  local docs=/usr/share/doc/libimgui-dev
+  if is_installed libimgui-dev && [[ ! -e $docs/examples/backends/imgui_impl_glfw.cpp ]]; then
+    say "Reinstalling libimgui-dev with the sources of its backends"
+    apt_install --reinstall -o "DPkg::Options::=--path-include=$docs/*" libimgui-dev
+  fi
+}
+
+# Prints the first nvcc that compiles C++20, which came with CUDA 12.
+find_nvcc() {
+  local nvcc
+  for nvcc in "${CUDACXX:-}" nvcc /usr/local/cuda/bin/nvcc; do
+    if [[ $("$nvcc" --version 2>&1) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+      command -v "$nvcc"
+      return
+    fi
+  done
+}
+
+has_nvidia_gpu() {
+  [[ -e /dev/nvidiactl ]] || grep -qsx 0x10de /sys/bus/pci/devices/*/vendor ||
+    [[ -e /usr/lib/wsl/lib/nvidia-smi ]]
+}
+
+# configure [CMAKE_OPTION...]: an existing build folder keeps its generator, compilers and options.
+configure() {
+  local cache=$build_dir/CMakeCache.txt options=() nvcc
+  [[ -e $cache ]] || options+=(-G Ninja)
+  if ! grep -qs '^CMAKE_CUDA_COMPILER:[A-Z]*=/' "$cache"; then
+    nvcc=$(find_nvcc)
+    options+=("-DCMAKE_CUDA_COMPILER=${nvcc:-NOTFOUND}")
+    if [[ -z $nvcc ]] && has_nvidia_gpu; then
+      say "Building for the CPU only. To use your NVIDIA GPU, install CUDA 12 or later from" \
+        "https://developer.nvidia.com/cuda-downloads and run this again."
+    fi
+  fi
+  cmake -S "$root" -B "$build_dir" --no-warn-unused-cli "${options[@]}" "$@" >&2
+}
+
+# build TARGET [CMAKE_OPTION...]
+build() {
+  configure "${@:2}"
+  cmake --build "$build_dir" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+}
