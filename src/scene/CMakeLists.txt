@@ -6,7 +6,9 @@ find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 hashlight_layer(scene
   SOURCES
     codec/codec.cpp codec/exif.cpp codec/exr.cpp codec/jpeg.cpp codec/png.cpp
-    framing.cpp photo.cpp
+    import/transforms_json.cpp
+    framing.cpp inspect.cpp load_frames.cpp load_scene.cpp names.cpp photo.cpp photo_finder.cpp
+    stated_camera.cpp
   USES hashlight_core
   PRIVATE JPEG::JPEG PNG::PNG ${TINYEXR_LIBRARY})
 target_include_directories(hashlight_scene SYSTEM PRIVATE ${TINYEXR_INCLUDE_DIR})

@@ -38,7 +38,7 @@ Photo decode_photo(Bytes file) {
   if (has_text_at(file, 0, "v/1\x01")) return decode_exr(file);
   for (const ForeignFormat& format : kForeignFormats) {
     if (has_text_at(file, format.offset, format.signature)) {
-      fail("{} is not supported; convert it with ImageMagick's `mogrify -format png FILE`",
+      fail("{} is not supported; convert it (`mogrify -format png FILE`) and name the PNG instead",
            format.name);
     }
   }

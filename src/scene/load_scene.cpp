@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <array>
+#include <new>
+#include <set>
+#include <utility>
+
+#include "core/fail.h"
+#include "hashlight/scene.h"
+#include "scene/framing.h"
+#include "scene/import/transforms_json.h"
+#include "scene/load_frames.h"
+#include "scene/names.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In order of preference. Each returns nothing for a path that is not in its format.
+constexpr std::array kImporters{import_transforms_json};
+
+SceneDescription describe(const fs::path& path) {
+  for (const auto import : kImporters) {
+    if (auto description = import(path)) return std::move(*description);
+  }
+  fail(
+      "{}: it holds no transforms.json or transforms_train.json; name the folder that does, or "
+      "the camera file itself",
+      path.string());
+}
+
+void sort_frames(std::vector<Frame>& frames) {
+  std::ranges::stable_sort(frames, [](const Frame& a, const Frame& b) {
+    return a.split != b.split ? a.split < b.split : natural_less(a.image, b.image);
+  });
+}
+
+/// The frames must be sorted.
+std::span<Frame> frames_of(Scene& scene, Split split) {
+  return std::ranges::equal_range(scene.frames, split, {}, &Frame::split);
+}
+
+void hold_out(Scene& scene, int interval) {
+  if (const std::size_t count = frames_of(scene, Split::kTest).size(); count > 0) {
+    scene.notes.push_back(
+        fmt::format("--holdout is not applied: the scene has {} test frames of its own", count));
+    return;
+  }
+  const std::span<Frame> training = frames_of(scene, Split::kTrain);
+  if (interval == 1 || training.size() == 1) {
+    fail("{}: --holdout {} leaves no frame to train on; raise or drop it", scene.source.string(),
+         interval);
+  }
+  for (std::size_t i = 0; i < training.size(); i += interval) training[i].split = Split::kTest;
+  sort_frames(scene.frames);
+}
+
+void note_test_photos_in_training(Scene& scene) {
+  std::set<std::string_view> trained;
+  for (const Frame& frame : frames_of(scene, Split::kTrain)) trained.insert(frame.image);
+  const auto count = std::ranges::count_if(frames_of(scene, Split::kTest), [&](const Frame& frame) {
+    return trained.contains(frame.image);
+  });
+  if (count > 0) {
+    scene.notes.push_back(
+        fmt::format("{} test photos are also trained on, which flatters their scores", count));
+  }
+}
+
+[[noreturn]] void fail_for_lack_of_frames(const Scene& scene) {
+  if (scene.skipped.empty()) {
+    fail("{}: no frame is left for training; check the split lists", scene.source.string());
+  }
+  const SkippedFrame& first = scene.skipped.front();
+  fail("{}: no usable training frame; {} skipped, the first being {}: {}", scene.source.string(),
+       scene.skipped.size(), first.image, first.reason);
+}
+
+}  // namespace
+
+Scene load_scene(const fs::path& path, const SceneOptions& options) {
+  if (options.downscale < 1 || options.holdout < 0) {
+    fail("{}: cannot load it with downscale {} and holdout {}; use at least 1 and 0", path.string(),
+         options.downscale, options.holdout);
+  }
+  const SceneDescription description = describe(path);
+  Scene scene{path, {}, description.skipped, description.notes, {}};
+  try {
+    load_frames(description, options, scene);
+  } catch (const std::bad_alloc&) {
+    fail("{}: the photos do not fit in memory; use --downscale", path.string());
+  }
+  sort_frames(scene.frames);
+  if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
+  std::ranges::stable_sort(scene.skipped, natural_less, &SkippedFrame::image);
+
+  if (options.holdout > 0) hold_out(scene, options.holdout);
+  note_test_photos_in_training(scene);
+  scene.framing = frame_scene(frames_of(scene, Split::kTrain), description.framing, scene.notes);
+  return scene;
+}
+
+}  // namespace hashlight

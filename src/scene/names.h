@@ -1,0 +1,18 @@
+// The names of photos, as camera files spell them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hashlight {
+
+/// Lowers ASCII letters only, whatever the locale.
+std::string lower_case(std::string text);
+
+/// `path` with `/` between folders, without "./" or doubled separators, and safe to print.
+std::string tidy_path(std::string path);
+
+/// Orders runs of digits by value and the rest by code, so that "r_2" comes before "r_10".
+bool natural_less(std::string_view a, std::string_view b);
+
+}  // namespace hashlight
