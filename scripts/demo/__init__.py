@@ -1,0 +1,1 @@
+"""The demo scene: `diorama` is the model, made of `solids` and `materials`; `tracer` draws it."""
