@@ -16,5 +16,6 @@ function(hashlight_tests name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(scene)
 add_subdirectory(model)
 add_subdirectory(testbed)

@@ -79,6 +79,7 @@ void drop_contested_guesses(std::vector<Job>& jobs) {
   for (const Job& job : jobs) claims[job.file].insert(job.stated->image);
   for (Job& job : jobs) {
     if (std::ranges::count(job.remarks, kFoundElsewhere) > 0 && claims[job.file].size() > 1) {
+      job.tried = fmt::format("{}; {} fits other frames too", job.stated->image, job.frame.image);
       job.file.clear();
       job.frame.image = job.stated->image;
     }

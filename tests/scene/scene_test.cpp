@@ -1,0 +1,382 @@
+// Opening scenes: camera files, the photos that they name, and splits.
+#include "hashlight/scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "encode.h"
+#include "scene/inspect.h"
+#include "scene/names.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace hashlight::testing {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::string_view kFocal = R"("fl_x": 10)";
+constexpr std::string_view kPose = "[[1,0,0,1],[0,1,0,2],[0,0,1,3],[0,0,0,1]]";
+
+/// A frame's JSON. `keys` ends in a comma.
+std::string entry(std::string_view path, std::string_view keys = "",
+                  std::string_view pose = kPose) {
+  return fmt::format(R"({{{} "file_path": "{}", "transform_matrix": {}}})", keys, path, pose);
+}
+
+std::string camera_file(std::string_view root, const std::vector<std::string>& entries) {
+  std::string list;
+  for (const std::string& item : entries) list += (list.empty() ? "" : ",") + item;
+  return fmt::format(R"({{{}, "frames": [{}]}})", root, list);
+}
+
+Names names(const Scene& scene, Split split = Split::kTrain) {
+  Names result;
+  for (const Frame& frame : scene.frames) {
+    if (frame.split == split) result.push_back(frame.image);
+  }
+  return result;
+}
+
+/// Size, focal lengths and principal point.
+std::string summary(const Frame& frame) {
+  const Intrinsics& k = frame.camera.intrinsics;
+  return fmt::format("{}x{} f {:.4g} {:.4g} c {:.4g} {:.4g}", k.width, k.height, k.fx, k.fy, k.cx,
+                     k.cy);
+}
+
+bool has_note(const Scene& scene, std::string_view text) {
+  return std::ranges::any_of(scene.notes,
+                             [&](const auto& note) { return note.find(text) != note.npos; });
+}
+
+bool was_skipped(const Scene& scene, std::string_view image, std::string_view reason) {
+  return std::ranges::any_of(scene.skipped, [&](const SkippedFrame& frame) {
+    return frame.image == image && frame.reason.find(reason) != std::string::npos;
+  });
+}
+
+/// A folder that holds a.png, of 8×6 pixels.
+class SceneTest : public ::testing::Test {
+ protected:
+  SceneTest() { add_photos({"a.png"}); }
+
+  void add_photos(const Names& paths) {
+    for (const std::string& path : paths) dir_.write(path, plain_png(8, 6));
+  }
+
+  Scene load(std::string_view root, const std::vector<std::string>& entries = {entry("a.png")}) {
+    dir_.write("transforms.json", camera_file(root, entries));
+    return load_scene(dir_.path(), options_);
+  }
+
+  std::string intrinsics(std::string_view root, std::string_view frame_keys = "") {
+    return summary(load(root, {entry("a.png", frame_keys)}).frames.at(0));
+  }
+
+  ::testing::AssertionResult refuses(std::string_view root, std::string_view message) {
+    return fails_with(message, [&] { load(fmt::format("{}, {}", kFocal, root)); });
+  }
+
+  ScratchDir dir_;
+  SceneOptions options_;
+};
+
+TEST_F(SceneTest, InspectionShowsFramesAndSkips) {
+  const Scene scene =
+      load(R"("fl_x": 10.1, "k1": 0.1, "k2": 0.2, "k3": 0.3, "p1": 0.4, "p2": 0.5)",
+           {entry("a", "", "[[0,-1,0,1],[1,0,0,2],[0,0,1,3]]"), R"({"file_path": "b\""})"});
+  EXPECT_EQ(inspect_json(scene),
+            R"({
+  "frames": [
+    {"image": "a.png", "split": "train", "width": 8, "height": 6, "fx": 10.1, "fy": 10.1, )"
+            R"("cx": 4, "cy": 3, "lens": {"model": "opencv", "k1": 0.1, )"
+            R"("k2": 0.2, "k3": 0.3, "p1": 0.4, "p2": 0.5}, "camera_to_world": )"
+            R"([[0, -1, 0, 1], [1, 0, 0, 2], [0, 0, 1, 3], [0, 0, 0, 1]]}
+  ],
+  "skipped": [
+    {"image": "b\"", "reason": "no pose; add \"transform_matrix\""}
+  ]
+}
+)");
+}
+
+TEST_F(SceneTest, OtherSpellingsGiveTheSameScene) {
+  const std::string expected = inspect_json(load(kFocal));
+  for (const char* pose :
+       {R"([["1",0,0," 1.0"],[0,1,-0.0,"+2"],[0,0,1,"3e0"]])",
+        "[1,0,0,1, 0,1,0,2, 0,0,1,3, 0,0,0,1]", "[[2,0,0,1],[0,2,0,2],[0,0,2,3],[0,0,0,1]]"}) {
+    EXPECT_EQ(inspect_json(load(R"("fl_x": "10", "w": 8.0, "k1": 0)", {entry(".//a", "", pose)})),
+              expected);
+  }
+}
+
+TEST_F(SceneTest, EveryFocalLengthSpellingIsRead) {
+  EXPECT_EQ(intrinsics(R"("camera_angle_x": 1.5707963)"), "8x6 f 4 4 c 4 3");
+  EXPECT_EQ(intrinsics(R"("camera_angle_y": 1.5707963)"), "8x6 f 3 3 c 4 3");
+  EXPECT_EQ(intrinsics(R"("x_fov": 90, "fl_x": 9, "y_fov": 90)"), "8x6 f 4 3 c 4 3");
+  EXPECT_EQ(intrinsics(R"("fl_x": 9, "camera_angle_x": 1, "fl_y": 7)"), "8x6 f 9 7 c 4 3");
+}
+
+TEST_F(SceneTest, FrameKeysOverrideTheRoot) {
+  const std::string_view root = R"("fl_x": 9, "fl_y": 7, "cx": 5, "cy": 2)";
+  EXPECT_EQ(intrinsics(root, R"("cy": 1,)"), "8x6 f 9 7 c 5 1");
+  EXPECT_EQ(intrinsics(root, R"("camera_angle_x": 1.5707963,)"), "8x6 f 4 4 c 5 2");
+  EXPECT_EQ(intrinsics(R"("fl_y": 7)", R"("fl_x": 9,)"), "8x6 f 9 7 c 4 3");
+}
+
+TEST_F(SceneTest, IntrinsicsFollowResizingAndDownscaling) {
+  const std::string_view root = R"("fl_x": 40, "cx": 20, "cy": 10, "w": 32, "h": 24)";
+  EXPECT_EQ(intrinsics(root), "8x6 f 10 10 c 5 2.5");
+  EXPECT_TRUE(has_note(load(root), "rescaled"));
+  EXPECT_TRUE(has_note(load(R"("fl_x": 40, "w": 32, "h": 12)"), "stretched"));
+  options_.downscale = 5;
+  EXPECT_EQ(intrinsics(root), "1x1 f 2 2 c 1 0.5");
+}
+
+TEST_F(SceneTest, PortraitAndLandscapePhotosMix) {
+  dir_.write("b.png", plain_png(6, 8));
+  const Scene scene = load(kFocal, {entry("a.png"), entry("b.png")});
+  EXPECT_EQ(summary(scene.frames.at(0)), "8x6 f 10 10 c 4 3");
+  EXPECT_EQ(summary(scene.frames.at(1)), "6x8 f 10 10 c 3 4");
+}
+
+TEST_F(SceneTest, ExifOrientationAppliesOnlyIfTheCameraAgrees) {
+  const std::vector<std::uint8_t> grey(std::size_t{32} * 16);
+  dir_.write("b.jpg", encode_jpeg(32, grey, {.channels = 1, .exif_orientation = 6}));
+  dir_.write("c.jpg", encode_jpeg(32, grey, {.channels = 1}));
+  const std::string_view portrait = R"("w": 16, "h": 32,)";
+  const Scene scene =
+      load(kFocal, {entry("b.jpg", portrait), entry("b.jpg", R"("w": 32, "h": 16,)"),
+                    entry("b.jpg"), entry("c.jpg", portrait)});
+  EXPECT_EQ(scene.frames.at(0).photo.width, 16);
+  EXPECT_EQ(scene.frames.at(1).photo.width, 32);
+  EXPECT_EQ(scene.frames.at(2).photo.width, 32);
+  EXPECT_TRUE(was_skipped(scene, "c.jpg", "32x16 but its camera is 16x32"));
+}
+
+TEST_F(SceneTest, NerfstudiosDistortionListIsRead) {
+  const Scene scene = load(R"("fl_x": 9, "distortion_params": [1, 2, 3, 0, 5, 6])");
+  const Lens& lens = scene.frames.at(0).camera.intrinsics.lens;
+  EXPECT_EQ((std::vector{lens.k1, lens.k2, lens.k3, lens.p1, lens.p2}),
+            (std::vector<float>{1, 2, 3, 5, 6}));
+}
+
+TEST_F(SceneTest, OtherLensesAreRefusedByName) {
+  EXPECT_TRUE(refuses(R"("camera_model": "OPENCV_FISHEYE")", "OPENCV_FISHEYE"));
+  EXPECT_TRUE(refuses(R"("camera_model": "EQUIRECTANGULAR")", "EQUIRECTANGULAR"));
+  EXPECT_TRUE(refuses(R"("camera_model": "FULL_OPENCV", "k5": 0.1)", "k5"));
+  EXPECT_TRUE(refuses(R"("is_fisheye": true)", "is_fisheye"));
+  EXPECT_TRUE(refuses(R"("latlong": true)", "latlong"));
+  EXPECT_TRUE(refuses(R"("ftheta_p0": 0)", "ftheta"));
+  EXPECT_EQ(intrinsics(R"("fl_x": 9, "latlong": false, "is_fisheye": false, "k4": 0)"),
+            "8x6 f 9 9 c 4 3");
+}
+
+TEST_F(SceneTest, BadValuesAreRefusedByKey) {
+  EXPECT_TRUE(refuses(R"("cx": "1,5")", R"("cx" holds "1,5")"));
+  EXPECT_TRUE(refuses(R"("k1": NaN)", R"("k1" holds NaN)"));
+  EXPECT_TRUE(refuses(R"("fl_y": -3)", "focal length of -3"));
+  EXPECT_TRUE(refuses(R"("camera_angle_y": 40)", "check its unit"));
+  EXPECT_TRUE(refuses(R"("w": 0)", "size of 0x0"));
+  EXPECT_TRUE(refuses(R"("scale": 0)", "transforms.json: a scale of 0"));
+  EXPECT_TRUE(refuses(R"("aabb": [[1,1,1],[0,0,0]])", "aabb"));
+  EXPECT_TRUE(refuses(R"("offset": [1, 2])", "offset"));
+  EXPECT_TRUE(refuses(R"("from_mitsuba": true)", "from_mitsuba"));
+  EXPECT_TRUE(fails_with("no focal length", [&] { load(R"("w": 8)"); }));
+}
+
+TEST_F(SceneTest, ValuesOfAnyTypeLoadOrFailInOneLine) {
+  for (const char* key : {"file_path", "transform_matrix", "fl_x", "w", "cx", "k1", "camera_model",
+                          "distortion_params", "aabb", "aabb_scale", "offset", "up", "frames",
+                          "train_filenames", "mask_path"}) {
+    for (const char* value :
+         {"null", "true", "-1", "1e300", R"("\n")", "[]", "[[],1]", R"({"a":1})"}) {
+      // Of two equal keys the later one counts.
+      const auto with_value = [&](std::string object) {
+        return object.insert(object.size() - 1, fmt::format(R"(,"{}": {})", key, value));
+      };
+      for (const std::string& text : {with_value(camera_file(kFocal, {entry("a")})),
+                                      camera_file(kFocal, {with_value(entry("a")), value})}) {
+        EXPECT_TRUE(fails_with(dir_.path().string(), [&] {
+          const Scene scene = load_scene(dir_.write("transforms.json", text));
+          throw Error(std::isnormal(scene.framing.scale) ? scene.source.string() : text);
+        }));
+      }
+    }
+  }
+}
+
+TEST_F(SceneTest, OddPathsAreFound) {
+  const Names photos{"Sub/IMG.PNG",    "Sub/a.b.png",       "Sub/狐 [1].png",
+                     "images/far.png", "images/left/1.png", "images_4/small.png"};
+  add_photos(photos);
+  const Scene scene = load(
+      R"("fl_x": 40, "w": 32)",
+      {entry("sub/img.png"), entry(R"(.\\Sub/a.b)"), entry((dir_ / "Sub/狐 [1].png").string()),
+       entry(R"(C:\\Users\\far.png)"), entry("/data/images/left/1"), entry("images/small.png")});
+  EXPECT_EQ(names(scene), photos);
+  EXPECT_TRUE(has_note(scene, "3 of 6 photos"));
+}
+
+TEST_F(SceneTest, AGuessNeverTakesAnotherFramesPhoto) {
+  const Scene scene = load(kFocal, {entry("a.png"), entry("right/a.png")});
+  EXPECT_EQ(names(scene), Names{"a.png"});
+  EXPECT_TRUE(was_skipped(scene, "right/a.png", "missing"));
+}
+
+TEST_F(SceneTest, BadFramesAreSkippedAndNamed) {
+  dir_.write("cut.png", plain_png(8, 6).substr(0, 45));
+  const Scene scene =
+      load(kFocal, {entry("a.png"), entry("gone.png"), entry("cut.png"),
+                    entry("nan.png", "", "[[NaN,0,0,1],[0,1,0,2],[0,0,1,3]]"),
+                    entry("flat.png", "", "[[1,1,0,1],[0,0,0,2],[0,0,1,3]]"),
+                    entry("zero.png", "", "[[0,0,0,0],[0,0,0,0],[0,0,0,0]]"),
+                    entry("turned.png", "", "[[1,0,0,0],[0,1,0,0],[0,0,1,0],[1,2,3,1]]")});
+  EXPECT_EQ(names(scene), Names{"a.png"});
+  EXPECT_TRUE(was_skipped(scene, "gone.png", "missing (tried gone.png, images/gone.png)"));
+  EXPECT_TRUE(was_skipped(scene, "cut.png", "undecodable"));
+  EXPECT_TRUE(was_skipped(scene, "nan.png", "NaN"));
+  EXPECT_TRUE(was_skipped(scene, "flat.png", "singular"));
+  EXPECT_TRUE(was_skipped(scene, "zero.png", "singular"));
+  EXPECT_TRUE(was_skipped(scene, "turned.png", "transpose"));
+}
+
+TEST_F(SceneTest, WhatIsNotASceneIsRefused) {
+  EXPECT_TRUE(fails_with("holds no transforms.json", [&] { load_scene(dir_.path()); }));
+  EXPECT_TRUE(fails_with("nowhere: cannot read", [&] { load_scene(dir_ / "nowhere"); }));
+  EXPECT_TRUE(fails_with("a.png:1: not valid JSON", [&] { load_scene(dir_ / "a.png"); }));
+  EXPECT_TRUE(fails_with("lists no \"frames\"", [&] { load_scene(dir_.write("b.json", "[1]")); }));
+  EXPECT_TRUE(fails_with("gone.png: missing", [&] { load(kFocal, {entry("gone.png")}); }));
+}
+
+TEST_F(SceneTest, CamerasWithoutPhotosCanBeKept) {
+  options_.photos_optional = true;
+  options_.downscale = 2;
+  const Scene scene = load(kFocal, {entry("", R"("w": 40, "h": 20,)"), entry("sizeless.png")});
+  EXPECT_EQ(names(scene), Names{"unnamed_0"});
+  EXPECT_EQ(summary(scene.frames.at(0)), "20x10 f 5 5 c 10 5");
+  EXPECT_TRUE(scene.frames[0].photo.bytes.empty());
+  EXPECT_TRUE(was_skipped(scene, "sizeless.png", "state its size"));
+}
+
+TEST_F(SceneTest, SplitFilesKeepTheirFramesApart) {
+  add_photos({"b.png", "c.png"});
+  dir_.write("transforms_train.json", camera_file(R"("fl_x": 9, "aabb_scale": 8)", {entry("c")}));
+  dir_.write("transforms_val.json", camera_file(kFocal, {entry("b")}));
+  dir_.write("transforms_test.json", camera_file(R"("fl_x": 7, "aabb_scale": 2)", {entry("a")}));
+  options_.holdout = 8;
+  const Scene scene = load(kFocal);
+  EXPECT_EQ(names(scene), Names{"c.png"});
+  EXPECT_EQ(names(scene, Split::kVal), Names{"b.png"});
+  EXPECT_EQ(names(scene, Split::kTest), Names{"a.png"});
+  EXPECT_EQ(scene.framing.extent, 8);
+  EXPECT_TRUE(has_note(scene, "--holdout is not applied"));
+  EXPECT_TRUE(has_note(scene, "transforms.json is not read"));
+  EXPECT_EQ(names(load_scene(dir_ / "transforms_test.json")), Names{"a.png"});
+}
+
+TEST_F(SceneTest, TestPhotosThatAreTrainedOnAreNoted) {
+  dir_.write("transforms_test.json", camera_file(kFocal, {entry("a")}));
+  EXPECT_TRUE(has_note(load(kFocal), "also trained on"));
+}
+
+TEST_F(SceneTest, SplitListsAreHonoured) {
+  add_photos({"b.png", "c.png", "d.png"});
+  const Scene scene = load(R"("fl_x": 9, "train_filenames": ["./b.png"],
+                              "val_filenames": ["a.png", "c.png"], "test_filenames": ["a.png"])",
+                           {entry("a.png"), entry("b.png"), entry("c.png"), entry("d.png")});
+  EXPECT_EQ(names(scene), Names{"b.png"});
+  EXPECT_EQ(names(scene, Split::kVal), Names{"c.png"});
+  EXPECT_EQ(names(scene, Split::kTest), Names{"a.png"});
+  EXPECT_TRUE(was_skipped(scene, "d.png", "split lists"));
+}
+
+TEST_F(SceneTest, HoldoutCountsUsableFramesInNaturalOrder) {
+  add_photos({"r_2.png", "r_9.png", "r_10.png"});
+  options_.holdout = 3;
+  const Scene scene =
+      load(kFocal, {entry("r_10"), entry("r_1"), entry("r_9"), entry("r_2"), entry("a")});
+  EXPECT_EQ(names(scene), (Names{"r_2.png", "r_9.png"}));
+  EXPECT_EQ(names(scene, Split::kTest), (Names{"a.png", "r_10.png"}));
+  EXPECT_TRUE(fails_with("leaves no frame", [&] { load(kFocal); }));
+}
+
+TEST_F(SceneTest, StatedFramingIsHonoured) {
+  const Framing stated =
+      load(R"("fl_x": 9, "scale": 2, "offset": [1,2,3], "up": [0,-3,0])").framing;
+  EXPECT_EQ(stated.to_model({1, 1, 1}), (Vec3d{4, 5, 3}));
+  EXPECT_EQ(stated.up, (Vec3d{0, -1, 0}));
+  const Framing boxed = load(R"("fl_x": 9, "scale": 2, "aabb": [[0,0,0],[4,2,1]])").framing;
+  EXPECT_EQ(boxed.to_model({4, 1, 0.5}), (Vec3d{0.5, 0.5, 1}));
+}
+
+TEST_F(SceneTest, WhatIsIgnoredIsNoted) {
+  EXPECT_EQ(load(R"("fl_x": 9, "rolling_shutter": [0,0,0], "sharpen": 0)").notes, Names{});
+  add_photos({"dynamic_mask_a.png"});
+  const Scene scene = load(R"("fl_x": 9, "rolling_shutter": [0,0,1])",
+                           {entry("a.png", R"("mask_path": "m.png",)")});
+  EXPECT_TRUE(has_note(scene, "rolling_shutter"));
+  EXPECT_TRUE(has_note(scene, "mask_path"));
+  EXPECT_TRUE(has_note(scene, "files beside them"));
+}
+
+TEST_F(SceneTest, ProgressCountsUpAndCanCancel) {
+  std::vector<int> seen;
+  options_.progress = [&](int done, int total) {
+    seen.push_back(done);
+    if (done == 3) throw Error(fmt::format("cancelled of {}", total));
+  };
+  EXPECT_TRUE(fails_with("cancelled of 40", [&] { load(kFocal, std::vector(40, entry("a"))); }));
+  EXPECT_EQ(seen, (std::vector{1, 2, 3}));
+}
+
+TEST(NaturalOrder, ComparesNumbersByValueAndWordsByCode) {
+  const Names sorted{"",     "2",   "10", "99999999999999999999999", "B", "a", "a0",
+                     "a02b", "a10", "a-1"};
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    for (std::size_t j = 0; j < sorted.size(); ++j) {
+      EXPECT_EQ(natural_less(sorted[i], sorted[j]), i < j) << sorted[i] << " " << sorted[j];
+    }
+  }
+}
+
+Scene load_shared(const char* name) {
+  return load_scene(shared_dir() / "scenes" / name, {.holdout = 8, .progress = {}});
+}
+
+TEST(SharedScenes, Lego) {
+  SKIP_WITHOUT_SHARED();
+  const Scene scene = load_shared("lego");
+  EXPECT_EQ(names(scene).size(), 100U);
+  EXPECT_EQ(names(scene, Split::kTest).size(), 13U);
+  EXPECT_EQ(summary(scene.frames[0]), "800x800 f 1111 1111 c 400 400");
+  EXPECT_NEAR(scene.framing.scale, 0.33, 1e-3);
+  EXPECT_LT(length(scene.framing.offset - Vec3d{0.5, 0.5, 0.5}), 1e-4);
+  EXPECT_EQ(scene.framing.extent, 1);
+  EXPECT_EQ(scene.framing.up, (Vec3d{0, 0, 1}));
+}
+
+TEST(SharedScenes, Fox) {
+  SKIP_WITHOUT_SHARED();
+  const Scene scene = load_shared("fox");
+  EXPECT_EQ(scene.frames.size(), 50U);
+  EXPECT_EQ(scene.skipped.size(), 17U);
+  EXPECT_EQ(names(scene, Split::kTest).size(), 7U);
+  EXPECT_EQ(summary(scene.frames[0]), "1080x1920 f 1376 1374 c 554.6 965.3");
+  EXPECT_EQ(scene.framing.extent, 4);
+  EXPECT_EQ(scene.notes, Names{});
+}
+
+TEST(SharedScenes, Garden) {
+  SKIP_WITHOUT_SHARED();
+  const Scene scene = load_shared("garden");
+  EXPECT_EQ(scene.frames.size(), 185U);
+  EXPECT_EQ(names(scene, Split::kTest).at(1), "images/frame_00009.jpg");
+  EXPECT_EQ(scene.frames[0].camera.intrinsics.lens.model, LensModel::kOpenCv);
+  EXPECT_EQ(scene.framing.extent, 16);
+}
+
+}  // namespace
+}  // namespace hashlight::testing
