@@ -1,6 +1,13 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(ZLIB 1.2.9 REQUIRED)
+
 hashlight_layer(model
-  SOURCES config_file.cpp json_node.cpp layout.cpp nerf_network.cpp
-  USES hashlight_scene)
+  SOURCES
+    config_file.cpp json_node.cpp layout.cpp nerf_network.cpp
+    snapshot/document.cpp snapshot/floats.cpp snapshot/hlight.cpp snapshot/instant_ngp.cpp
+    snapshot/snapshot.cpp
+  USES hashlight_scene
+  PRIVATE Eigen3::Eigen ZLIB::ZLIB)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.json)

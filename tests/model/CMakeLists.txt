@@ -1,3 +1,5 @@
+find_package(ZLIB REQUIRED)
+
 hashlight_tests(model
-  SOURCES config_test.cpp
-  USES hashlight_model)
+  SOURCES config_test.cpp snapshot_test.cpp
+  USES hashlight_model ZLIB::ZLIB)

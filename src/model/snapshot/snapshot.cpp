@@ -1,0 +1,83 @@
+#include "model/snapshot/snapshot.h"
+
+#include <cfloat>
+#include <cmath>
+
+#include "core/file.h"
+#include "model/layout.h"
+#include "model/occupancy.h"
+#include "model/snapshot/formats.h"
+
+namespace hashlight {
+namespace {
+
+void check_array(const char* name, std::span<const float> values, std::size_t size,
+                 float min = -FLT_MAX) {
+  if (values.size() != size) {
+    fail("has {} {}, but the config describes {}", values.size(), name, size);
+  }
+  int bad = 0;  // Without a branch, the loop is vectorised.
+  for (const float value : values) bad |= !(value >= min) | !(value <= FLT_MAX);
+  if (bad != 0) fail("has invalid {}; if training diverged, lower the learning rate", name);
+}
+
+double determinant(const Mat3d& m) { return dot(cross(m.x, m.y), m.z); }
+
+bool is_orthonormal(const Mat3d& m) {
+  const Mat3d identity;
+  const Mat3d gram = transpose(m) * m;
+  return length(gram.x - identity.x) + length(gram.y - identity.y) + length(gram.z - identity.z) <
+         1e-3;
+}
+
+/// Rays must come out finite, or marching them would index outside the grids.
+void check_frames(const ModelInfo& info) {
+  if (!is_orthonormal(info.framing.rotation) || !(length(info.framing.up) > 1e-6)) {
+    fail("has a framing with invalid axes; save it again");
+  }
+  const Pose& pose = info.home_view.pose;
+  if (!(std::abs(determinant(pose.rotation)) > 1e-12) ||
+      !(length(info.framing.to_model(pose.position)) < 1e9)) {
+    fail("has a home view with an invalid pose; save it again");
+  }
+}
+
+/// Throws unless a backend can be given `model`. Single values are checked as they are read.
+void check_model(const Model& model) {
+  const ModelInfo& info = model.info;
+  check_frames(info);
+  check_array("extra inputs", info.extra, info.config.extra_inputs);
+  const std::size_t weights = NetworkLayout(info.config, info.framing.extent).size;
+  check_array("weights", model.weights, weights);
+  if (!model.occupancy.empty()) {
+    const int side = info.config.marching.occupancy_resolution;
+    check_array("occupancy cells", model.occupancy,
+                OccupancyShape::of(side, info.framing.extent).cells());
+  }
+  if (model.optimizer) {
+    check_array("latest weights", model.optimizer->weights, weights);
+    check_array("first moments", model.optimizer->first_moments, weights);
+    check_array("second moments", model.optimizer->second_moments, weights, 0);
+  }
+}
+
+}  // namespace
+
+Model load_snapshot(const std::filesystem::path& file) {
+  const std::vector<std::uint8_t> start = read_file(file, kHlightPreambleSize);
+  return with_source(file.string(), [&] {
+    if (is_hlight(start)) check_hlight_preamble(start, std::filesystem::file_size(file));
+    Model model = is_hlight(start) ? decode_hlight(read_file(file)) : read_instant_ngp(file);
+    check_model(model);
+    return model;
+  });
+}
+
+void save_snapshot(const std::filesystem::path& file, const Model& model) {
+  write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
+                          check_model(model);
+                          return encode_hlight(model);
+                        }));
+}
+
+}  // namespace hashlight
