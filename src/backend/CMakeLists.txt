@@ -1,2 +1,2 @@
 hashlight_layer(backend SOURCES choose.cpp USES hashlight_model)
-
+add_subdirectory(cpu)

@@ -1,0 +1,140 @@
+#include "backend/backend.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "backend/cpu/batch.h"
+#include "backend/cpu/occupancy.h"
+#include "backend/cpu/optimizer.h"
+#include "backend/cpu/render.h"
+#include "core/stopwatch.h"
+
+namespace hashlight {
+namespace cpu {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(const Model& model)
+      : network_(model, team_), occupancy_(model, team_), shards_(team_.size()) {}
+
+  DeviceInfo device() const override {
+    const char* const plural = team_.size() == 1 ? "" : "s";
+    return {"cpu", fmt::format("CPU, {} thread{}, {}", team_.size(), plural, instruction_set()),
+            ""};
+  }
+
+  NerfNetwork& network() override { return network_; }
+
+  void set_photos(std::span<const TrainingPhoto> photos) override {
+    photos_.assign(photos.begin(), photos.end());
+    const int tiles = photos.empty() ? 0 : photos.back().first_tile + photos.back().tiles();
+    tile_errors_.assign(tiles, kInitialPixelError);
+  }
+
+  void reset_occupancy(int min_views) override {
+    stage("occupancy", [&] { occupancy_.reset(photos_, min_views); });
+  }
+
+  void refresh_occupancy(const OccupancyRefresh& refresh) override {
+    stage("occupancy", [&] { occupancy_.refresh(refresh, network_); });
+  }
+
+  void compute_gradients(const BatchPlan& plan) override {
+    const TrainingSet set{photos_.data(), static_cast<int>(photos_.size()), tile_errors_.data()};
+    const Marcher marcher = occupancy_.marcher(plan.stepper);
+    const std::size_t rays = plan.ray_count(totals_);
+    shard_stage("rays", [&](Shard& shard, int worker) {
+      const Range share{rays * worker / shards_.size(), rays * (worker + 1) / shards_.size()};
+      draw_rays(plan, set, marcher, share, shard);
+    });
+    shard_stage("trace", [&](Shard& shard, int worker) {
+      trace_rays(plan, marcher, network_, worker, shard);
+    });
+    shard_stage("loss", [&](Shard& shard, int /*worker*/) {
+      differentiate_loss(plan, totals_, network_.hdr(), shard);
+    });
+    shard_stage("backward",
+                [&](Shard& shard, int worker) { backpropagate(network_, worker, shard); });
+    stage("scatter", [&] { scatter_gradients(team_, shards_, network_); });
+    stage("error map", [&] { totals_ = record_errors(plan, shards_, set); });
+  }
+
+  void apply_gradients(const UpdatePlan& plan) override {
+    stage("optimizer",
+          [&] { update_weights(team_, plan, network_.layout(), network_.parameters()); });
+  }
+
+  BatchTotals finish() override { return totals_; }
+
+  std::int64_t render(const FramePlan& plan) override {
+    std::int64_t samples = 0;
+    stage("render", [&] {
+      samples = render_frame(team_, plan, occupancy_.marcher(plan.stepper), network_, frame_);
+    });
+    return samples;
+  }
+
+  Picture read_frame() override { return frame_; }
+
+  void read_model(Model& model) override {
+    const Parameters& parameters = network_.parameters();
+    model.weights = parameters.averaged.to_vector();
+    model.occupancy = occupancy_.thickness();
+    if (!model.optimizer) return;
+    model.optimizer->weights = parameters.latest.to_vector();
+    model.optimizer->first_moments = parameters.first_moments.to_vector();
+    model.optimizer->second_moments = parameters.second_moments.to_vector();
+  }
+
+  void set_profiling(bool on) override {
+    profiling_ = on;
+    if (on) times_.clear();
+  }
+
+  std::vector<StageTime> stage_times() override { return times_; }
+
+ private:
+  /// Runs `work`, and times it while profiling.
+  template <typename Work>
+  void stage(std::string_view name, const Work& work) {
+    const Stopwatch stopwatch;
+    work();
+    if (!profiling_) return;
+    auto time = std::ranges::find(times_, name, &StageTime::name);
+    if (time == times_.end()) time = times_.insert(time, {std::string(name)});
+    ++time->calls;
+    time->seconds += stopwatch.seconds();
+  }
+
+  /// A stage in which each worker calls `work(its shard, worker)`.
+  template <typename Work>
+  void shard_stage(std::string_view name, const Work& work) {
+    stage(name, [&] { team_.each([&](int worker) { work(shards_[worker], worker); }); });
+  }
+
+  Team team_;
+  Network network_;
+  Occupancy occupancy_;
+
+  std::vector<TrainingPhoto> photos_;
+  std::vector<float> tile_errors_;
+  std::vector<Shard> shards_;
+  BatchTotals totals_;  ///< Of the last batch.
+
+  Picture frame_;
+
+  bool profiling_ = false;
+  std::vector<StageTime> times_;
+};
+
+}  // namespace
+}  // namespace cpu
+
+std::unique_ptr<Backend> make_cpu_backend(const Model& model) {
+  return std::make_unique<cpu::CpuBackend>(model);
+}
+
+}  // namespace hashlight

@@ -1,0 +1,64 @@
+// The stages of a training step, in order. Each worker takes a fixed share of the batch through
+// them, so a step's result depends on the number of threads only in rounding, and never on timing.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/cpu/network.h"
+#include "model/batch.h"
+
+namespace hashlight::cpu {
+
+struct BatchRay {
+  TrainingRay drawn;
+  Segment total;
+  RayGradient gradient;
+};
+
+struct VisibleSample {
+  int ray = 0;  ///< Counted within its shard.
+  int step = 0;
+  PathSample on_path;
+  CompositedSample composited;
+};
+
+/// Up to a block of the samples that were selected for the backward pass.
+struct TrainedBlock {
+  Row3 points, directions;
+  RawSample gradients[kBlockSize];
+  int count = 0;
+};
+
+/// One worker's share of a batch. Its arrays keep their memory from step to step.
+struct alignas(64) Shard {
+  int first_ray = 0;
+  std::vector<BatchRay> rays;
+  std::vector<VisibleSample> visible;
+  std::vector<TrainedBlock> trained;
+  std::vector<Row> d_features;  ///< [trained.size() × grid_features]
+  BatchTotals totals;           ///< The counts and gradient of its samples.
+};
+
+/// Starts a shard afresh with the batch's rays `range`.
+void draw_rays(const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher, Range range,
+               Shard& shard);
+
+/// Finds the visible samples and each ray's total.
+void trace_rays(const BatchPlan& plan, const Marcher& marcher, Network& network, int worker,
+                Shard& shard);
+
+/// Finds the visible samples' gradients, and selects the samples to train on.
+void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard);
+
+/// Carries those gradients back through the MLPs.
+void backpropagate(Network& network, int worker, Shard& shard);
+
+/// Adds all shards' gradients to the network's.
+void scatter_gradients(const Team& team, std::span<const Shard> shards, Network& network);
+
+/// Updates the error map from all shards' rays, and returns the batch's totals.
+BatchTotals record_errors(const BatchPlan& plan, std::span<const Shard> shards,
+                          const TrainingSet& set);
+
+}  // namespace hashlight::cpu

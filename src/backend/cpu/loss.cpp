@@ -1,0 +1,53 @@
+#include "backend/cpu/batch.h"
+
+namespace hashlight::cpu {
+namespace {
+
+void add_trained(Shard& shard, Vec3 point, Vec3 direction, RawSample gradient) {
+  if (shard.totals.trained++ % kBlockSize == 0) shard.trained.emplace_back();
+  TrainedBlock& block = shard.trained.back();
+  block.points.set(block.count, point);
+  block.directions.set(block.count, direction);
+  block.gradients[block.count++] = gradient;
+}
+
+}  // namespace
+
+void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard) {
+  for (BatchRay& ray : shard.rays) ray.gradient = plan.ray_gradient(ray.drawn, ray.total);
+
+  shard.trained.clear();
+  for (const VisibleSample& sample : shard.visible) {
+    const BatchRay& ray = shard.rays[sample.ray];
+    const RawSample gradient = plan.sample_gradient(ray.gradient, sample.composited, sample.step,
+                                                    sample.on_path.distance, hdr);
+    const float size = gradient_size(gradient);
+    shard.totals.gradient += size;
+    const float scale = plan.selection_scale(last, shard.first_ray + sample.ray, sample.step, size);
+    if (scale > 0) {
+      add_trained(shard, sample.on_path.point, ray.drawn.path.ray.direction, gradient * scale);
+    }
+  }
+}
+
+BatchTotals record_errors(const BatchPlan& plan, std::span<const Shard> shards,
+                          const TrainingSet& set) {
+  BatchTotals totals;
+  for (const Shard& shard : shards) {
+    totals.evaluated += shard.totals.evaluated;
+    totals.visible += shard.totals.visible;
+    totals.trained += shard.totals.trained;
+    totals.gradient += shard.totals.gradient;
+    for (const BatchRay& ray : shard.rays) {
+      const float error = squared_error(ray.drawn, ray.total);
+      float& tile_error = set.tile_errors[ray.drawn.tile];
+      tile_error = plan.updated_error(tile_error, error);
+      ++totals.rays;
+      totals.squared_error += error * ray.drawn.weight;
+      totals.weight += ray.drawn.weight;
+    }
+  }
+  return totals;
+}
+
+}  // namespace hashlight::cpu

@@ -1,0 +1,89 @@
+#include "backend/cpu/network.h"
+
+#include "backend/cpu/encoding.h"
+
+namespace hashlight::cpu {
+namespace {
+
+Outputs outputs_for(const NetworkInputs& inputs) {
+  return inputs.directions.empty() ? Outputs::kDensity : Outputs::kAll;
+}
+
+/// Copies `width` rows of a block into the samples `range` of an [n × width] array.
+void copy_out(const Row* rows, int width, Range range, std::vector<float>& array) {
+  float* to = &array[range.begin * width];
+  for (int slot = 0; slot < range.size(); ++slot) {
+    for (int row = 0; row < width; ++row) *to++ = rows[row][slot];
+  }
+}
+
+}  // namespace
+
+Network::Network(const Model& model, const Team& team)
+    : NerfNetwork(model.info.config, model.info.framing.extent),
+      team_(team),
+      hdr_(model.info.hdr),
+      parameters_(model),
+      evaluators_(team.size(), Evaluator(layout(), model.info.extra)) {}
+
+// These two passes have evaluators of their own, because they overwrite the extra inputs.
+
+std::vector<float> Network::evaluate(const NetworkInputs& inputs, int layer, WeightSet set) {
+  const int width = layer_sizes()[layer];
+  std::vector<float> values(inputs.points.size() * width);
+  std::vector<Evaluator> evaluators = evaluators_;
+  team_.share(inputs.points.size(), kBlockSize, [&](Range range, int worker) {
+    forward_block(evaluators[worker], inputs, range, set);
+    copy_out(evaluators[worker].activations(layer), width, range, values);
+  });
+  return values;
+}
+
+Network::Backpropagated Network::backpropagate(const NetworkInputs& inputs,
+                                               std::span<const RawSample> d_outputs) {
+  const std::size_t count = inputs.points.size();
+  const int view_size = layout().view_size();
+  Backpropagated result{{}, std::vector<float>(inputs.directions.size() * view_size)};
+  Evaluator evaluator = evaluators_.front();
+  for (std::size_t begin = 0; begin < count; begin += kBlockSize) {
+    const Range range{begin, lesser(begin + kBlockSize, count)};
+    forward_block(evaluator, inputs, range, WeightSet::kLatest);
+    evaluator.backward(parameters_.latest.data(), outputs_for(inputs),
+                       d_outputs.subspan(begin, range.size()));
+    if (!result.d_views.empty()) copy_out(evaluator.d_view(), view_size, range, result.d_views);
+    const Row3 d_points = grid_backward(evaluator);
+    for (int slot = 0; slot < range.size(); ++slot) result.d_points.push_back(d_points.at(slot));
+  }
+  evaluator.move_matrix_gradients(parameters_.gradients.data());
+  return result;
+}
+
+void Network::forward_block(Evaluator& evaluator, const NetworkInputs& inputs, Range range,
+                            WeightSet set) const {
+  const Outputs outputs = outputs_for(inputs);
+  const int extra_inputs = layout().extra_inputs;
+  for (int slot = 0; slot < range.size(); ++slot) {
+    const std::size_t i = range.begin + slot;
+    evaluator.points.set(slot, inputs.points[i]);
+    if (outputs == Outputs::kDensity) continue;
+    evaluator.directions.set(slot, inputs.directions[i]);
+    evaluator.set_extra(slot, inputs.extra.subspan(i * extra_inputs, extra_inputs));
+  }
+  evaluator.forward(parameters_.weights(set), outputs);
+}
+
+Row3 Network::grid_backward(const Evaluator& evaluator) {
+  const int features = layout().features;
+  const float* table = parameters_.latest.data() + layout().grid_offset;
+  float* d_table = parameters_.gradients.data() + layout().grid_offset;
+  const Row* d_features = evaluator.d_features().data();
+  Row3 d_points;
+  for (const GridLevel& level : layout().levels) {
+    scatter(level, features, d_table, evaluator.points, d_features);
+    add_point_gradients(level, features, table, evaluator.points, d_features, d_points);
+    d_features += features;
+  }
+  return d_points;
+}
+
+}  // namespace hashlight::cpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "backend/cpu/evaluator.h"
+#include "backend/cpu/parameters.h"
+#include "backend/cpu/team.h"
+#include "model/model.h"
+#include "model/nerf_network.h"
+
+namespace hashlight::cpu {
+
+/// The weights, and the means for each worker of a team to evaluate them.
+class Network final : public NerfNetwork {
+ public:
+  Network(const Model& model, const Team& team);
+
+  Parameters& parameters() { return parameters_; }
+  /// Its extra inputs are the model's.
+  Evaluator& evaluator(int worker) { return evaluators_[worker]; }
+  /// Whether colours come from an exponential.
+  bool hdr() const { return hdr_; }
+
+  std::vector<float> weight_gradients() override { return parameters_.gradients.to_vector(); }
+
+ private:
+  std::vector<float> evaluate(const NetworkInputs& inputs, int layer, WeightSet set) override;
+  Backpropagated backpropagate(const NetworkInputs& inputs,
+                               std::span<const RawSample> d_outputs) override;
+
+  /// Runs the forward pass on a block's worth of `inputs`.
+  void forward_block(Evaluator& evaluator, const NetworkInputs& inputs, Range range,
+                     WeightSet set) const;
+  /// Carries a block's gradient on through the grid, and returns that of its points.
+  Row3 grid_backward(const Evaluator& evaluator);
+
+  const Team& team_;
+  bool hdr_;
+  Parameters parameters_;
+  std::vector<Evaluator> evaluators_;
+};
+
+}  // namespace hashlight::cpu

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "backend/cpu/network.h"
+#include "model/batch.h"
+
+namespace hashlight::cpu {
+
+/// The occupancy grid's thicknesses, and the clearances that follow from them.
+class Occupancy {
+ public:
+  Occupancy(const Model& model, const Team& team);
+
+  void reset(std::span<const TrainingPhoto> photos, int min_views);
+  void refresh(const OccupancyRefresh& refresh, Network& network);
+
+  Marcher marcher(const Stepper& stepper) const { return {stepper, shape_, clearance_.data()}; }
+  /// Empty while all space counts as empty.
+  const std::vector<float>& thickness() const { return thickness_; }
+
+ private:
+  void probe(const OccupancyRefresh& refresh, Range cells, Evaluator& evaluator,
+             const float* weights);
+  void derive_clearance();
+  /// Calls `visit(index)` for `count` cells from `first` on, in parallel.
+  template <typename Visit>
+  void for_cells(int first, int count, const Visit& visit) const;
+
+  const Team& team_;
+  OccupancyShape shape_;
+  float threshold_;
+  std::vector<float> thickness_;
+  std::vector<std::uint8_t> clearance_, spread_;
+};
+
+}  // namespace hashlight::cpu

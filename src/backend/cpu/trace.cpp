@@ -1,0 +1,33 @@
+#include "backend/cpu/batch.h"
+#include "backend/cpu/tracer.h"
+
+namespace hashlight::cpu {
+namespace {
+
+struct ShardRays {
+  const BatchPlan& plan;
+  Shard& shard;
+
+  int count() const { return static_cast<int>(shard.rays.size()); }
+  RayPath path(int ray) const { return shard.rays[ray].drawn.path; }
+  Interval interval(int step) const { return plan.interval(step); }
+  void add_sample(int ray, int step, const PathSample& on_path, const CompositedSample& sample) {
+    shard.visible.push_back({ray, step, on_path, sample});
+  }
+  void finish(int ray, const Segment& total) { shard.rays[ray].total = total; }
+};
+
+}  // namespace
+
+void trace_rays(const BatchPlan& plan, const Marcher& marcher, Network& network, int worker,
+                Shard& shard) {
+  shard.visible.clear();
+  ShardRays rays{plan, shard};
+  Tracer<ShardRays> tracer(
+      network, worker,
+      {marcher, WeightSet::kLatest, plan.training.min_transmittance, kMaxRaySamples}, rays);
+  shard.totals.evaluated = static_cast<int>(tracer.run());
+  shard.totals.visible = static_cast<int>(shard.visible.size());
+}
+
+}  // namespace hashlight::cpu
