@@ -37,7 +37,8 @@ void sort_frames(std::vector<Frame>& frames) {
 
 /// The frames must be sorted.
 std::span<Frame> frames_of(Scene& scene, Split split) {
-  return std::ranges::equal_range(scene.frames, split, {}, &Frame::split);
+  return {std::ranges::lower_bound(scene.frames, split, {}, &Frame::split),
+          std::ranges::upper_bound(scene.frames, split, {}, &Frame::split)};
 }
 
 void hold_out(Scene& scene, int interval) {

@@ -68,11 +68,11 @@ std::vector<Frame> ring(Vec3d center, double radius, bool outward = false) {
 class FramingTest : public ::testing::Test {
  protected:
   Framing frame(const std::vector<Frame>& frames, const StatedFraming& stated = {}) {
-    notes_.clear();
-    return frame_scene(frames, stated, notes_);
+    notes.clear();
+    return frame_scene(frames, stated, notes);
   }
 
-  std::vector<std::string> notes_;
+  std::vector<std::string> notes;
 };
 
 TEST_F(FramingTest, InstantNgpsFrameIsReproduced) {
@@ -126,16 +126,16 @@ TEST_F(FramingTest, OddExtentsAreRoundedUpWithANote) {
     EXPECT_EQ(framing.extent, used);
     EXPECT_EQ(framing.scale, 0.33);
     EXPECT_EQ(framing.offset, kModelCenter);
-    EXPECT_EQ(notes_.size(), stated == used ? 0U : 1U);
+    EXPECT_EQ(notes.size(), stated == used ? 0U : 1U);
   }
 }
 
 TEST_F(FramingTest, CamerasThatMissTheCubeAreNeverSilent) {
   const Vec3d far{1000, 0, 0};
   EXPECT_LT(length(frame(ring(far, 4), {{}, {}, 4, {}}).to_model(far) - kModelCenter), 1e-9);
-  EXPECT_EQ(notes_.size(), 1U);
+  EXPECT_EQ(notes.size(), 1U);
   EXPECT_EQ(frame(ring(far, 4), {0.5, {}, 4, {}}).scale, 0.5);
-  EXPECT_EQ(notes_.size(), 1U);
+  EXPECT_EQ(notes.size(), 1U);
 }
 
 }  // namespace

@@ -63,12 +63,12 @@ class SceneTest : public ::testing::Test {
   SceneTest() { add_photos({"a.png"}); }
 
   void add_photos(const Names& paths) {
-    for (const std::string& path : paths) dir_.write(path, plain_png(8, 6));
+    for (const std::string& path : paths) dir.write(path, plain_png(8, 6));
   }
 
   Scene load(std::string_view root, const std::vector<std::string>& entries = {entry("a.png")}) {
-    dir_.write("transforms.json", camera_file(root, entries));
-    return load_scene(dir_.path(), options_);
+    dir.write("transforms.json", camera_file(root, entries));
+    return load_scene(dir.path(), options);
   }
 
   std::string intrinsics(std::string_view root, std::string_view frame_keys = "") {
@@ -79,8 +79,8 @@ class SceneTest : public ::testing::Test {
     return fails_with(message, [&] { load(fmt::format("{}, {}", kFocal, root)); });
   }
 
-  ScratchDir dir_;
-  SceneOptions options_;
+  ScratchDir dir;
+  SceneOptions options;
 };
 
 TEST_F(SceneTest, InspectionShowsFramesAndSkips) {
@@ -131,12 +131,12 @@ TEST_F(SceneTest, IntrinsicsFollowResizingAndDownscaling) {
   EXPECT_EQ(intrinsics(root), "8x6 f 10 10 c 5 2.5");
   EXPECT_TRUE(has_note(load(root), "rescaled"));
   EXPECT_TRUE(has_note(load(R"("fl_x": 40, "w": 32, "h": 12)"), "stretched"));
-  options_.downscale = 5;
+  options.downscale = 5;
   EXPECT_EQ(intrinsics(root), "1x1 f 2 2 c 1 0.5");
 }
 
 TEST_F(SceneTest, PortraitAndLandscapePhotosMix) {
-  dir_.write("b.png", plain_png(6, 8));
+  dir.write("b.png", plain_png(6, 8));
   const Scene scene = load(kFocal, {entry("a.png"), entry("b.png")});
   EXPECT_EQ(summary(scene.frames.at(0)), "8x6 f 10 10 c 4 3");
   EXPECT_EQ(summary(scene.frames.at(1)), "6x8 f 10 10 c 3 4");
@@ -144,8 +144,8 @@ TEST_F(SceneTest, PortraitAndLandscapePhotosMix) {
 
 TEST_F(SceneTest, ExifOrientationAppliesOnlyIfTheCameraAgrees) {
   const std::vector<std::uint8_t> grey(std::size_t{32} * 16);
-  dir_.write("b.jpg", encode_jpeg(32, grey, {.channels = 1, .exif_orientation = 6}));
-  dir_.write("c.jpg", encode_jpeg(32, grey, {.channels = 1}));
+  dir.write("b.jpg", encode_jpeg(32, grey, {.channels = 1, .exif_orientation = 6}));
+  dir.write("c.jpg", encode_jpeg(32, grey, {.channels = 1}));
   const std::string_view portrait = R"("w": 16, "h": 32,)";
   const Scene scene =
       load(kFocal, {entry("b.jpg", portrait), entry("b.jpg", R"("w": 32, "h": 16,)"),
@@ -199,8 +199,8 @@ TEST_F(SceneTest, ValuesOfAnyTypeLoadOrFailInOneLine) {
       };
       for (const std::string& text : {with_value(camera_file(kFocal, {entry("a")})),
                                       camera_file(kFocal, {with_value(entry("a")), value})}) {
-        EXPECT_TRUE(fails_with(dir_.path().string(), [&] {
-          const Scene scene = load_scene(dir_.write("transforms.json", text));
+        EXPECT_TRUE(fails_with(dir.path().string(), [&] {
+          const Scene scene = load_scene(dir.write("transforms.json", text));
           throw Error(std::isnormal(scene.framing.scale) ? scene.source.string() : text);
         }));
       }
@@ -214,7 +214,7 @@ TEST_F(SceneTest, OddPathsAreFound) {
   add_photos(photos);
   const Scene scene = load(
       R"("fl_x": 40, "w": 32)",
-      {entry("sub/img.png"), entry(R"(.\\Sub/a.b)"), entry((dir_ / "Sub/狐 [1].png").string()),
+      {entry("sub/img.png"), entry(R"(.\\Sub/a.b)"), entry((dir / "Sub/狐 [1].png").string()),
        entry(R"(C:\\Users\\far.png)"), entry("/data/images/left/1"), entry("images/small.png")});
   EXPECT_EQ(names(scene), photos);
   EXPECT_TRUE(has_note(scene, "3 of 6 photos"));
@@ -227,7 +227,7 @@ TEST_F(SceneTest, AGuessNeverTakesAnotherFramesPhoto) {
 }
 
 TEST_F(SceneTest, BadFramesAreSkippedAndNamed) {
-  dir_.write("cut.png", plain_png(8, 6).substr(0, 45));
+  dir.write("cut.png", plain_png(8, 6).substr(0, 45));
   const Scene scene =
       load(kFocal, {entry("a.png"), entry("gone.png"), entry("cut.png"),
                     entry("nan.png", "", "[[NaN,0,0,1],[0,1,0,2],[0,0,1,3]]"),
@@ -244,16 +244,16 @@ TEST_F(SceneTest, BadFramesAreSkippedAndNamed) {
 }
 
 TEST_F(SceneTest, WhatIsNotASceneIsRefused) {
-  EXPECT_TRUE(fails_with("holds no transforms.json", [&] { load_scene(dir_.path()); }));
-  EXPECT_TRUE(fails_with("nowhere: cannot read", [&] { load_scene(dir_ / "nowhere"); }));
-  EXPECT_TRUE(fails_with("a.png:1: not valid JSON", [&] { load_scene(dir_ / "a.png"); }));
-  EXPECT_TRUE(fails_with("lists no \"frames\"", [&] { load_scene(dir_.write("b.json", "[1]")); }));
+  EXPECT_TRUE(fails_with("holds no transforms.json", [&] { load_scene(dir.path()); }));
+  EXPECT_TRUE(fails_with("nowhere: cannot read", [&] { load_scene(dir / "nowhere"); }));
+  EXPECT_TRUE(fails_with("a.png:1: not valid JSON", [&] { load_scene(dir / "a.png"); }));
+  EXPECT_TRUE(fails_with("lists no \"frames\"", [&] { load_scene(dir.write("b.json", "[1]")); }));
   EXPECT_TRUE(fails_with("gone.png: missing", [&] { load(kFocal, {entry("gone.png")}); }));
 }
 
 TEST_F(SceneTest, CamerasWithoutPhotosCanBeKept) {
-  options_.photos_optional = true;
-  options_.downscale = 2;
+  options.photos_optional = true;
+  options.downscale = 2;
   const Scene scene = load(kFocal, {entry("", R"("w": 40, "h": 20,)"), entry("sizeless.png")});
   EXPECT_EQ(names(scene), Names{"unnamed_0"});
   EXPECT_EQ(summary(scene.frames.at(0)), "20x10 f 5 5 c 10 5");
@@ -263,10 +263,10 @@ TEST_F(SceneTest, CamerasWithoutPhotosCanBeKept) {
 
 TEST_F(SceneTest, SplitFilesKeepTheirFramesApart) {
   add_photos({"b.png", "c.png"});
-  dir_.write("transforms_train.json", camera_file(R"("fl_x": 9, "aabb_scale": 8)", {entry("c")}));
-  dir_.write("transforms_val.json", camera_file(kFocal, {entry("b")}));
-  dir_.write("transforms_test.json", camera_file(R"("fl_x": 7, "aabb_scale": 2)", {entry("a")}));
-  options_.holdout = 8;
+  dir.write("transforms_train.json", camera_file(R"("fl_x": 9, "aabb_scale": 8)", {entry("c")}));
+  dir.write("transforms_val.json", camera_file(kFocal, {entry("b")}));
+  dir.write("transforms_test.json", camera_file(R"("fl_x": 7, "aabb_scale": 2)", {entry("a")}));
+  options.holdout = 8;
   const Scene scene = load(kFocal);
   EXPECT_EQ(names(scene), Names{"c.png"});
   EXPECT_EQ(names(scene, Split::kVal), Names{"b.png"});
@@ -274,11 +274,11 @@ TEST_F(SceneTest, SplitFilesKeepTheirFramesApart) {
   EXPECT_EQ(scene.framing.extent, 8);
   EXPECT_TRUE(has_note(scene, "--holdout is not applied"));
   EXPECT_TRUE(has_note(scene, "transforms.json is not read"));
-  EXPECT_EQ(names(load_scene(dir_ / "transforms_test.json")), Names{"a.png"});
+  EXPECT_EQ(names(load_scene(dir / "transforms_test.json")), Names{"a.png"});
 }
 
 TEST_F(SceneTest, TestPhotosThatAreTrainedOnAreNoted) {
-  dir_.write("transforms_test.json", camera_file(kFocal, {entry("a")}));
+  dir.write("transforms_test.json", camera_file(kFocal, {entry("a")}));
   EXPECT_TRUE(has_note(load(kFocal), "also trained on"));
 }
 
@@ -295,7 +295,7 @@ TEST_F(SceneTest, SplitListsAreHonoured) {
 
 TEST_F(SceneTest, HoldoutCountsUsableFramesInNaturalOrder) {
   add_photos({"r_2.png", "r_9.png", "r_10.png"});
-  options_.holdout = 3;
+  options.holdout = 3;
   const Scene scene =
       load(kFocal, {entry("r_10"), entry("r_1"), entry("r_9"), entry("r_2"), entry("a")});
   EXPECT_EQ(names(scene), (Names{"r_2.png", "r_9.png"}));
@@ -324,7 +324,7 @@ TEST_F(SceneTest, WhatIsIgnoredIsNoted) {
 
 TEST_F(SceneTest, ProgressCountsUpAndCanCancel) {
   std::vector<int> seen;
-  options_.progress = [&](int done, int total) {
+  options.progress = [&](int done, int total) {
     seen.push_back(done);
     if (done == 3) throw Error(fmt::format("cancelled of {}", total));
   };
