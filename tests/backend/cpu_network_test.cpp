@@ -147,8 +147,8 @@ INSTANTIATE_TEST_SUITE_P(Shapes, CpuNetwork,
                                            Shape{"Hash6x4", false, 6, 4, {32, 1}, {32, 1}, 3},
                                            Shape{"Dense3x2", true, 3, 2, {32, 3}, {128, 1}, 16},
                                            Shape{"Dense2x4", true, 2, 4, {128, 1}, {32, 3}, 1},
-                                           Shape{"Hash5x1", false, 5, 1, {16, 2}, {16, 2}, 0},
-                                           Shape{"Hash8x8", false, 8, 8, {32, 1}, {32, 2}, 0}),
+                                           Shape{"Hash1x2", false, 1, 2, {32, 2}, {32, 2}, 0},
+                                           Shape{"Hash16x4", false, 16, 4, {32, 1}, {32, 2}, 0}),
                          ::testing::PrintToStringParamName());
 
 }  // namespace

@@ -7,10 +7,15 @@ namespace {
 
 constexpr int kCorners = 8;
 
-/// What a block's points read. Finding it all first runs on vectors, and leaves loops so short that
-/// the processor keeps dozens of their cache misses in flight.
+/// What a block's points read. Finding it all first runs on vectors, and allows prefetching.
 struct Corners {
-  Corners(const GridLevel level, const Row3& points) {
+  Corners(const GridLevel& level, const Row3& points) {
+    level.hashed ? find<true>(level, points) : find<false>(level, points);
+  }
+
+  template <bool kHashed>
+  void find(GridLevel level, const Row3& points) {
+    level.hashed = kHashed;  // As a constant, it leaves no branch in the loop.
     for (int slot = 0; slot < kBlockSize; ++slot) {
       const GridCell cell(level, points.at(slot));
 #pragma GCC unroll 8
@@ -21,6 +26,15 @@ struct Corners {
     }
   }
 
+  /// Starts loading what a later slot than `slot` needs. GCC drops a call that only
+  /// prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetch_after(int slot, const float* table,
+                                             std::size_t features) const {
+    constexpr int kLead = 8;
+    if (slot + kLead >= kBlockSize) return;
+    for (const auto& corner : entries) __builtin_prefetch(table + corner[slot + kLead] * features);
+  }
+
   alignas(64) std::uint32_t entries[kCorners][kBlockSize];
   alignas(64) float weights[kCorners][kBlockSize];
 };
@@ -28,6 +42,7 @@ struct Corners {
 template <int F>
 void gather_entries(const Corners& corners, const float* table, Row* out) {
   for (int slot = 0; slot < kBlockSize; ++slot) {
+    corners.prefetch_after(slot, table, F);
     Floats<F> sum{};
     for (int corner = 0; corner < kCorners; ++corner) {
       const std::size_t entry = corners.entries[corner][slot];
@@ -40,6 +55,7 @@ void gather_entries(const Corners& corners, const float* table, Row* out) {
 template <int F>
 void scatter_entries(const Corners& corners, float* d_table, const Row* d_out) {
   for (int slot = 0; slot < kBlockSize; ++slot) {
+    corners.prefetch_after(slot, d_table, F);
     Floats<F> gradient{};
     for (int feature = 0; feature < F; ++feature) gradient[feature] = d_out[feature][slot];
     for (int corner = 0; corner < kCorners; ++corner) {

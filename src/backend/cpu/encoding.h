@@ -20,13 +20,12 @@ void add_point_gradients(const GridLevel& level, int features, const float* tabl
                          const Row3& points, const Row* d_out, Row3& d_points);
 
 /// Calls `kernel(features)` as `with_simd` does, with a constant, so that an entry is one vector.
+/// Configs allow only 2 or 4.
 template <typename Kernel>
 void with_features(int features, const Kernel& kernel) {
   with_simd([&](auto /*lanes*/) {
-    if (features == 1) kernel(Constant<1>{});
-    if (features == 2) kernel(Constant<2>{});
-    if (features == 4) kernel(Constant<4>{});
-    if (features == 8) kernel(Constant<8>{});
+    if (features == 2) return kernel(Constant<2>{});
+    kernel(Constant<4>{});
   });
 }
 

@@ -1,5 +1,7 @@
 #include "backend/cpu/optimizer.h"
 
+#include <bit>
+
 #include "backend/cpu/encoding.h"
 
 namespace hashlight::cpu {
@@ -25,20 +27,28 @@ void update(const AdamStep& step, Parameters& parameters, std::size_t first) {
   }
 }
 
-/// Updates the entries of `F` features that have a gradient. They are listed first, because which
-/// ones do is too random for a branch.
+template <int F>
+bool has_gradient(const float* entry) {
+  std::uint32_t bits = 0;
+  for (int i = 0; i < F; ++i) bits |= float_bits(entry[i]);
+  return bits << 1 != 0;  // The shift drops the sign of −0.
+}
+
+/// Updates the entries of `F` features that have a gradient. They are first marked in a word,
+/// because which ones do is too random for a branch.
 template <int F>
 void update_entries(const AdamStep step, Parameters& parameters, Range range) {
-  const float* gradients = parameters.gradients.data() + range.begin;
-  int touched[kChunk / F];
-  int count = 0;
-  for (int entry = 0; entry < range.size(); entry += F) {
-    std::uint32_t bits = 0;
-    for (int i = 0; i < F; ++i) bits |= float_bits(gradients[entry + i]);
-    touched[count] = entry;
-    count += bits << 1 != 0 ? 1 : 0;  // The shift drops the sign of −0.
+  constexpr std::size_t kWordWeights = std::size_t{64} * F;
+  const float* gradients = parameters.gradients.data();
+  for (std::size_t first = range.begin; first < range.end; first += kWordWeights) {
+    std::uint64_t marks = 0;
+    for (std::size_t end = lesser(first + kWordWeights, range.end); end > first; end -= F) {
+      marks = 2 * marks + has_gradient<F>(gradients + end - F);
+    }
+    for (; marks != 0; marks &= marks - 1) {
+      update<F>(step, parameters, first + std::size_t{F} * std::countr_zero(marks));
+    }
   }
-  for (int i = 0; i < count; ++i) update<F>(step, parameters, range.begin + touched[i]);
 }
 
 void update_matrices(const AdamStep step, Parameters& parameters, Range range) {
