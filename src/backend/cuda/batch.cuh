@@ -1,0 +1,68 @@
+// A training batch in device memory, and the stages that fill it: rays, trace, loss. Sizes that
+// depend on the data stay on the device, so the host never waits for them.
+#pragma once
+
+#include "backend/cuda/backward.cuh"
+#include "model/batch.h"
+
+namespace hashlight::cuda {
+
+struct BatchCounters {
+  BatchTotals totals;
+  int marched = 0;  ///< Rays that met an occupied cell.
+  int claimed = 0;  ///< Of those, how many the trace has started.
+};
+
+/// A ray that met an occupied cell.
+struct MarchedRay {
+  RayPath path;
+  int ray;
+  int samples;
+};
+
+/// A sample that went through the network.
+struct alignas(16) TracedSample {
+  CompositedSample composited;  ///< The weight is negative if the sample is not visible.
+  std::uint32_t ray : 18;
+  std::uint32_t step : 14;
+};
+static_assert(kMaxBatchRays <= 1 << 18 && kMaxRaySteps <= 1 << 14);
+
+/// The transmittance of a ray that is left out because its samples did not fit.
+inline constexpr float kDroppedRay = -1;
+
+struct Batch {
+  const BatchCounters* last;
+  BatchCounters* counters;
+
+  int ray_capacity;
+  TrainingRay* rays;    ///< [ray]
+  Segment* ray_totals;  ///< [ray]
+  MarchedRay* marched;  ///< [counters->marched]
+
+  int step_capacity;
+  std::uint16_t* steps;  ///< [ray × steps_per_ray]: the occupied ones.
+
+  int row_capacity;
+  TracedSample* traced;  ///< [row]
+  Half4* features;       ///< [row × feature_quarters]
+
+  TrainedSamples trained;
+
+  /// Batches of many rays come when rays have few samples.
+  __device__ int steps_per_ray(int ray_count) const {
+    return lesser(kMaxRaySamples, step_capacity / ray_count);
+  }
+};
+
+/// Draws the rays and lists their occupied steps.
+void march_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
+                const Batch& batch);
+/// Runs the network along the rays until they are opaque, and composites.
+void trace_rays(Queue& queue, const BatchPlan& plan, Weights& weights, const Marcher& marcher,
+                const Batch& batch);
+/// Compares rays with their pixels, and picks the samples for the backward pass.
+void score_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
+                const Batch& batch, bool hdr);
+
+}  // namespace hashlight::cuda

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "backend/cuda/weights.cuh"
+#include "model/batch.h"
+
+namespace hashlight::cuda {
+
+/// The occupancy grid of model/occupancy.h in device memory.
+class Occupancy {
+ public:
+  Occupancy(Queue& queue, const Model& model);
+
+  Marcher marcher(const Stepper& stepper) const { return {stepper, shape_, clearance_.data()}; }
+
+  void reset(const TrainingSet& set, int min_views);
+  void refresh(Weights& weights, const OccupancyRefresh& refresh);
+  /// Empty if there has been no training.
+  std::vector<float> read() const;
+
+  struct Counters {
+    int probes;
+    float thickness;  ///< Of all of cascade 0.
+  };
+
+ private:
+  void derive_clearance();
+
+  Queue& queue_;
+  OccupancyShape shape_;
+  float threshold_;
+  bool trained_;
+  Buffer<float> thickness_;
+  Buffer<std::uint8_t> clearance_, scratch_;
+  Buffer<int> probes_;
+  Buffer<Counters> counters_{1};
+};
+
+}  // namespace hashlight::cuda

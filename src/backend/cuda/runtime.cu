@@ -1,0 +1,82 @@
+#include "backend/cuda/runtime.cuh"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "backend/backend.h"
+#include "hashlight/error.h"
+
+namespace hashlight {
+namespace cuda {
+namespace {
+
+__global__ void do_nothing() {}
+
+}  // namespace
+
+void check(cudaError_t status, std::string_view action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would report it again.
+  const char* const remedy = status == cudaErrorMemoryAllocation
+                                 ? "close other GPU programs, or use --downscale or --network small"
+                                 : "update the NVIDIA driver, or use --backend cpu";
+  throw Error("CUDA: " + std::string(action) + ": " + cudaGetErrorString(status) + "; " + remedy);
+}
+
+Event::Event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "creating an event");
+  event_.reset(event);
+}
+
+void Profiler::add(const char* name) {
+  stop.wait();
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), name);
+  auto stage = std::find_if(stages.begin(), stages.end(),
+                            [&](const StageTime& known) { return known.name == name; });
+  if (stage == stages.end()) stage = stages.insert(stage, {name});
+  ++stage->calls;
+  stage->seconds += milliseconds / 1000.0;
+}
+
+LaunchSize resident_blocks(const void* kernel, int threads, std::size_t shared_bytes) {
+  thread_local std::map<const void*, unsigned> known;
+  unsigned& blocks = known[kernel];
+  if (blocks == 0) {
+    int processors = 0;
+    int each = 0;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(shared_bytes)),
+          "sizing a kernel");
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0),
+          "sizing a kernel");
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes),
+          "sizing a kernel");
+    blocks = processors * each;
+  }
+  return {blocks, threads, shared_bytes};
+}
+
+Queue::Queue(Profiler& profiler) : profiler_(profiler) {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreate(&stream), "creating a stream");
+  stream_.reset(stream);
+}
+
+}  // namespace cuda
+
+std::string start_cuda() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    return "no NVIDIA driver was found";
+  }
+  // Asking about a kernel creates the context, and finds out whether this build has code for it.
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, cuda::do_nothing);
+  cudaGetLastError();
+  return status == cudaSuccess ? "" : std::string("CUDA says: ") + cudaGetErrorString(status);
+}
+
+}  // namespace hashlight

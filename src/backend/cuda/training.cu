@@ -1,0 +1,89 @@
+#include "backend/cuda/training.cuh"
+
+namespace hashlight::cuda {
+namespace {
+
+template <typename T>
+T* reserved(Buffer<T>& buffer, std::size_t size) {
+  buffer.reserve(size);
+  return buffer.data();
+}
+
+std::size_t aligned_bytes(const TrainingPhoto& photo) {
+  return round_up<std::size_t>(photo.byte_count(), 8);
+}
+
+}  // namespace
+
+Training::Training(Queue& queue, Profiler& profiler, std::span<const TrainingPhoto> photos)
+    : queue_(queue), ray_queue_(profiler) {
+  std::size_t bytes = 0;
+  for (const TrainingPhoto& photo : photos) bytes += aligned_bytes(photo);
+  pixels_.reserve(bytes);
+
+  std::vector<TrainingPhoto> on_device(photos.begin(), photos.end());
+  std::size_t offset = 0;
+  for (TrainingPhoto& photo : on_device) {
+    pixels_.upload({photo.bytes, photo.byte_count()}, offset);
+    photo.bytes = pixels_.data() + offset;
+    offset += aligned_bytes(photo);
+  }
+  photos_ = Buffer<TrainingPhoto>(on_device);
+  tile_errors_ = Buffer<float>(
+      std::vector<float>(photos.back().first_tile + photos.back().tiles(), kInitialPixelError));
+  queue.clear(counters_.data(), counters_.size());
+  rays_depend_on_queued_work();
+}
+
+Batch Training::next_batch(int batch_size, int feature_quarters) {
+  // `BatchPlan::ray_count` aims at `batch_size` visible samples and at most twice as many
+  // evaluated ones. The rest is slack, past which rays or samples are dropped.
+  constexpr int kFewRays = 8 * kMaxRaySamples;
+  const int rays = lesser(batch_size, kMaxBatchRays);
+  const int steps = 128 * rays + kFewRays;
+  const int rows = round_up(batch_size / 2 * 5 + kFewRays, kWarp);
+  const int trained = batch_size / 2 * 3 + kFewRays;
+
+  current_ = 1 - current_;
+  BatchCounters* const counters = counters_.data() + current_;
+  d_features_.reserve(std::size_t{1} * trained * feature_quarters);
+  features_.reserve(std::size_t{1} * rows * feature_quarters);
+  return {.last = counters_.data() + 1 - current_,
+          .counters = counters,
+          .ray_capacity = rays,
+          .rays = reserved(rays_, rays),
+          .ray_totals = reserved(ray_totals_, rays),
+          .marched = reserved(marched_rays_, rays),
+          .step_capacity = steps,
+          .steps = reserved(steps_, steps),
+          .row_capacity = rows,
+          .traced = reserved(traced_, rows),
+          .features = features_.data(),
+          .trained = {reserved(trained_points_, trained), reserved(trained_outputs_, trained),
+                      &counters->totals.trained, trained, features_.data()}};
+}
+
+void Training::compute_gradients(const BatchPlan& plan, Weights& weights,
+                                 const Occupancy& occupancy) {
+  const Batch batch = next_batch(plan.training.batch_size, feature_quarters(weights.layout()));
+  const Marcher marcher = occupancy.marcher(plan.stepper);
+  const NetworkView network = weights.view(WeightSet::kLatest);
+
+  ray_queue_.wait_for(may_march_);
+  march_rays(ray_queue_, plan, set(), marcher, batch);
+  ray_queue_.record(marched_);
+
+  queue_.wait_for(marched_);
+  trace_rays(queue_, plan, weights, marcher, batch);
+  score_rays(queue_, plan, set(), marcher, batch, network.hdr);
+  rays_depend_on_queued_work();
+  backward(queue_, weights, network, batch.trained, {d_features_.data()});
+}
+
+BatchTotals Training::totals() const {
+  BatchCounters counters;
+  counters_.download({&counters, 1}, current_);
+  return counters.totals;
+}
+
+}  // namespace hashlight::cuda

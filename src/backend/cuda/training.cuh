@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "backend/cuda/batch.cuh"
+#include "backend/cuda/occupancy.cuh"
+
+namespace hashlight::cuda {
+
+/// The photos and batch buffers, and the order in which a step's stages run.
+class Training {
+ public:
+  Training(Queue& queue, Profiler& profiler, std::span<const TrainingPhoto> photos);
+
+  TrainingSet set() const {
+    return {photos_.data(), static_cast<int>(photos_.size()), tile_errors_.data()};
+  }
+
+  /// Holds the next batch's rays back until the work now on the main queue is done.
+  void rays_depend_on_queued_work() { queue_.record(may_march_); }
+  void compute_gradients(const BatchPlan& plan, Weights& weights, const Occupancy& occupancy);
+  /// Waits for the last batch.
+  BatchTotals totals() const;
+
+ private:
+  Batch next_batch(int batch_size, int feature_quarters);
+
+  Queue& queue_;
+  Queue ray_queue_;
+  Event may_march_, marched_;
+
+  Buffer<std::uint8_t> pixels_;
+  Buffer<TrainingPhoto> photos_;
+  Buffer<float> tile_errors_;
+
+  /// Two, used in turn: a batch is marched while the one before is still being learnt.
+  Buffer<BatchCounters> counters_{2};
+  int current_ = 0;
+  Buffer<TrainingRay> rays_;
+  Buffer<Segment> ray_totals_;
+  Buffer<MarchedRay> marched_rays_;
+  Buffer<std::uint16_t> steps_;
+  Buffer<TracedSample> traced_;
+  Buffer<TrainedPoint> trained_points_;
+  Buffer<TrainedOutput> trained_outputs_;
+  Buffer<Half4> features_, d_features_;
+};
+
+}  // namespace hashlight::cuda

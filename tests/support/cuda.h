@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "backend/backend.h"
+
+#define SKIP_WITHOUT_GPU()                                             \
+  if (const std::string why = ::hashlight::start_cuda(); !why.empty()) \
+  GTEST_SKIP() << "needs a GPU: " << why
