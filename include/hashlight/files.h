@@ -1,0 +1,39 @@
+// The files that a user hands to the program, and the name that a model is saved under.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "hashlight/testbed.h"
+
+namespace hashlight {
+
+enum class FileKind : std::uint8_t { kScene, kSnapshot, kNetworkConfig };
+
+/// Tells what a file or folder holds from its content. Throws `Error` for anything else.
+FileKind file_kind(const std::filesystem::path& path);
+
+/// What is to be opened together: at most one file of each kind.
+struct Inputs {
+  std::filesystem::path scene;
+  std::filesystem::path snapshot;
+  std::string network;  ///< A config file or a preset's name.
+
+  /// Files `path` under its kind. Throws `Error` if that place is taken.
+  void add(const std::filesystem::path& path);
+};
+
+/// What the loader skipped or assumed, as whole lines for the user.
+std::string loader_notes(const Scene& scene);
+
+/// A short name for a model, such as "lego": that of its snapshot, or else of its scene.
+std::string model_name(const TestbedSetup& setup);
+
+/// `NAME.hlight`, or if that exists the first of `NAME-2.hlight`, `NAME-3.hlight`... that does not.
+std::filesystem::path unused_snapshot_path(const std::string& name);
+
+/// Throws now if a snapshot could not be saved as `file` later.
+void check_snapshot_writable(const std::filesystem::path& file);
+
+}  // namespace hashlight

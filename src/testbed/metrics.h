@@ -1,0 +1,14 @@
+#pragma once
+
+#include "hashlight/evaluation.h"
+
+namespace hashlight {
+
+/// Compares a picture with a photo of the same size, both over `background`. The picture is first
+/// rounded to 8 bits, so that the score is that of its screenshot.
+///
+/// SSIM is that of Wang et al. (2004): an 11×11 Gaussian window with σ = 1.5, wherever it fits,
+/// averaged over the three channels. A smaller picture gets a smaller window.
+Score score(const Picture& picture, const Photo& photo, Vec3 background);
+
+}  // namespace hashlight
