@@ -1,0 +1,40 @@
+// What the command line says along the way. It all goes to stderr, which leaves stdout to results.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "core/stopwatch.h"
+
+namespace hashlight {
+
+template <typename... Args>
+void note(fmt::format_string<Args...> format, Args&&... args) {
+  fmt::print(stderr, "{}\n", fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Shows how far a task has come: as a bar on a terminal, which it wipes when it ends, and as a
+/// line every few seconds in a log.
+class Progress {
+ public:
+  explicit Progress(std::string task);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// `share` runs from 0 to 1.
+  void update(double share, std::string_view detail);
+  /// Calls `update` with a count of things done. It must not outlive this object.
+  std::function<void(int done, int total)> counter();
+
+ private:
+  std::string task_;
+  bool on_terminal_;
+  bool shown_ = false;
+  Stopwatch since_shown_;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,15 @@
+#include "cli/window.h"
+#include "core/fail.h"
+
+namespace hashlight {
+
+bool can_open_window() { return false; }
+
+std::string_view why_no_window() { return "this build has no window"; }
+
+std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed>, const TestbedSetup&,
+                                        const Options&, bool) {
+  fail("{}; run with --no-gui", why_no_window());
+}
+
+}  // namespace hashlight

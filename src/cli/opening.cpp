@@ -1,0 +1,40 @@
+#include "cli/opening.h"
+
+#include "cli/console.h"
+#include "core/fail.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Looks around the executable first, so that a moved checkout finds its own copy.
+fs::path find_demo_scene() {
+  std::error_code ignored;
+  const fs::path beside = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  for (const fs::path& root : {beside, beside.parent_path(), fs::path(HASHLIGHT_SOURCE_DIR)}) {
+    fs::path demo = root / "data" / "demo";
+    if (fs::is_directory(demo, ignored)) return demo;
+  }
+  fail("data/demo: the demo scene is not near the program; name a scene or a snapshot");
+}
+
+}  // namespace
+
+Inputs choose_inputs(const Options& options) {
+  Inputs inputs{.scene = {}, .snapshot = options.snapshot, .network = options.setup.network};
+  for (const fs::path& file : options.files) inputs.add(file);
+  if (inputs.scene.empty() && inputs.snapshot.empty()) inputs.scene = find_demo_scene();
+  return inputs;
+}
+
+std::shared_ptr<const Scene> open_scene(const fs::path& path, SceneOptions options) {
+  if (path.empty()) return nullptr;
+  Progress progress("loading");
+  options.progress = progress.counter();
+  return std::make_shared<const Scene>(load_scene(path, options));
+}
+
+void tell_loader_notes(const Scene& scene) { fmt::print(stderr, "{}", loader_notes(scene)); }
+
+}  // namespace hashlight

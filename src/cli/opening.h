@@ -1,0 +1,18 @@
+// From the files on the command line to loaded scenes.
+#pragma once
+
+#include "cli/options.h"
+#include "hashlight/files.h"
+
+namespace hashlight {
+
+/// Sorts the files by kind. With neither a scene nor a snapshot among them, takes the demo scene.
+Inputs choose_inputs(const Options& options);
+
+/// `load_scene` with a progress bar. Returns null for an empty path.
+std::shared_ptr<const Scene> open_scene(const std::filesystem::path& path, SceneOptions options);
+
+/// Names on stderr what the loader skipped or assumed.
+void tell_loader_notes(const Scene& scene);
+
+}  // namespace hashlight

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hashlight/error.h"
+#include "hashlight/evaluation.h"
+
+namespace hashlight {
+
+/// The command line, parsed. docs/command-line.md describes each flag.
+struct Options {
+  std::vector<std::filesystem::path> files;  ///< Of any kind, to be told apart by content.
+  std::filesystem::path snapshot;
+  SceneOptions scene;
+  bool inspect = false;
+
+  TestbedSetup setup;  ///< Without the scene and the snapshot.
+  Budget budget;
+  std::optional<bool> train;  ///< --train or --no-train.
+  std::optional<bool> gui;    ///< --gui or --no-gui.
+  std::optional<int> width, height;
+
+  RenderOptions careful_render = kCarefulRender;
+  RenderOptions fast_render = kFastRender;
+  Vec3 background;
+
+  std::filesystem::path save_snapshot;
+  bool no_optimizer_state = false;
+  std::filesystem::path test_transforms;
+  std::filesystem::path screenshot_dir;
+  std::filesystem::path screenshot_transforms;
+  std::vector<std::size_t> screenshot_frames;
+  std::filesystem::path report;
+  bool time_frames = false;
+  bool profile = false;
+
+  bool has_budget() const { return budget.steps || budget.seconds; }
+  /// Whether something is to be written or measured once training is over.
+  bool has_outputs() const {
+    return !save_snapshot.empty() || !test_transforms.empty() || !screenshot_dir.empty() ||
+           !report.empty() || time_frames || profile;
+  }
+};
+
+/// The command line is wrong, as opposed to a file that it names.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Returns nothing if it has answered --help or --version. Throws `UsageError`.
+std::optional<Options> parse_command_line(std::vector<std::string> arguments);
+
+}  // namespace hashlight

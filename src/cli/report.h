@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "hashlight/evaluation.h"
+
+namespace hashlight {
+
+/// Where the time of a number of steps, or of frames, went.
+struct Profile {
+  std::vector<StageTime> stages;
+  std::int64_t repeats = 0;
+};
+
+struct FrameReport {
+  FrameTime time;
+  double psnr = 0;  ///< Held out, under the settings that were timed.
+};
+
+/// All that a run measured.
+struct Report {
+  DeviceInfo device;
+  double load_seconds = 0;
+  double startup_seconds = 0;
+  TrainingStats training;
+  Evaluation evaluation;
+  std::optional<FrameReport> frame;
+  Profile step_profile, frame_profile;
+  double peak_device_mib = 0;
+};
+
+/// For people, on stdout.
+void print_report(const Report& report);
+
+/// For programs, as JSON.
+void write_report(const std::filesystem::path& file, const Report& report);
+
+}  // namespace hashlight

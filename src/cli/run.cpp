@@ -1,0 +1,210 @@
+#include "cli/run.h"
+
+#include <future>
+
+#include "cli/console.h"
+#include "cli/opening.h"
+#include "cli/report.h"
+#include "cli/views.h"
+#include "cli/window.h"
+#include "core/fail.h"
+#include "core/file.h"
+#include "scene/inspect.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kDefaultCudaSeconds = 10;
+constexpr double kDefaultCpuSeconds = 60;
+/// The device runs dry once in this time, while the progress bar is updated.
+constexpr double kSliceSeconds = 0.25;
+
+void inspect(const Inputs& inputs, const Options& options) {
+  if (inputs.scene.empty()) {
+    fail("{}: --inspect describes a scene, not a snapshot; name a folder or a camera file",
+         inputs.snapshot.string());
+  }
+  const auto scene = open_scene(inputs.scene, options.scene);
+  tell_loader_notes(*scene);
+  fmt::print("{}", inspect_json(*scene));
+}
+
+void check_outputs(const Inputs& inputs, const Options& options) {
+  const auto keep = [](const fs::path& input, const fs::path& output) {
+    std::error_code missing;
+    if (fs::is_regular_file(input, missing) && fs::equivalent(input, output, missing)) {
+      fail("{}: is an input and would be replaced; choose another output", output.string());
+    }
+  };
+  for (const fs::path& input : {inputs.scene, fs::path(inputs.network), options.test_transforms,
+                                options.screenshot_transforms}) {
+    keep(input, options.save_snapshot);
+    keep(input, options.report);
+  }
+  keep(inputs.snapshot, options.report);
+  if (!options.save_snapshot.empty()) check_snapshot_writable(options.save_snapshot);
+  if (!options.report.empty()) check_writable(options.report);
+}
+
+TestbedSetup load(const Inputs& inputs, const Options& options) {
+  // Starting a GPU takes about as long as decoding the photos.
+  auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
+  TestbedSetup setup = options.setup;
+  setup.scene = open_scene(inputs.scene, options.scene);
+  setup.snapshot = inputs.snapshot;
+  setup.network = inputs.network;
+  device.get();
+  return setup;
+}
+
+/// A scene trains unless told not to; a snapshot only when told to.
+bool wants_training(const Options& options, const TestbedSetup& setup, bool in_window) {
+  if (options.has_budget()) return options.budget.steps != 0 && options.budget.seconds != 0.0;
+  if (!in_window && !setup.snapshot.empty() && options.train == true) {
+    throw UsageError("--train: without the window a snapshot needs a budget; add --seconds");
+  }
+  return options.train.value_or(setup.snapshot.empty());
+}
+
+/// One model's way from its files to its results.
+class Run {
+ public:
+  Run(const Inputs& inputs, const Options& options, const Stopwatch& since_start)
+      : options_(options),
+        since_start_(since_start),
+        setup_(load(inputs, options)),
+        testbed_(std::make_unique<Testbed>(setup_)),
+        views_(plan_views(options, setup_.scene.get(), testbed_->home_view())),
+        first_step_(testbed_->stats().step) {
+    report_.device = testbed_->device();
+    report_.load_seconds = since_start.seconds();
+  }
+
+  void headless() {
+    const bool training = wants_training(options_, setup_, false);
+    const bool names_itself = training && options_.save_snapshot.empty();
+    if (names_itself) check_snapshot_writable(unused_snapshot_path(model_name(setup_)));
+    begin(training);
+    if (options_.gui != false) note("{}, so running as with --no-gui", why_no_window());
+    if (training) {
+      train();
+    } else if (!options_.has_outputs() && views_.held_out.empty()) {
+      note("nothing to train or to render; --screenshot_dir writes a picture");
+    }
+    finish(names_itself ? unused_snapshot_path(model_name(setup_)) : options_.save_snapshot);
+  }
+
+  void in_window() {
+    const bool training = wants_training(options_, setup_, true);
+    begin(training);
+    testbed_ = show_in_window(std::move(testbed_), setup_, options_, training);
+    if (!options_.has_outputs()) return;
+    if (!testbed_) {
+      fail(
+          "{}: was replaced in the window, so the results asked for on the command line were not "
+          "written",
+          model_name(setup_));
+    }
+    finish(options_.save_snapshot);
+  }
+
+ private:
+  void begin(bool training) {
+    if (training && !testbed_->can_train()) {
+      fail("{}: there are no photos to train on; name a scene that has training frames",
+           (setup_.scene ? setup_.scene->source : setup_.snapshot).string());
+    }
+    if (setup_.scene) {
+      tell_loader_notes(*setup_.scene);
+      note("scene: {}, {} photos", setup_.scene->source.string(), setup_.scene->frames.size());
+    }
+    for (const auto& cameras : views_.camera_files) tell_loader_notes(*cameras);
+    const auto& [backend, name, reason] = report_.device;
+    note("backend: {} ({}){}{}", backend, name, reason.empty() ? "" : ": ", reason);
+    testbed_->set_profiling(options_.profile);
+    report_.startup_seconds = since_start_.seconds();
+  }
+
+  void train() {
+    Budget budget = options_.budget;
+    if (!options_.has_budget()) {
+      budget.seconds = report_.device.backend == "cuda" ? kDefaultCudaSeconds : kDefaultCpuSeconds;
+      note("training for {} s; --seconds or --n_steps sets another budget", *budget.seconds);
+    }
+    testbed_->set_budget(budget);
+    Progress progress("training");
+    while (testbed_->train(kSliceSeconds)) {
+      const TrainingStats stats = testbed_->stats();
+      progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
+                                                  stats.seconds, stats.batch.loss));
+    }
+  }
+
+  void finish(const fs::path& snapshot) {
+    report_.training = testbed_->stats();
+    if (options_.profile) report_.step_profile = end_profile(report_.training.step - first_step_);
+    if (!snapshot.empty()) {
+      testbed_->save_snapshot(snapshot, !options_.no_optimizer_state);
+      fmt::print("saved {}\n", snapshot.string());
+    }
+    report_.evaluation = render("evaluating", views_.held_out, options_.careful_render);
+    render("rendering", views_.screenshots, options_.careful_render);
+    if (!options_.screenshot_dir.empty()) {
+      fmt::print("wrote screenshots to {}\n", options_.screenshot_dir.string());
+    }
+    if (options_.time_frames) measure_frames();
+    report_.peak_device_mib = testbed_->peak_device_mib();
+    print_report(report_);
+    if (!options_.report.empty()) write_report(options_.report, report_);
+  }
+
+  Evaluation render(const char* task, std::span<const View> views, const RenderOptions& settings) {
+    Progress progress(task);
+    return evaluate(*testbed_, views, {settings, options_.background, progress.counter()});
+  }
+
+  void measure_frames() {
+    std::vector<View> views = views_.held_out;
+    for (View& view : views) view.screenshot.clear();
+    const RenderOptions& settings = options_.fast_render;
+    time_frames(*testbed_, std::span(views).first(1), settings);  // Allocates and warms the caches.
+    report_.frame = {time_frames(*testbed_, views, settings),
+                     render("evaluating", views, settings).mean.psnr};
+    if (!options_.profile) return;
+    // A pass of its own, since profiling slows the frames.
+    testbed_->set_profiling(true);
+    time_frames(*testbed_, views, settings);
+    report_.frame_profile = end_profile(std::ssize(views));
+  }
+
+  Profile end_profile(std::int64_t repeats) {
+    Profile profile{testbed_->stage_times(), repeats};
+    testbed_->set_profiling(false);
+    return profile;
+  }
+
+  const Options& options_;
+  const Stopwatch& since_start_;
+  TestbedSetup setup_;
+  std::unique_ptr<Testbed> testbed_;
+  ViewPlan views_;
+  std::int64_t first_step_;
+  Report report_;
+};
+
+}  // namespace
+
+void run(const Options& options, const Stopwatch& since_start) {
+  const Inputs inputs = choose_inputs(options);
+  if (options.inspect) return inspect(inputs, options);
+  check_outputs(inputs, options);
+  const bool in_window = options.gui != false && can_open_window();
+  if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
+
+  Run job(inputs, options, since_start);
+  in_window ? job.in_window() : job.headless();
+}
+
+}  // namespace hashlight

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/options.h"
+#include "core/stopwatch.h"
+
+namespace hashlight {
+
+/// Does what the command line asks: loads, trains with or without the window, saves, evaluates and
+/// reports. Whatever can be refused is refused before training starts.
+void run(const Options& options, const Stopwatch& since_start);
+
+}  // namespace hashlight

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cli/options.h"
+
+namespace hashlight {
+
+/// The views that a run renders once training is over.
+struct ViewPlan {
+  std::vector<View> held_out;     ///< To score. Each is also a screenshot, where one fits.
+  std::vector<View> screenshots;  ///< Those that need a render of their own.
+  /// The camera files that were opened for the views, which point into them.
+  std::vector<std::shared_ptr<const Scene>> camera_files;
+};
+
+/// Throws `Error` unless every screenshot can be written without replacing a photo. `scene` may be
+/// null; `home` is for when screenshots are wanted and there is no other view.
+ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& home);
+
+}  // namespace hashlight
