@@ -10,10 +10,8 @@ if(HASHLIGHT_VIEWER)
 else()
   target_sources(hashlight_cli PRIVATE no_window.cpp)
 endif()
-set_source_files_properties(options.cpp PROPERTIES
-  COMPILE_DEFINITIONS HASHLIGHT_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(opening.cpp PROPERTIES
-  COMPILE_DEFINITIONS HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(hashlight_cli PRIVATE
+  HASHLIGHT_VERSION="${PROJECT_VERSION}" HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(hashlight main.cpp)
 target_link_libraries(hashlight PRIVATE hashlight_cli)

@@ -70,7 +70,10 @@ class Flags {
     value("--holdout", "N", options_.scene.holdout, "Leave out every Nth photo, to evaluate on")
         ->check(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
     app_.add_flag("--inspect", options_.inspect, "Print the scene as JSON and do nothing else");
-    app_.add_option("--mode")->check(CLI::IsMember({"nerf"}, CLI::ignore_case))->group("");
+    app_.add_option("--mode")
+        ->description("The only mode; for instant-ngp's old commands")
+        ->type_name("nerf")
+        ->check(CLI::IsMember({"nerf"}, CLI::ignore_case).description(""));
   }
 
   void declare_training() {

@@ -140,6 +140,10 @@ class Run {
       progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
                                                   stats.seconds, stats.batch.loss));
     }
+    if (testbed_->stats().batch.samples_evaluated == 0) {
+      note(
+          "warning: the last step's rays met nothing; train longer, or check poses with --inspect");
+    }
   }
 
   void finish(const fs::path& snapshot) {

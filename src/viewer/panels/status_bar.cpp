@@ -6,7 +6,7 @@
 namespace hashlight {
 
 void status_bar(const WorkerStatus& status) {
-  if (status.training) {
+  if (status.training && status.question == Question::kNone) {
     ImGui::TextColored(kAccentColor, "Training");
   } else {
     ImGui::TextUnformatted(status.model.can_train ? "Paused" : "Viewing");

@@ -14,7 +14,9 @@ void unsaved_dialog(Controls& controls) {
 
   ImGui::TextWrapped("Save %s before %s?", status.model.name.c_str(),
                      status.question == Question::kQuit ? "quitting" : "opening the new model");
-  hint("Saving writes " + controls.snapshot_name() + ". Otherwise the training is lost.");
+  hint("The training is lost unless it is saved.");
+  fact("File", controls.snapshot_name());
+  if (!status.error.empty()) error_text(status.error);
   ImGui::Spacing();
   const ImVec2 size{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
                     0};

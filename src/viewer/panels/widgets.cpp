@@ -27,6 +27,12 @@ void hint(const std::string& text) {
   ImGui::PopTextWrapPos();
 }
 
+void error_text(const std::string& text) {
+  ImGui::PushStyleColor(ImGuiCol_Text, kErrorColor);
+  ImGui::TextWrapped("%s", text.c_str());
+  ImGui::PopStyleColor();
+}
+
 void tooltip(const char* text) {
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", text);
 }

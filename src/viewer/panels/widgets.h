@@ -17,6 +17,7 @@ void section(const char* title);
 void fact(const char* label, const std::string& value);
 /// Quiet text that wraps.
 void hint(const std::string& text);
+void error_text(const std::string& text);
 /// Explains the last widget while the pointer is on it.
 void tooltip(const char* text);
 /// As wide as the panel.
