@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "hashlight/image.h"
+#include "support/files.h"
+
+namespace hashlight::testing {
+
+/// A camera file of `count` views of 16×12 pixels, on a circle around the origin.
+inline std::string fog_cameras(int count, double radius) {
+  std::string frames;
+  for (int i = 0; i < count; ++i) {
+    const double c = std::cos(0.6 * i), s = std::sin(0.6 * i);
+    frames += fmt::format(R"({}{{"file_path": "photos/{}.png", "transform_matrix": )",
+                          i > 0 ? "," : "", i);
+    frames += fmt::format("[[{}, 0, {}, {}], [{}, 0, {}, {}], [0, 1, 0, 0], [0, 0, 0, 1]]}}", -s, c,
+                          radius * c, c, s, radius * s);
+  }
+  return R"({"camera_angle_x": 0.6, "aabb_scale": 1, "frames": [)" + frames + "]}";
+}
+
+/// Writes the scene "fog": ten photos that are all orange. A model of it shows something after
+/// very few steps, however training is tuned.
+inline std::filesystem::path write_fog_scene(const ScratchDir& dir) {
+  const Picture orange{16, 12, std::vector<Rgba>(16 * 12, {{1, 0.5F, 0}, 1})};
+  for (int i = 0; i < 10; ++i) save_png(dir / fmt::format("fog/photos/{}.png", i), orange, {});
+  return dir.write("fog/transforms.json", fog_cameras(10, 4)).parent_path();
+}
+
+}  // namespace hashlight::testing

@@ -1,0 +1,88 @@
+#include "viewer/frame_planner.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "core/random.h"
+#include "hashlight/evaluation.h"
+
+namespace hashlight {
+namespace {
+
+constexpr double kFollowSeconds = 0.05;
+constexpr Camera kView{{1000, 700, 900, 900, 500, 350, {}}, {}};
+
+/// A planner on a pretend clock, with a device that takes `full_cost` for a frame of full size.
+struct Simulation {
+  double full_cost = 0;
+  FramePlanner planner{kFastRender, kFollowSeconds};
+  double now = 0, drawing_seconds = 0, last_cost = 0;
+
+  FrameRequest draw(bool training, double noise = 1) {
+    const PlannedFrame plan = planner.next(training).value();
+    const Intrinsics& size = plan.request.camera.intrinsics;
+    last_cost = noise * full_cost * size.width * size.height / (1000 * 700);
+    now = std::max(now, plan.due) + last_cost;
+    drawing_seconds += last_cost;
+    planner.drawn(plan, last_cost, now);
+    return plan.request;
+  }
+
+  FrameRequest drag(double noise = 1) {
+    planner.look(kView, now);
+    return draw(false, noise);
+  }
+};
+
+TEST(FramePlanner, FramesThatFollowTheCameraFitTheirTimeAndSeldomChangeSize) {
+  for (const double full_cost : {0.002, 0.05, 0.2, 3.0}) {
+    Simulation device{full_cost};
+    device.drag();
+    std::set<int> widths;
+    Random random(5, 0);
+    for (int frame = 0; frame < 100; ++frame) {
+      const FrameRequest request = device.drag(0.9 + 0.2 * random.uniform());
+      EXPECT_EQ(request.bands, 1);
+      EXPECT_LT(device.last_cost, 1.5 * kFollowSeconds);
+      EXPECT_GT(device.last_cost, std::min(0.8 * full_cost, kFollowSeconds / 4));
+      widths.insert(request.camera.intrinsics.width);
+    }
+    EXPECT_LE(widths.size(), 2);
+  }
+}
+
+TEST(FramePlanner, APausedViewSharpensThenIsAntiAliasedThenRests) {
+  Simulation device{3};
+  EXPECT_FALSE(device.planner.next(false));
+  FrameRequest last = device.drag();
+  for (int frame = 0; frame < 20 && device.planner.next(false); ++frame) {
+    const FrameRequest request = device.draw(false);
+    const Intrinsics& size = request.camera.intrinsics;
+    EXPECT_GE(size.width, last.camera.intrinsics.width);
+    EXPECT_NEAR(size.fx / static_cast<float>(size.width), 0.9, 1e-5);
+    EXPECT_LT(device.last_cost / request.bands, 0.11);
+    last = request;
+  }
+  EXPECT_EQ(last.camera.intrinsics.width, 1000);
+  EXPECT_FALSE(last.options.snap_to_pixel_centers);
+  EXPECT_FALSE(device.planner.next(false));
+  device.planner.trained(1);
+  EXPECT_TRUE(device.planner.next(false));
+}
+
+TEST(FramePlanner, AtRestTrainingKeepsMostOfTheTime) {
+  for (const double full_cost : {0.002, 0.02, 3.0}) {
+    Simulation device{full_cost};
+    device.drag();
+    while (device.now < 120) {
+      device.planner.trained(device.now - device.drawing_seconds);
+      device.draw(true);
+    }
+    EXPECT_LT(device.drawing_seconds / device.now, 0.15);
+    EXPECT_GT(device.last_cost, std::min(0.99 * full_cost, 0.4));
+  }
+}
+
+}  // namespace
+}  // namespace hashlight
