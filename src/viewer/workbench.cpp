@@ -184,6 +184,7 @@ bool Workbench::train_slice() {
 }
 
 void Workbench::ask_if_unsaved(Question question) {
+  status_.error.clear();  // The dialog shows only why its own save fails.
   status_.question = question;
   if (!status_.unsaved) proceed(question);
 }
