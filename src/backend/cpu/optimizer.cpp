@@ -41,9 +41,10 @@ void update_entries(const AdamStep step, Parameters& parameters, Range range) {
   constexpr std::size_t kWordWeights = std::size_t{64} * F;
   const float* gradients = parameters.gradients.data();
   for (std::size_t first = range.begin; first < range.end; first += kWordWeights) {
+    const std::size_t entries = lesser(kWordWeights, range.end - first) / F;
     std::uint64_t marks = 0;
-    for (std::size_t end = lesser(first + kWordWeights, range.end); end > first; end -= F) {
-      marks = 2 * marks + has_gradient<F>(gradients + end - F);
+    for (std::size_t i = 0; i < entries; ++i) {
+      marks |= std::uint64_t{has_gradient<F>(gradients + first + i * F)} << i;
     }
     for (; marks != 0; marks &= marks - 1) {
       update<F>(step, parameters, first + std::size_t{F} * std::countr_zero(marks));
