@@ -78,8 +78,8 @@ void Evaluator::encode_directions() {
 void Evaluator::backward(const float* weights, Outputs outputs,
                          std::span<const RawSample> d_outputs) {
   const auto run_backward = [&](std::span<const Layer> mlp) {
-    for (auto layer = mlp.rbegin(); layer != mlp.rend(); ++layer) {
-      layer_backward(*layer, weights, rows_.data(), d_rows_.data(), d_matrices_.data());
+    for (std::size_t i = mlp.size(); i-- > 0;) {
+      layer_backward(mlp[i], weights, rows_.data(), d_rows_.data(), d_matrices_.data());
     }
   };
   const auto count = static_cast<int>(d_outputs.size());
