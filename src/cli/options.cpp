@@ -12,9 +12,11 @@ namespace {
 
 constexpr int kMaxPictureSide = 16384;
 
-/// Accepts a number in [low, high]. CLI11's own range lets NaN through.
+/// Accepts a number in [low, high]. CLI11's own range lets NaN through. Drops leading zeros,
+/// which CLI11 would take for octal.
 CLI::Validator between(double low, double high) {
-  const auto check = [=](const std::string& text) {
+  const auto check = [=](std::string& text) {
+    while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') text.erase(0, 1);
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
     if (!text.empty() && *end == '\0' && value >= low && value <= high) return std::string();
@@ -57,18 +59,20 @@ class Flags {
   void declare_opening() {
     app_.add_option("FILE", options_.files,
                     "A scene (folder or camera file), a snapshot or a network config")
-        ->type_name("");
+        ->type_name("")
+        ->check(not_empty());
     heading("Opening");
     call<std::string>("-s,--scene,--training_data", "PATH", "The same as FILE",
-                      [this](const std::string& path) { options_.files.emplace_back(path); });
+                      [this](const std::string& path) { options_.files.emplace_back(path); })
+        ->check(not_empty());
     path("--load_snapshot,--snapshot", options_.snapshot, "A .hlight, .ingp or .msgpack file");
     value("-n,-c,--network,--config", "NAME", options_.setup.network, "A preset or a config file");
     value("--set", "BLOCK.KEY=VALUE", options_.setup.overrides, "Change the config; repeatable")
         ->allow_extra_args(false);
     value("--downscale", "N", options_.scene.downscale, "Shrink the photos N times")
-        ->check(between(1, 1024));
+        ->transform(between(1, 1024));
     value("--holdout", "N", options_.scene.holdout, "Leave out every Nth photo, to evaluate on")
-        ->check(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
+        ->transform(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
     app_.add_flag("--inspect", options_.inspect, "Print the scene as JSON and do nothing else");
     app_.add_option("--mode")
         ->description("The only mode; for instant-ngp's old commands")
@@ -87,8 +91,8 @@ class Flags {
         ->check(CLI::IsMember({"auto", "cuda", "cpu"}).description(""));
     auto* steps = value("--n_steps", "N", options_.budget.steps, "Train for N steps");
     auto* seconds = value("--seconds", "S", options_.budget.seconds, "Train for S seconds");
-    steps->check(between(0, 1e9));
-    seconds->check(between(0, 1e9));
+    steps->transform(between(0, 1e9));
+    seconds->transform(between(0, 1e9));
     value("--seed", "N", options_.setup.seed, "Seed the initial weights and the choice of rays");
     auto* train = toggle("--train", options_.train, true, "Train a snapshot as the window opens");
     toggle("--no-train", options_.train, false, "Do not train, or open the window paused")
@@ -100,9 +104,9 @@ class Flags {
     auto* gui = toggle("--gui", options_.gui, true, "Open the window, or fail without a display");
     toggle("--no-gui", options_.gui, false, "Run without the window")->excludes(gui);
     value("--width,--screenshot_w", "N", options_.width, "Of the window and of screenshots")
-        ->check(between(1, kMaxPictureSide));
+        ->transform(between(1, kMaxPictureSide));
     value("--height,--screenshot_h", "N", options_.height, "Of the window and of screenshots")
-        ->check(between(1, kMaxPictureSide));
+        ->transform(between(1, kMaxPictureSide));
   }
 
   void declare_results() {
@@ -115,7 +119,7 @@ class Flags {
                          "Take the screenshots from this camera file's frames");
     cameras->needs(folder);
     value("--screenshot_frames", "N", options_.screenshot_frames, "Only these frames, from 0")
-        ->check(between(0, 1e9))
+        ->transform(between(0, 1e9))
         ->needs(cameras);
     path("--report", options_.report, "Write times and scores as JSON");
     app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");
@@ -132,13 +136,13 @@ class Flags {
     call<int>("--screenshot_spp", "N", "Samples spread over a pixel", [this, snap](int samples) {
       options_.careful_render.samples_per_pixel = samples;
       options_.careful_render.snap_to_pixel_centers = snap->count() > 0;
-    })->check(between(1, 4096));
+    })->transform(between(1, 4096));
     render_setting("--min_transmittance", &RenderOptions::min_transmittance,
                    "Stop a ray once less light than this gets through")
-        ->check(between(0, 0.99));
+        ->transform(between(0, 0.99));
     render_setting("--render_step_scale", &RenderOptions::step_scale,
                    "Multiply the step along rays")
-        ->check(between(0.1, 64));
+        ->transform(between(0.1, 64));
   }
 
   void heading(const std::string& title) { app_.option_defaults()->group(title); }

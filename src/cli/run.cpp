@@ -31,21 +31,38 @@ void inspect(const Inputs& inputs, const Options& options) {
   fmt::print("{}", inspect_json(*scene));
 }
 
-void check_outputs(const Inputs& inputs, const Options& options) {
-  const auto keep = [](const fs::path& input, const fs::path& output) {
-    std::error_code missing;
-    if (fs::is_regular_file(input, missing) && fs::equivalent(input, output, missing)) {
-      fail("{}: is an input and would be replaced; choose another output", output.string());
-    }
-  };
-  for (const fs::path& input : {inputs.scene, fs::path(inputs.network), options.test_transforms,
-                                options.screenshot_transforms}) {
-    keep(input, options.save_snapshot);
-    keep(input, options.report);
+/// Nothing for a file that is absent or that the program cannot open.
+std::optional<FileKind> kind_of_existing(const fs::path& file) {
+  std::error_code missing;
+  if (!fs::is_regular_file(file, missing)) return std::nullopt;
+  try {
+    return file_kind(file);
+  } catch (const Error&) {
+    return std::nullopt;
   }
-  keep(inputs.snapshot, options.report);
-  if (!options.save_snapshot.empty()) check_snapshot_writable(options.save_snapshot);
-  if (!options.report.empty()) check_writable(options.report);
+}
+
+/// Goes by content, since a scene's folder or a config's `parent` brings in files not named here.
+void keep_if_input(const fs::path& output, std::optional<FileKind> replaceable) {
+  if (const auto kind = kind_of_existing(output); kind && kind != replaceable) {
+    fail("{}: is an input file and would be replaced; choose another output", output.string());
+  }
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  return !fs::is_other(a) &&
+         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+}
+
+void check_outputs(const Options& options) {
+  const fs::path &snapshot = options.save_snapshot, &report = options.report;
+  keep_if_input(snapshot, FileKind::kSnapshot);
+  keep_if_input(report, std::nullopt);
+  if (!snapshot.empty()) check_snapshot_writable(snapshot);
+  if (!report.empty()) check_writable(report);
+  if (!snapshot.empty() && !report.empty() && is_same_file(snapshot, report)) {
+    fail("{}: the report would replace the snapshot; give each its own name", report.string());
+  }
 }
 
 TestbedSetup load(const Inputs& inputs, const Options& options) {
@@ -78,6 +95,7 @@ class Run {
         testbed_(std::make_unique<Testbed>(setup_)),
         views_(plan_views(options, setup_.scene.get(), testbed_->home_view())),
         first_step_(testbed_->stats().step) {
+    check_outputs(options);  // Again: the folders made for one output may now block another.
     report_.device = testbed_->device();
     report_.load_seconds = since_start.seconds();
   }
@@ -88,6 +106,9 @@ class Run {
     if (names_itself) check_snapshot_writable(unused_snapshot_path(model_name(setup_)));
     begin(training);
     if (options_.gui != false) note("{}, so running as with --no-gui", why_no_window());
+    if (!setup_.scene && options_.scene.holdout > 0) {
+      note("--holdout is not applied: there is no scene; name it beside the snapshot");
+    }
     if (training) {
       train();
     } else if (!options_.has_outputs() && views_.held_out.empty()) {
@@ -203,7 +224,7 @@ class Run {
 void run(const Options& options, const Stopwatch& since_start) {
   const Inputs inputs = choose_inputs(options);
   if (options.inspect) return inspect(inputs, options);
-  check_outputs(inputs, options);
+  check_outputs(options);
   const bool in_window = options.gui != false && can_open_window();
   if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
 

@@ -21,6 +21,12 @@ std::vector<View> all_views(const Scene& scene) {
   return views;
 }
 
+std::vector<View> held_out_views(const Scene& scene) {
+  std::vector<View> views;
+  for (const Frame* frame : held_out_frames(scene)) views.push_back(view_of(*frame));
+  return views;
+}
+
 std::vector<View> chosen_views(const Scene& scene, const std::vector<std::size_t>& numbers) {
   if (numbers.empty()) return all_views(scene);
   std::vector<View> views;
@@ -106,9 +112,12 @@ void plan_screenshots(ViewPlan& plan, const Options& options, const Scene* scene
 ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& home) {
   ViewPlan plan;
   if (!options.test_transforms.empty()) {
-    plan.held_out = all_views(open_camera_file(plan, options.test_transforms, options, false));
+    // Where there are splits, scoring all frames would count training photos as held out.
+    const Scene& cameras = open_camera_file(plan, options.test_transforms, options, false);
+    plan.held_out = held_out_views(cameras);
+    if (plan.held_out.empty()) plan.held_out = all_views(cameras);
   } else if (scene != nullptr) {
-    for (const Frame* frame : held_out_frames(*scene)) plan.held_out.push_back(view_of(*frame));
+    plan.held_out = held_out_views(*scene);
   }
   if (options.time_frames && plan.held_out.empty()) {
     fail("--time_frames: there are no held-out views to time; add --holdout or --test_transforms");

@@ -73,6 +73,7 @@ TEST_F(CommandLine, AWrongCommandLineExitsWithTwo) {
                                                        {"--backend", "metal"},
                                                        {"--background", "1,2"},
                                                        {"--report", ""},
+                                                       {"--scene", ""},
                                                        {"--mode", "sdf"},
                                                        {"--gui", "--no-gui"},
                                                        {"--no-train", "--seconds", "1"},
@@ -105,7 +106,13 @@ TEST_F(CommandLine, BadOutputsAreRefusedBeforeTraining) {
   }
   EXPECT_TRUE(refuses(slow + Arguments{"--save_snapshot", "fog.ingp"}, "fog.ingp"));
   EXPECT_TRUE(refuses(slow + Arguments{"--screenshot_dir", "fog/photos"}, "replace this photo"));
-  EXPECT_TRUE(refuses({"fog/transforms.json", "--report", "fog/transforms.json"}, "is an input"));
+  for (const char* flag : {"--save_snapshot", "--report"}) {
+    EXPECT_TRUE(refuses(slow + Arguments{flag, "fog/transforms.json"}, "is an input")) << flag;
+    EXPECT_TRUE(refuses(slow + Arguments{flag, "x", "--screenshot_dir", "x"}, "is a folder"));
+    EXPECT_TRUE(refuses(slow + Arguments{flag, "y/"}, "is a folder")) << flag;
+    for (const char* made : {"x", "y"}) fs::remove(dir / made);
+  }
+  EXPECT_TRUE(refuses(slow + Arguments{"--save_snapshot", "z", "--report", "./z"}, "own name"));
   EXPECT_TRUE(refuses({"fog", "--time_frames"}, "no held-out views"));
 }
 
@@ -195,6 +202,20 @@ TEST_F(CommandLine, ASnapshotTrainsFurtherOnlyWithABudgetAndPhotos) {
   EXPECT_EQ(report()["steps"], 5);
   EXPECT_TRUE(report()["psnr"].is_null());
   EXPECT_TRUE(refuses({"fog.hlight", "--n_steps", "2"}, "no photos"));
+}
+
+TEST_F(CommandLine, TestTransformsWithSplitsLeaveOutTheTrainingFrames) {
+  ASSERT_TRUE(trains({"fog"}));
+  dir.write("fog/transforms_test.json", fog_cameras(2, 5));
+  ASSERT_TRUE(succeeds(
+      {"fog.hlight", "--test_transforms", "fog", "--holdout", "5", "--report", "report.json"}));
+  EXPECT_EQ(report()["views"].size(), 2);
+  EXPECT_TRUE(contains(err, "--holdout is not applied"));
+}
+
+TEST_F(CommandLine, LeadingZerosAreNotOctal) {
+  ASSERT_TRUE(succeeds({"fog", "--inspect", "--holdout", "09"}));
+  EXPECT_EQ(json::parse(out)["frames"].back()["image"], "photos/9.png");
 }
 
 TEST_F(CommandLine, FramesAreTimed) {
