@@ -219,14 +219,22 @@ Config read_config(const JsonNode& root, UnknownKeys unknown) {
 
 // Parents and overrides.
 
+/// instant-ngp's commands and configs say "base.json" for its own copy. A `file` that exists wins.
+const Preset* find_preset(std::string_view name, const fs::path& file) {
+  constexpr std::string_view kExtension = ".json";
+  std::error_code error;
+  if (name.ends_with(kExtension) && !fs::exists(file, error)) name.remove_suffix(kExtension.size());
+  const auto* preset = std::ranges::find(kPresets, name, &Preset::name);
+  return preset == std::end(kPresets) ? nullptr : preset;
+}
+
 /// The preset called `name`, or else that file in `folder`, merged onto its parents. `children` are
 /// the files that led here.
 Json read_with_parents(const std::string& name, const fs::path& folder,
                        std::vector<fs::path> children) {
   const fs::path file = folder / name;
-  const auto* preset = std::ranges::find(kPresets, name, &Preset::name);
   Json json;
-  if (preset != std::end(kPresets)) {
+  if (const Preset* preset = find_preset(name, file)) {
     json = Json::parse(preset->text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } else {
     const std::string culprit = children.empty() ? "" : children.back().string() + ": parent: ";

@@ -60,7 +60,7 @@ FileKind json_kind(const fs::path& file) {
          file.string());
   }
   if (has_any({"parent", "encoding", "network", "dir_encoding", "rgb_network", "loss", "optimizer",
-               "training"})) {
+               "marching", "training"})) {
     return FileKind::kNetworkConfig;
   }
   fail("{}: is neither a camera file nor a network config; a camera file lists \"frames\"",

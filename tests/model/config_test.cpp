@@ -56,6 +56,14 @@ TEST(Config, ParentsAreRelativeToTheirChildAndMergeAsPatches) {
   EXPECT_EQ(config.loss, LossType::kL2);
 }
 
+TEST(Config, APresetAnswersToItsFileNameUnlessThatFileExists) {
+  const ScratchDir dir;
+  const auto child = dir.write("child.json", R"({"parent": "base.json"})");
+  EXPECT_EQ(load_config(child).grid.log2_table_size, load_config("base").grid.log2_table_size);
+  dir.write("base.json", R"({"parent": "base", "encoding": {"log2_hashmap_size": 12}})");
+  EXPECT_EQ(load_config(child).grid.log2_table_size, 12);
+}
+
 TEST(Config, MissingAndCircularParentsAreRefused) {
   const ScratchDir dir;
   dir.write("a.json", R"({"parent": "b.json"})");

@@ -18,6 +18,7 @@ TEST(FileKind, ContentDecidesAndNamesDoNot) {
            {"\xef\xbb\xbf // Cameras\n{\"frames\": []}", FileKind::kScene},
            {"\xff\xfe{\0\"\0l\0o\0s\0s\0\"\0:\0{\0}\0}\0"sv, FileKind::kNetworkConfig},
            {R"({"parent": "base"})", FileKind::kNetworkConfig},
+           {R"({"marching": {}})", FileKind::kNetworkConfig},
            {"HLIGHT", FileKind::kSnapshot},
            {"\x1f\x8b\x08", FileKind::kSnapshot},
            {"\x78\x9c", FileKind::kSnapshot},
