@@ -50,7 +50,7 @@ struct ModelSummary {
   int serial = 0;  ///< Counts the models opened in this window, from 1.
   std::string name;
   DeviceInfo device;
-  std::size_t photos = 0;
+  std::size_t training_photos = 0, held_out_photos = 0;
   bool can_train = false;
   Framing framing;
   Camera home_view;

@@ -1,5 +1,6 @@
 #include "viewer/workbench.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -18,6 +19,21 @@ constexpr double kLossSmoothingSeconds = 0.5;
 
 FramePlanner planner_for(const Testbed& testbed, const WorkOptions& options) {
   return {options.fast_render, testbed.device().backend == "cuda" ? 1.0 / 100 : 1.0 / 15};
+}
+
+ModelSummary summarize(const OpenModel& model, int serial) {
+  const Testbed& testbed = *model.testbed;
+  ModelSummary summary{.serial = serial,
+                       .name = model_name(model.setup),
+                       .device = testbed.device(),
+                       .can_train = testbed.can_train(),
+                       .framing = testbed.framing(),
+                       .home_view = testbed.home_view()};
+  if (const auto& scene = model.setup.scene) {
+    summary.training_photos = std::ranges::count(scene->frames, Split::kTrain, &Frame::split);
+    summary.held_out_photos = scene->frames.size() - summary.training_photos;
+  }
+  return summary;
 }
 
 }  // namespace
@@ -114,13 +130,7 @@ void Workbench::apply(const command::DismissError&) { status_.error.clear(); }
 void Workbench::adopt(OpenModel model, bool training) {
   model_ = std::move(model);
   const Testbed& testbed = *model_.testbed;
-  const ModelSummary summary{.serial = status_.model.serial + 1,
-                             .name = model_name(model_.setup),
-                             .device = testbed.device(),
-                             .photos = model_.setup.scene ? model_.setup.scene->frames.size() : 0,
-                             .can_train = testbed.can_train(),
-                             .framing = testbed.framing(),
-                             .home_view = testbed.home_view()};
+  const ModelSummary summary = summarize(model_, status_.model.serial + 1);
   status_ = {};
   status_.model = summary;
   status_.training = training && summary.can_train;
@@ -179,6 +189,10 @@ bool Workbench::train_slice() {
   if (!status_.training) {
     testbed.set_budget({});
     status_.finished = options_.quit_when_trained;
+    if (status_.finished && options_.snapshot.empty()) {
+      // Nobody is asked about the unsaved training, so it is kept.
+      apply(command::Save{unused_snapshot_path(status_.model.name)});
+    }
   }
   return status_.training;
 }

@@ -141,6 +141,14 @@ TEST_F(WindowTest, WithABudgetAndOutputsItClosesByItself) {
   ASSERT_EQ(program->wait(), 0) << program->err();
   EXPECT_TRUE(contains(read_text(dir / "report.json"), "\"steps\": 5,"));
   EXPECT_TRUE(std::filesystem::exists(dir / "a.hlight"));
+  EXPECT_FALSE(std::filesystem::exists(dir / "fog.hlight"));
+}
+
+TEST_F(WindowTest, ClosingByItselfKeepsTheTraining) {
+  launch({"--n_steps=2", "--report=report.json"});
+  ASSERT_TRUE(eventually([&] { return !program->running(); }));
+  ASSERT_EQ(program->wait(), 0) << program->err();
+  EXPECT_TRUE(std::filesystem::exists(dir / "fog.hlight"));
 }
 
 }  // namespace

@@ -75,6 +75,14 @@ TEST_F(WorkerTest, TrainsToItsBudgetThenOnWithoutEnd) {
   EXPECT_TRUE(after(command::Train{false}, [&] { return !status.training; }));
 }
 
+TEST_F(WorkerTest, CountsHeldOutPhotosApart) {
+  options.training = false;
+  options.scene.holdout = 5;
+  start();
+  EXPECT_EQ(status.model.training_photos, 8);
+  EXPECT_EQ(status.model.held_out_photos, 2);
+}
+
 TEST_F(WorkerTest, DrawsTheViewAtFullSizeAndLetsGoAtTheEnd) {
   options.training = false;
   start();
