@@ -7,8 +7,8 @@ build_dir=$root/build
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev
-  libdeflate-dev libjpeg-dev libpng-dev libstb-dev libtinyexr-dev zlib1g-dev
+  libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libgtest-dev
+  libjpeg-dev libpng-dev libstb-dev libtinyexr-dev zlib1g-dev
   libglew-dev libglfw3-dev libimgui-dev
 )
 
