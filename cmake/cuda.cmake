@@ -15,10 +15,10 @@ if(NOT banner MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
   return()
 endif()
 
-# Build for the GPUs that are here. Without one, build for the oldest supported GPU, and add
-# sm_80 PTX that the driver compiles for any later one.
+# Build for the GPUs that are here. Without one, build for the H100 of the benchmarks, and add
+# PTX that the driver compiles for any other supported GPU.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(architectures 75-real 80-virtual)
+  set(architectures 75-virtual 90-real)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     OUTPUT_VARIABLE present RESULT_VARIABLE failed ERROR_QUIET)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)

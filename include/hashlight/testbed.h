@@ -72,7 +72,7 @@ class Testbed {
   /// Renders without copying the picture anywhere, to measure the renderer.
   FrameStats time_frame(const Camera& camera, const RenderOptions& options);
 
-  /// Writes a `.hlight` file atomically. Without optimizer state it is a quarter of the size, and
+  /// Writes a `.hlight` file atomically. Without optimizer state it is a third of the size, and
   /// training resumes less smoothly.
   void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true);
 

@@ -26,10 +26,10 @@ class Backend {
   virtual DeviceInfo device() const = 0;
   virtual NerfNetwork& network() = 0;
 
-  /// Takes the photos to train on, and resets the error map. Their bytes outlive the backend.
+  /// Takes the photos to train on. Their bytes outlive the backend.
   virtual void set_photos(std::span<const TrainingPhoto> photos) = 0;
   /// Sets every cell to its `initial_thickness`.
-  virtual void reset_occupancy(int min_views) = 0;
+  virtual void reset_occupancy() = 0;
   /// Probes the latest weights.
   virtual void refresh_occupancy(const OccupancyRefresh& refresh) = 0;
   /// Draws a batch and adds its gradient to the network's.

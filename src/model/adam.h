@@ -14,8 +14,8 @@ struct AdamStep {
   float rate = 0;  ///< With the bias correction folded in.
   float beta1 = 0, beta2 = 0;
   float epsilon = 0;
-  float l2 = 0;
-  float shrink = 0;
+  float l2 = 0;      ///< Adds this times the weight to its gradient.
+  float shrink = 0;  ///< The share of itself that the weight loses.
 
   HL_HOST_DEVICE AdamState operator()(AdamState state, float gradient) const {
     gradient += l2 * state.weight;

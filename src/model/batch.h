@@ -12,51 +12,40 @@ namespace hashlight {
 
 inline constexpr int kMaxBatchRays = 1 << 18;
 inline constexpr int kMaxRaySamples = 1024;  ///< A training ray ends after this many.
-inline constexpr float kInitialPixelError = 0.1F;
 
 struct TrainingPhoto {
   RayCamera camera;
   const std::uint8_t* bytes = nullptr;
   PixelFormat format;
-  int tile_log2 = 3;
-  int first_tile = 0;  ///< Where its tiles start in the error map.
 
-  HL_HOST_DEVICE int tiles_across() const {
-    return divide_up(camera.intrinsics.width, 1 << tile_log2);
-  }
-  HL_HOST_DEVICE int tiles() const {
-    return tiles_across() * divide_up(camera.intrinsics.height, 1 << tile_log2);
-  }
-  HL_HOST_DEVICE int tile_at(int x, int y) const {
-    return first_tile + (y >> tile_log2) * tiles_across() + (x >> tile_log2);
-  }
   HL_HOST_DEVICE std::size_t byte_count() const {
     return std::size_t{1} * camera.intrinsics.width * camera.intrinsics.height *
            format.bytes_per_pixel();
   }
 };
 
-/// The photos, and the error map: the recent error in each small tile of them.
 struct TrainingSet {
   const TrainingPhoto* photos = nullptr;
   int photo_count = 0;
-  float* tile_errors = nullptr;
 };
 
 struct TrainingRay {
   RayPath path;
   Vec3 target;  ///< The photo's pixel over `background`.
   Vec3 background;
-  float weight = 1;  ///< Of its loss.
-  int tile = 0;
+
+  /// The mean over the colour channels.
+  HL_HOST_DEVICE float squared_error(const Segment& total) const {
+    const Vec3 error = total.rgba().over(background) - target;
+    return dot(error, error) / 3;
+  }
 };
 
 /// The sums over a batch, by which the next batch is sized.
 struct BatchTotals {
   int rays = 0;
   int evaluated = 0, visible = 0, trained = 0;  ///< Samples, as in `BatchStats`.
-  float squared_error = 0;                      ///< Times each ray's weight.
-  float weight = 0;
+  float squared_error = 0;
   float gradient = 0;  ///< `gradient_size` of the visible samples.
 };
 
@@ -65,12 +54,14 @@ HL_HOST_DEVICE float gradient_size(RawSample gradient) {
 }
 
 /// Everything that decides one step's gradient, which is the sum over its rays. A sample is visible
-/// if the transmittance in front of it is at least `training.min_transmittance`.
+/// if the transmittance in front of it is at least `min_transmittance`.
 struct BatchPlan {
   std::uint32_t seed = 0;
   TrainingConfig training;
   LossType loss = LossType::kL2;
   Stepper stepper;
+  float min_transmittance = 0;
+  float near_distance = 0;  ///< In the model's units.
 
   /// As many rays as should fill the sample budget, judging by the last batch, if there was one.
   HL_HOST_DEVICE int ray_count(const BatchTotals& last) const {
@@ -83,44 +74,23 @@ struct BatchPlan {
     return clamp(static_cast<int>(rays), 8, lesser(training.batch_size, kMaxBatchRays));
   }
 
-  /// Ray number `index` of the batch. Its pixel is one of a few uniform candidates, chosen in
-  /// proportion to their error, which needs no table of probabilities.
+  /// Ray number `index` of the batch, through the centre of a random pixel. A random background
+  /// teaches the field the photo's alpha.
   HL_HOST_DEVICE TrainingRay draw_ray(const TrainingSet& set, const Marcher& marcher,
                                       int index) const {
-    struct Candidate {
-      const TrainingPhoto* photo;
-      int x, y;
-      float importance;
-    };
     Random random(seed, index);
-    Candidate chosen{};
-    float total = 0;
-    for (int i = 0; i < training.pixel_candidates; ++i) {
-      const TrainingPhoto& photo = set.photos[random.below(set.photo_count)];
-      const auto x = static_cast<int>(random.below(photo.camera.intrinsics.width));
-      const auto y = static_cast<int>(random.below(photo.camera.intrinsics.height));
-      const float importance = set.tile_errors[photo.tile_at(x, y)] + training.error_floor;
-      total += importance;
-      if (random.uniform() * total <= importance || i == 0) chosen = {&photo, x, y, importance};
-    }
-
-    const auto [photo, x, y, importance] = chosen;
-    const std::size_t row = std::size_t{1} * y * photo->camera.intrinsics.width;
-    const Rgba pixel = read_pixel(photo->bytes, photo->format, row + x);
+    const TrainingPhoto& photo = set.photos[random.below(set.photo_count)];
+    const Intrinsics& picture = photo.camera.intrinsics;
+    const std::uint32_t x = random.below(picture.width);
+    const std::uint32_t y = random.below(picture.height);
+    const Rgba pixel = read_pixel(photo.bytes, photo.format, std::size_t{y} * picture.width + x);
     const Vec3 background = training.random_background ? random.uniform3() : Vec3{};
-    const Ray ray = photo->camera.ray_through({x + 0.5F, y + 0.5F});
-    const float rarity = total / (importance * static_cast<float>(training.pixel_candidates));
-    return {marcher.enter(ray, random.uniform()), pixel.over(background), background,
-            std::pow(rarity, training.reweighting), photo->tile_at(x, y)};
+    const Ray ray = photo.camera.ray_through({x + 0.5F, y + 0.5F});
+    return {marcher.enter(ray, random.uniform()), pixel.over(background), background};
   }
 
   HL_HOST_DEVICE Interval interval(int step) const {
     return {static_cast<float>(step) * stepper.min_step, stepper.min_step};
-  }
-
-  /// A tile's error after one of its rays had `squared_error`.
-  HL_HOST_DEVICE float updated_error(float tile_error, float squared_error) const {
-    return mix(tile_error, lesser(1.0F, std::sqrt(squared_error)), training.error_share);
   }
 
   HL_HOST_DEVICE RayGradient ray_gradient(const TrainingRay& ray, const Segment& total) const {
@@ -128,7 +98,7 @@ struct BatchPlan {
     const Vec3 d_color{loss_derivative(loss, color.x, ray.target.x),
                        loss_derivative(loss, color.y, ray.target.y),
                        loss_derivative(loss, color.z, ray.target.z)};
-    return {total, ray.background, d_color * ray.weight, training.distortion * ray.weight};
+    return {total, ray.background, d_color, training.distortion};
   }
 
   /// The gradient of the sample at `step`, which is `distance` from the camera. Space near a camera
@@ -136,9 +106,8 @@ struct BatchPlan {
   /// floaters.
   HL_HOST_DEVICE RawSample sample_gradient(const RayGradient& ray, const CompositedSample& sample,
                                            int step, float distance, bool hdr) const {
-    const float near = training.near_distance;
-    return composite_backward(ray, sample, interval(step), hdr) *
-           (distance < near ? square(distance / near) : 1);
+    const float depth = distance < near_distance ? distance / near_distance : 1;
+    return composite_backward(ray, sample, interval(step), hdr) * (depth * depth * depth);
   }
 
   /// Russian roulette: most samples have a negligible gradient, so only some of those get a
@@ -151,11 +120,5 @@ struct BatchPlan {
     return draw * bar < size && size > 1e-6F * bar ? bar / size : 0;
   }
 };
-
-/// The mean over the colour channels.
-HL_HOST_DEVICE float squared_error(const TrainingRay& ray, const Segment& total) {
-  const Vec3 error = total.rgba().over(ray.background) - ray.target;
-  return dot(error, error) / 3;
-}
 
 }  // namespace hashlight

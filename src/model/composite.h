@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/math.h"
-#include "hashlight/image.h"
+#include "hashlight/picture.h"
 
 namespace hashlight {
 

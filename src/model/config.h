@@ -15,7 +15,10 @@ struct GridConfig {
   int base_resolution = 16;
   /// The finest level's cells across the unit cube. A scene of larger extent gets more.
   int finest_resolution = 2048;
-  std::optional<float> per_level_scale;  ///< Overrides `finest_resolution`.
+  /// Unless 0, a new model lowers `finest_resolution` to what its photos can show: this many cells
+  /// across what a pixel covers at the scene's centre.
+  float cells_per_pixel = 0;
+  std::optional<float> per_level_scale;  ///< Overrides both.
 
   bool operator==(const GridConfig&) const = default;
 };
@@ -49,38 +52,30 @@ struct MarchingConfig {
   float step_scale = 1;               ///< The step, in units of √3/1024.
   int occupancy_resolution = 128;     ///< Cells along a cascade's side; a power of two.
   float occupancy_threshold = 0.01F;  ///< The optical thickness that makes a cell occupied.
+  float min_transmittance = 1e-4F;    ///< A ray with less than this ends.
 };
 
 struct TrainingConfig {
   int batch_size = 1 << 18;  ///< Visible samples a step.
-  float min_transmittance = 1e-3F;
+  /// Samples whose gradient is under this multiple of the mean may skip the backward pass.
+  float selection = 1.5F;
   bool random_background = true;
+  float distortion = 0.005F;  ///< The weight of the loss that keeps a ray's weights together.
+  /// Gradients fade within this share of the cameras' distance from the scene's centre.
+  float near_distance = 0.75F;
 
-  int warmup_steps = 16;
+  int warmup_steps = 64;
   float cooldown = 0.5F;     ///< The last share of the budget, over which the rate falls.
   float final_rate = 0.03F;  ///< The rate at the end, relative to the start.
   float mlp_rate = 1;        ///< The matrices' rate, relative to the grid's.
-  float grid_l2 = 0;
-  float grid_decay = 0;
+  float grid_decay = 0.1F;   ///< Times the rate: the share that an entry loses when it is updated.
 
-  float first_step_scale = 4;  ///< Steps along rays start this much longer...
+  float first_step_scale = 8;  ///< Steps along rays start this much longer...
   int coarse_steps = 256;      ///< ...and shrink over this many training steps.
 
-  int occupancy_interval = 16;    ///< Steps between refreshes.
-  float occupancy_decay = 0.95F;  ///< What a cell keeps of its value in a late refresh.
-  int occupancy_memory = 64;      ///< The step at which a refresh keeps half.
-  int min_views = 1;              ///< Space that fewer cameras see stays empty.
-
-  int pixel_candidates = 8;    ///< Each ray is chosen from this many, by their recent error.
-  float error_floor = 0.005F;  ///< Added to that error, so that no pixel is forgotten.
-  float error_share = 0.3F;
-  int error_tile_log2 = 3;
-  float reweighting = 0.5F;  ///< 1 undoes the bias of that choice; 0 keeps it.
-  /// Samples whose gradient is under this multiple of the mean may skip the backward pass.
-  float selection = 1;
-
-  float distortion = 0;     ///< The weight of the loss that keeps a ray's weights together.
-  float near_distance = 0;  ///< Gradients fade within this distance of the camera.
+  int occupancy_interval = 16;  ///< Steps between refreshes, at first.
+  float occupancy_gain = 16;    ///< Densities first count this many times over...
+  int occupancy_steps = 512;    ///< ...and at face value after this many steps.
 };
 
 struct Config {

@@ -30,6 +30,7 @@ inline constexpr ConfigKey<GridConfig> kGridKeys[] = {
     {"log2_hashmap_size", &GridConfig::log2_table_size, {3, 28}},
     {"base_resolution", &GridConfig::base_resolution, {1, 1 << 21}},
     {"finest_resolution", &GridConfig::finest_resolution, {1, 1 << 21}},
+    {"cells_per_pixel", &GridConfig::cells_per_pixel, {0, 100}},
     {"per_level_scale", &GridConfig::per_level_scale, {1, 1e7}},
 };
 
@@ -65,32 +66,25 @@ inline constexpr ConfigKey<MarchingConfig> kMarchingKeys[] = {
     {"step_scale", &MarchingConfig::step_scale, {0.25, 64}},
     {"occupancy_resolution", &MarchingConfig::occupancy_resolution, powers_of_two(32, 256)},
     {"occupancy_threshold", &MarchingConfig::occupancy_threshold, {0, 100}},
+    {"min_transmittance", &MarchingConfig::min_transmittance, {0, 0.5}},
 };
 
 inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"batch_size", &TrainingConfig::batch_size, {256, 1 << 22}},
-    {"min_transmittance", &TrainingConfig::min_transmittance, {0, 0.5}},
+    {"selection", &TrainingConfig::selection, {0, 100}},
     {"random_background", &TrainingConfig::random_background},
+    {"distortion", &TrainingConfig::distortion, {0, 1e3}},
+    {"near_distance", &TrainingConfig::near_distance, {0, 2}},
     {"warmup_steps", &TrainingConfig::warmup_steps, {0, 1e6}},
     {"cooldown", &TrainingConfig::cooldown, {0, 1}},
     {"final_rate", &TrainingConfig::final_rate, {0, 1}},
     {"mlp_rate", &TrainingConfig::mlp_rate, {0, 100}},
-    {"grid_l2", &TrainingConfig::grid_l2, {0, 1e3}},
-    {"grid_decay", &TrainingConfig::grid_decay, {0, 100}},
+    {"grid_decay", &TrainingConfig::grid_decay, {0, 10}},
     {"first_step_scale", &TrainingConfig::first_step_scale, {1, 64}},
     {"coarse_steps", &TrainingConfig::coarse_steps, {0, 1e6}},
     {"occupancy_interval", &TrainingConfig::occupancy_interval, {1, 1e6}},
-    {"occupancy_decay", &TrainingConfig::occupancy_decay, {0, 1}},
-    {"occupancy_memory", &TrainingConfig::occupancy_memory, {1, 1e6}},
-    {"min_views", &TrainingConfig::min_views, {0, 1e6}},
-    {"pixel_candidates", &TrainingConfig::pixel_candidates, {1, 256}},
-    {"error_floor", &TrainingConfig::error_floor, {1e-9, 1e3}},
-    {"error_share", &TrainingConfig::error_share, {0, 1}},
-    {"error_tile_log2", &TrainingConfig::error_tile_log2, {0, 12}},
-    {"reweighting", &TrainingConfig::reweighting, {0, 1}},
-    {"selection", &TrainingConfig::selection, {0, 100}},
-    {"distortion", &TrainingConfig::distortion, {0, 1e3}},
-    {"near_distance", &TrainingConfig::near_distance, {0, 1e3}},
+    {"occupancy_gain", &TrainingConfig::occupancy_gain, {1, 1e3}},
+    {"occupancy_steps", &TrainingConfig::occupancy_steps, {1, 1e6}},
 };
 
 }  // namespace hashlight

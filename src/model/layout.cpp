@@ -91,7 +91,7 @@ std::vector<float> initial_weights(const NetworkLayout& layout, std::uint32_t se
   for (const auto* mlp : {&layout.density, &layout.color}) {
     for (const MatrixLayout& matrix : *mlp) {
       fill(matrix.offset, static_cast<std::size_t>(matrix.outputs) * matrix.inputs,
-           std::sqrt(6.0F / static_cast<float>(matrix.outputs + matrix.inputs)));
+           std::sqrt(24.0F / static_cast<float>(matrix.outputs + matrix.inputs)));
     }
   }
   fill(layout.grid_offset, layout.grid_size(), 1e-4F);

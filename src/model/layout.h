@@ -45,7 +45,7 @@ struct NetworkLayout {
   int view_size() const { return color.front().inputs - kDensityOutputs; }
 };
 
-/// Small random grid features, and matrices scaled to keep their inputs' variance.
+/// Small random grid features, and matrices of twice Glorot's scale, which learn colours sooner.
 std::vector<float> initial_weights(const NetworkLayout& layout, std::uint32_t seed);
 
 }  // namespace hashlight

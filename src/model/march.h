@@ -51,10 +51,22 @@ struct PathSample {
   float length;
 };
 
+/// Consecutive steps that are all in occupied cells, or all in empty ones.
+struct Stretch {
+  bool occupied;
+  int end;  ///< The step after them, which may be past the path's end.
+};
+
+/// A place on a path. After taking a sample, increment `step`.
+struct PathCursor {
+  int step = 0;
+  int occupied_end = 0;  ///< The steps from `step` up to here are known to be occupied.
+};
+
 struct Marcher {
   Stepper stepper;
   OccupancyShape shape;
-  const std::uint8_t* clearance = nullptr;  ///< [shape.cells()]
+  const Clearance* clearance = nullptr;  ///< [shape.cells()]
 
   /// `offset` in [0, 1) shifts all samples by that share of a step.
   HL_HOST_DEVICE RayPath enter(const Ray& ray, float offset) const {
@@ -81,8 +93,8 @@ struct Marcher {
     return {shape.to_unit_cube(path.ray.at(distance)), distance, stepper.length(distance)};
   }
 
-  /// Returns `step` if it is in an occupied cell, and otherwise a later one that may be.
-  HL_HOST_DEVICE int jump(const RayPath& path, int step) const {
+  /// As many steps from `step` on as one look at the grid can tell about.
+  HL_HOST_DEVICE Stretch stretch(const RayPath& path, int step) const {
     const float distance = distance_at(path, step);
     const Vec3 from_center = path.ray.at(distance) - 0.5F;
     const int cascade = cascade_at(from_center);
@@ -91,14 +103,14 @@ struct Marcher {
     const Vec3 at = each(from_center / cell_size + side / 2,
                          [&](float v) { return clamp(v, 0.0F, side - 1e-3F); });
     const Vector3<int> cell = at.as<int>();
-    const auto empty_cells = static_cast<float>(clearance[shape.index({cascade, cell})]);
-    if (empty_cells == 0) return step;
+    const auto signed_reach = static_cast<float>(clearance[shape.index({cascade, cell})]);
+    const float reach = std::abs(signed_reach);
 
-    // Leave the empty box around this cell, or the cascade if that comes first.
+    // Leave the uniform box around this cell, or the cascade if that comes first.
     const auto to_wall = [&](float position, int whole, float direction) {
       const float within = position - static_cast<float>(whole);
-      const float room = direction > 0 ? lesser(empty_cells - within, side - position)
-                                       : lesser(empty_cells - 1 + within, position);
+      const float room = direction > 0 ? lesser(reach - within, side - position)
+                                       : lesser(reach - 1 + within, position);
       return room / speed(direction);
     };
     const Vec3 direction = path.ray.direction;
@@ -106,17 +118,26 @@ struct Marcher {
         min_component({to_wall(at.x, cell.x, direction.x), to_wall(at.y, cell.y, direction.y),
                        to_wall(at.z, cell.z, direction.z)});
     const float exit = stepper.steps(distance + cells * cell_size) - path.start;
-    return greater(step + 1, static_cast<int>(std::ceil(exit)));
+    return {signed_reach < 0, greater(step + 1, static_cast<int>(std::ceil(exit)))};
   }
 
-  /// The first step from `step` on that is in an occupied cell; `path.end` or more if none is.
-  HL_HOST_DEVICE int next_occupied(const RayPath& path, int step) const {
-    while (step < path.end) {
-      const int later = jump(path, step);
-      if (later == step) break;
-      step = later;
+  /// Makes one move towards the next sample. Returns whether `cursor.step` is one, which it may not
+  /// be after a jump through empty space, nor at the path's end.
+  HL_HOST_DEVICE bool approach(const RayPath& path, PathCursor& cursor) const {
+    if (cursor.step < cursor.occupied_end) return true;
+    if (cursor.step >= path.end) return false;
+    const auto [occupied, end] = stretch(path, cursor.step);
+    cursor = occupied ? PathCursor{cursor.step, lesser(end, path.end)} : PathCursor{end, 0};
+    return occupied;
+  }
+
+  /// Moves on to the first occupied step, if the cursor is not at one. Returns false if none is
+  /// left.
+  HL_HOST_DEVICE bool seek(const RayPath& path, PathCursor& cursor) const {
+    while (cursor.step < path.end) {
+      if (approach(path, cursor)) return true;
     }
-    return step;
+    return false;
   }
 
  private:

@@ -4,7 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "hashlight/scene.h"
+#include "hashlight/camera.h"
+#include "hashlight/framing.h"
 #include "model/config.h"
 
 namespace hashlight {

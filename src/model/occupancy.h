@@ -1,7 +1,8 @@
 // The occupancy grid, which tells rays where the field is empty. Cascade k is a cube of side 2^k
-// around (½, ½, ½). Each cell has a *thickness*, the recent peak of σ·kBaseStep in it, from which
-// follows its *clearance*: 0 if it is occupied, else the Chebyshev distance in cells to the nearest
-// one that is. Rays read only the clearance, and cross that many cells in one jump.
+// around (½, ½, ½). Each cell has a *thickness*, the recent peak of σ·kBaseStep in it, which makes
+// it empty or occupied. Its *clearance* is the Chebyshev distance in cells to the nearest one of
+// the other kind, negative if it is occupied. Rays read only that, and cross that many cells at
+// once.
 #pragma once
 
 #include <bit>
@@ -13,8 +14,10 @@
 namespace hashlight {
 
 inline constexpr float kBaseStep = 1.7320508F / 1024;
-inline constexpr int kMaxClearance = 16;
 inline constexpr float kUnseen = -1;  ///< The thickness of a cell that stays empty.
+
+using Clearance = std::int8_t;
+inline constexpr Clearance kMaxClearance = 16;
 
 struct OccupancyCell {
   int cascade = 0;
@@ -65,24 +68,25 @@ struct OccupancyShape {
   HL_HOST_DEVICE float extent() const { return static_cast<float>(1 << (cascades - 1)); }
 };
 
-/// A cell's thickness before training: occupied if `min_views` cameras see it.
+/// A cell's thickness before training: occupied if a camera sees it.
 /// `camera(i)` gives the i-th of `count` `RayCamera`s.
 template <typename Cameras>
-HL_HOST_DEVICE float initial_thickness(OccupancyShape shape, int index, Cameras camera, int count,
-                                       int min_views) {
+HL_HOST_DEVICE float initial_thickness(OccupancyShape shape, int index, Cameras camera, int count) {
   const OccupancyCell cell = shape.cell(index);
   if (shape.is_covered(cell)) return 0;
   const Vec3 center = shape.point(cell, {0.5F, 0.5F, 0.5F});
   const float radius = 0.87F * shape.cell_size(cell.cascade);
-  int missing = lesser(min_views, count);
-  for (int i = 0; i < count && missing > 0; ++i) missing -= camera(i).sees(center, radius) ? 1 : 0;
-  return missing == 0 ? 0.02F : kUnseen;
+  for (int i = 0; i < count; ++i) {
+    if (camera(i).sees(center, radius)) return 0.02F;
+  }
+  return kUnseen;
 }
 
 /// One refresh of the thicknesses from the network.
 struct OccupancyRefresh {
   std::uint32_t round = 0;  ///< Counts refreshes.
   float decay = 1;
+  float gain = 1;  ///< Multiplies the probed densities.
 
   /// Cells at surfaces are probed every round, and the rest take turns by rows.
   HL_HOST_DEVICE bool probes(OccupancyShape shape, int index, float thickness,
@@ -98,44 +102,46 @@ struct OccupancyRefresh {
   }
 
   HL_HOST_DEVICE float updated(float thickness, float density) const {
-    return greater(thickness * decay, density * kBaseStep);
+    return greater(thickness * decay, density * kBaseStep * gain);
   }
 };
 
 /// The thickness above which a cell is occupied. `mean` is over cascade 0, unseen cells as zero: a
-/// field that is still faint everywhere keeps its denser part.
+/// field that is still faint everywhere keeps its denser part, and a uniform one keeps all.
 HL_HOST_DEVICE float occupancy_threshold(float configured, float mean) {
-  return lesser(configured, mean);
+  return lesser(configured, 0.99F * mean);
 }
 
 /// A cell's clearance before it has looked at its neighbours. A covered cell inherits from the
-/// finer cascade, so cascades are marked in order.
-HL_HOST_DEVICE std::uint8_t mark_cell(OccupancyShape shape, int index, float thickness,
-                                      float threshold, const std::uint8_t* marks) {
+/// finer cascade, so cascades are marked in order. It may be partly empty even so, and no occupied
+/// stretch reaches into it.
+HL_HOST_DEVICE Clearance mark_cell(OccupancyShape shape, int index, float thickness,
+                                   float threshold, const Clearance* marks) {
   bool occupied = thickness > threshold;
-  if (const OccupancyCell cell = shape.cell(index); shape.is_covered(cell)) {
-    const Vector3<int> first = (cell.at - shape.side() / 4) * 2;
-    for (int child = 0; child < 8; ++child) {
-      const Vector3<int> at = first + Vector3<int>{child & 1, child >> 1 & 1, child >> 2};
-      occupied = occupied || marks[shape.index({cell.cascade - 1, at})] == 0;
-    }
+  const OccupancyCell cell = shape.cell(index);
+  if (!shape.is_covered(cell)) return occupied ? -kMaxClearance : kMaxClearance;
+  const Vector3<int> first = (cell.at - shape.side() / 4) * 2;
+  for (int child = 0; child < 8; ++child) {
+    const Vector3<int> at = first + Vector3<int>{child & 1, child >> 1 & 1, child >> 2};
+    occupied = occupied || marks[shape.index({cell.cascade - 1, at})] < 0;
   }
-  return occupied ? 0 : kMaxClearance;
+  return occupied ? -1 : kMaxClearance;
 }
 
 /// A cell's clearance after looking along one axis. A pass for each axis turns marks into
 /// clearances.
-HL_HOST_DEVICE std::uint8_t spread_clearance(OccupancyShape shape, int index, int axis,
-                                             const std::uint8_t* before) {
+HL_HOST_DEVICE Clearance spread_clearance(OccupancyShape shape, int index, int axis,
+                                          const Clearance* before) {
   const int stride = 1 << (axis * shape.log2_side);
   const int at = index >> (axis * shape.log2_side) & (shape.side() - 1);
-  int best = before[index];
+  const int sign = before[index] < 0 ? -1 : 1;
+  int best = sign * before[index];
   for (int reach = 1; reach < best; ++reach) {
-    const int below = before[index - lesser(reach, at) * stride];
-    const int above = before[index + lesser(reach, shape.side() - 1 - at) * stride];
+    const int below = sign * before[index - lesser(reach, at) * stride];
+    const int above = sign * before[index + lesser(reach, shape.side() - 1 - at) * stride];
     best = lesser(best, greater(reach, lesser(below, above)));
   }
-  return static_cast<std::uint8_t>(best);
+  return static_cast<Clearance>(sign * best);
 }
 
 }  // namespace hashlight

@@ -1,7 +1,7 @@
 // Cameras and rays in the model's frame.
 #pragma once
 
-#include "hashlight/scene.h"
+#include "hashlight/framing.h"
 #include "scene/lens.h"
 
 namespace hashlight {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hashlight/image.h"
+#include "hashlight/picture.h"
 
 namespace hashlight {
 

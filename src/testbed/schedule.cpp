@@ -1,6 +1,7 @@
 #include "testbed/schedule.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace hashlight {
@@ -8,10 +9,19 @@ namespace {
 
 /// The running average moves once in this many steps, by as much as it would have in all of them.
 constexpr int kAverageInterval = 4;
+/// A cell keeps half of its thickness in a refresh at this step, and never more than the decay.
+constexpr float kYoungSteps = 64;
+constexpr float kOccupancyDecay = 0.95F;
+constexpr std::int64_t kMaxRefreshSlowdown = 4;
 /// Without a budget, the learning rate falls like 1/√step after about this many steps.
 constexpr double kOpenEndedSteps = 4000;
 /// A step's gradient is the sum over its rays, but configs state L2 weights against their mean.
 constexpr float kTypicalSamplesPerRay = 16;
+
+/// Falls geometrically from `first` to 1 over `steps`.
+float fading(float first, std::int64_t step, int steps) {
+  return step < steps ? std::pow(first, 1 - 1.0F * step / steps) : 1;
+}
 
 double step_decay_factor(const StepDecay& decay, std::int64_t step) {
   step = std::min(step, decay.end);
@@ -27,20 +37,32 @@ Schedule::Schedule(const Config& config, int extent, std::uint64_t seed)
 
 std::optional<OccupancyRefresh> Schedule::refresh(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
-  if (clock.step == 0 || clock.step % training.occupancy_interval != 0) return std::nullopt;
-  // A young field changes fast, so the grid forgets fast.
+  // A settled field needs fewer refreshes.
+  const auto settled = static_cast<std::uint64_t>(clock.step / training.occupancy_steps);
+  const auto slowdown = std::min<std::int64_t>(std::bit_floor(settled + 1), kMaxRefreshSlowdown);
+  const std::int64_t interval = training.occupancy_interval * slowdown;
+  if (clock.step == 0 || clock.step % interval != 0) return std::nullopt;
+
+  // A young field changes fast, so the grid forgets fast. And real photos first give a faint fog,
+  // which would be pruned whole if its density were taken at face value.
   const auto age = static_cast<float>(clock.step);
   return OccupancyRefresh{
-      .round = static_cast<std::uint32_t>(clock.step / training.occupancy_interval),
-      .decay = std::min(training.occupancy_decay, age / (age + training.occupancy_memory))};
+      .round = static_cast<std::uint32_t>(clock.step / interval),
+      .decay = std::min(kOccupancyDecay, age / (age + kYoungSteps)),
+      .gain = fading(training.occupancy_gain, clock.step, training.occupancy_steps)};
 }
 
 BatchPlan Schedule::batch(const TrainingClock& clock) const {
   // Until the field has a shape, rays cross much occupied space: long steps let more of them fit.
   const TrainingConfig& training = config_.training;
-  const float coarse = std::max(0.0F, 1 - 1.0F * clock.step / std::max(training.coarse_steps, 1));
-  const float scale = config_.marching.step_scale * std::pow(training.first_step_scale, coarse);
-  return {seed_of(clock), training, config_.loss, Stepper::of(scale, extent_)};
+  const MarchingConfig& marching = config_.marching;
+  const float coarseness = fading(training.first_step_scale, clock.step, training.coarse_steps);
+  return {.seed = seed_of(clock),
+          .training = training,
+          .loss = config_.loss,
+          .stepper = Stepper::of(marching.step_scale * coarseness, extent_),
+          .min_transmittance = marching.min_transmittance,
+          .near_distance = training.near_distance * camera_distance_};
 }
 
 UpdatePlan Schedule::update(const TrainingClock& clock) const {
@@ -59,8 +81,8 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
                     l2 * rays,
                     rate * decay};
   };
-  return {seed_of(clock), adam(training.mlp_rate, optimizer.l2, 0),
-          adam(1, training.grid_l2, training.grid_decay), average_share(clock.step + 1)};
+  return {seed_of(clock), adam(training.mlp_rate, optimizer.l2, 0), adam(1, 0, training.grid_decay),
+          average_share(clock.step + 1)};
 }
 
 float Schedule::learning_rate(const TrainingClock& clock) const {

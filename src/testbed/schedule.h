@@ -20,6 +20,8 @@ class Schedule {
  public:
   Schedule(const Config& config, int extent, std::uint64_t seed);
 
+  void set_camera_distance(float distance) { camera_distance_ = distance; }
+
   /// Nothing on most steps.
   std::optional<OccupancyRefresh> refresh(const TrainingClock& clock) const;
   BatchPlan batch(const TrainingClock& clock) const;
@@ -34,6 +36,7 @@ class Schedule {
   Config config_;
   int extent_;
   std::uint32_t seed_;
+  float camera_distance_ = 1;
 };
 
 }  // namespace hashlight

@@ -8,9 +8,18 @@
 #include "model/config_file.h"
 #include "model/snapshot/snapshot.h"
 #include "testbed/trainer.h"
+#include "testbed/viewpoints.h"
 
 namespace hashlight {
 namespace {
+
+/// Cells much finer than the photos' pixels would only collide in the hash table.
+void fit_to_photos(GridConfig& grid, const Viewpoints& viewpoints) {
+  if (grid.cells_per_pixel == 0) return;
+  const float useful =
+      std::max(grid.cells_per_pixel * viewpoints.pixels_per_unit, 4.0F * grid.base_resolution);
+  grid.finest_resolution = static_cast<int>(std::min(useful, 1.0F * grid.finest_resolution));
+}
 
 Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
   if (!setup.scene) fail("there is nothing to open; give a scene or a snapshot");
@@ -26,6 +35,7 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
   const char* const preset = chosen.cuda ? "gpu" : "cpu";
   info.config = load_config(setup.network.empty() ? preset : setup.network, setup.overrides);
   info.framing = scene.framing;
+  fit_to_photos(info.config.grid, Viewpoints::of(scene, scene.framing));
   info.home_view = first->camera;
   info.hdr = std::ranges::any_of(scene.frames, [&](const Frame& frame) {
     return is_training(frame) && frame.photo.format.range > 1;
@@ -69,7 +79,7 @@ struct Testbed::State {
     if (scene) trainer.set_scene(*scene, info.framing);
   }
 
-  std::int64_t render(const Camera& camera, const RenderOptions& options) const {
+  std::int64_t render(const Camera& camera, RenderOptions options) const {
     constexpr int kMaxSide = 16384;
     const Intrinsics& picture = camera.intrinsics;
     if (std::min(picture.width, picture.height) < 1 ||
@@ -80,6 +90,9 @@ struct Testbed::State {
     if (options.samples_per_pixel < 1 || !(options.step_scale > 0)) {
       fail("cannot render: the samples a pixel and the step scale must be positive");
     }
+    // Training never looked behind the model's own cut-off.
+    options.min_transmittance =
+        std::max(options.min_transmittance, info.config.marching.min_transmittance);
     const float step_scale = info.config.marching.step_scale * options.step_scale;
     return backend->render({RayCamera::from(camera, info.framing), options,
                             Stepper::of(step_scale, info.framing.extent)});

@@ -5,25 +5,24 @@
 
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "testbed/viewpoints.h"
 
 namespace hashlight {
 
 Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed)
     : backend_(backend),
       schedule_(model.info.config, model.info.framing.extent, seed),
-      training_(model.info.config.training),
       has_occupancy_(!model.occupancy.empty()),
       clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt} {}
 
 void Trainer::set_scene(const Scene& scene, const Framing& framing) {
   std::vector<TrainingPhoto> photos;
-  int tiles = 0;
   for (const Frame& frame : scene.frames) {
     if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
-    photos.push_back({RayCamera::from(frame.camera, framing), frame.photo.bytes.data(),
-                      frame.photo.format, training_.error_tile_log2, tiles});
-    tiles += photos.back().tiles();
+    photos.push_back(
+        {RayCamera::from(frame.camera, framing), frame.photo.bytes.data(), frame.photo.format});
   }
+  schedule_.set_camera_distance(Viewpoints::of(scene, framing).distance);
   has_photos_ = !photos.empty();
   if (has_photos_) backend_.set_photos(photos);
 }
@@ -62,12 +61,12 @@ TrainingStats Trainer::stats() const {
   return {clock_.step,
           seconds_,
           budget_spent_ ? 1 : progress(seconds_).value_or(0),
-          {batch.weight > 0 ? batch.squared_error / batch.weight : 0, batch.rays, batch.evaluated,
+          {batch.squared_error / std::max(batch.rays, 1), batch.rays, batch.evaluated,
            batch.visible, batch.trained}};
 }
 
 void Trainer::step() {
-  if (!has_occupancy_) backend_.reset_occupancy(training_.min_views);
+  if (!has_occupancy_) backend_.reset_occupancy();
   has_occupancy_ = true;
   if (const auto refresh = schedule_.refresh(clock_)) backend_.refresh_occupancy(*refresh);
   backend_.compute_gradients(schedule_.batch(clock_));

@@ -32,7 +32,6 @@ class Trainer {
 
   Backend& backend_;
   Schedule schedule_;
-  TrainingConfig training_;
   bool has_photos_ = false;
   bool has_occupancy_;
 

@@ -14,7 +14,7 @@ constexpr int kHeight = 11;
 
 Config small_config() {
   Config config;
-  config.grid = {false, 3, 4, 9, 4, 16, std::nullopt};
+  config.grid = {false, 3, 4, 9, 4, 16, 0, std::nullopt};
   config.density = config.color = {16, 1};
   config.extra_inputs = 2;
   config.marching.occupancy_resolution = 8;
@@ -48,14 +48,14 @@ class CpuBackend : public ::testing::Test {
     for (int i = 0; i < shape.cells(); ++i) {
       const bool occupied = !shape.is_covered(shape.cell(i)) && random.uniform() < 0.5F;
       model.occupancy.push_back(occupied ? 1 : 0);
-      // Marks are valid clearances if empty cells claim only themselves.
-      marks.push_back(mark_cell(shape, i, model.occupancy[i], 0.5F, marks.data()) == 0 ? 0 : 1);
+      // Marks are valid clearances if cells claim only themselves.
+      marks.push_back(mark_cell(shape, i, model.occupancy[i], 0.5F, marks.data()) < 0 ? -1 : 1);
     }
     marcher.clearance = marks.data();
     for (std::uint8_t& byte : bytes) byte = random.below(256);
 
     plan.training.batch_size = 1500;
-    plan.training.min_transmittance = 0.4F;
+    plan.min_transmittance = 0.4F;
     plan.training.distortion = 0.3F;
     plan.training.selection = 0;
   }
@@ -71,7 +71,7 @@ class CpuBackend : public ::testing::Test {
     const auto sigmoid = [](double v) { return 1 / (1 + std::exp(-v)); };
     ReferenceRay ray;
     for (int step = 0; step < path.end && ray.transmittance >= cutoff; ++step) {
-      if (marcher.jump(path, step) != step) continue;
+      if (!marcher.stretch(path, step).occupied) continue;
       const PathSample sample = marcher.sample(path, step);
       const auto [raw, log_density] =
           network.output(sample.point.as<double>(), path.ray.direction.as<double>(), extra);
@@ -89,28 +89,20 @@ class CpuBackend : public ::testing::Test {
     int visible = 0, cut_off = 0;
   };
 
-  /// Traces `count` rays, and updates `errors` with them.
-  ReferenceBatch batch(const ReferenceNetwork& network, int count,
-                       std::vector<float>& errors) const {
-    std::vector<float> before = errors;
+  ReferenceBatch batch(const ReferenceNetwork& network, int count) const {
     ReferenceBatch sums;
     for (int i = 0; i < count; ++i) {
-      const TrainingRay drawn = plan.draw_ray({&photo, 1, before.data()}, marcher, i);
-      const ReferenceRay ray = trace(network, drawn.path, plan.training.min_transmittance);
+      const TrainingRay drawn = plan.draw_ray({&photo, 1}, marcher, i);
+      const ReferenceRay ray = trace(network, drawn.path, plan.min_transmittance);
       const Vec3d miss =
           ray.color + drawn.background.as<double>() * ray.transmittance - drawn.target.as<double>();
       const double distortion = plan.training.distortion * ray.distortion(stepper.min_step);
-      sums.loss += drawn.weight * (dot(miss, miss) + distortion);
-      sums.squared_error += drawn.weight * dot(miss, miss) / 3;
+      sums.loss += dot(miss, miss) + distortion;
+      sums.squared_error += dot(miss, miss) / 3;
       sums.visible += static_cast<int>(ray.steps.size());
-      sums.cut_off += ray.transmittance < plan.training.min_transmittance ? 1 : 0;
-      errors[drawn.tile] = plan.updated_error(errors[drawn.tile], dot(miss, miss) / 3);
+      sums.cut_off += ray.transmittance < plan.min_transmittance ? 1 : 0;
     }
     return sums;
-  }
-
-  std::vector<float> fresh_errors() const {
-    return std::vector<float>(photo.tiles(), kInitialPixelError);
   }
 
   static Model read(Backend& backend) {
@@ -123,13 +115,13 @@ class CpuBackend : public ::testing::Test {
   Model model = lively_model(small_config(), kExtent);
   const OccupancyShape shape = OccupancyShape::of(8, kExtent);
   const Stepper stepper = Stepper::of(24, kExtent);
-  std::vector<std::uint8_t> marks;
+  std::vector<Clearance> marks;
   Marcher marcher{stepper, shape};
 
   // It stands outside the scene cube, and its outer rays miss that.
   const RayCamera camera{{kWidth, kHeight, 9, 9, 14, 5, {}}, {}, {0.43F, 0.56F, 2.3F}};
   std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(std::size_t{4} * kWidth * kHeight);
-  const TrainingPhoto photo{camera, bytes.data(), {}, 1, 0};
+  const TrainingPhoto photo{camera, bytes.data(), {}};
   BatchPlan plan{9, {}, LossType::kL2, stepper};
   const UpdatePlan update{
       0, {0.02F, 0.9F, 0.99F, 1e-8F, 0.1F, 0}, {0.05F, 0.8F, 0.95F, 1e-8F, 0.2F, 0.01F}, 0.25F};
@@ -139,19 +131,17 @@ TEST_F(CpuBackend, BatchGradientMatchesFiniteDifferencesOfItsLoss) {
   const auto backend = start();
   backend->compute_gradients(plan);
   const auto loss = [&](const ReferenceNetwork& network) {
-    std::vector<float> errors = fresh_errors();
-    return batch(network, plan.ray_count({}), errors).loss;
+    return batch(network, plan.ray_count({})).loss;
   };
   expect_gradient_of(loss, ReferenceNetwork(model), backend->network().weight_gradients());
 }
 
-TEST_F(CpuBackend, EachBatchIsDrawnFromTheTotalsAndErrorsOfTheLast) {
+TEST_F(CpuBackend, EachBatchIsDrawnFromTheTotalsOfTheLast) {
   const auto backend = start();
-  std::vector<float> errors = fresh_errors();
   BatchTotals totals;
   for (plan.seed = 0; plan.seed < 3; ++plan.seed) {
     const int rays = plan.ray_count(totals);
-    const ReferenceBatch expected = batch(ReferenceNetwork(model), rays, errors);
+    const ReferenceBatch expected = batch(ReferenceNetwork(model), rays);
     ASSERT_GT(expected.cut_off, 0);
     backend->compute_gradients(plan);
     totals = backend->finish();
@@ -171,7 +161,8 @@ TEST_F(CpuBackend, SelectionTrainsFewerSamplesToMuchTheSameGradient) {
     backend->compute_gradients(plan);
     backend->apply_gradients({.matrices = {.epsilon = 1}, .grid = {.epsilon = 1}});
     backend->compute_gradients(plan);
-    EXPECT_EQ(backend->finish().trained<0.7 * backend->finish().visible, selection> 0);
+    const bool skipped_many = backend->finish().trained < 0.7 * backend->finish().visible;
+    EXPECT_EQ(skipped_many, selection > 0);
     return backend->network().weight_gradients();
   };
   const std::vector<float> all = second_gradient(0);
@@ -258,7 +249,7 @@ TEST_F(CpuBackend, AModelWithoutOccupancyIsEmpty) {
 
 TEST_F(CpuBackend, ARefreshProbesItsCellsAndLeavesTheRest) {
   const auto backend = start();
-  backend->reset_occupancy(1);
+  backend->reset_occupancy();
   const std::vector<float> before = read(*backend).occupancy;
   ASSERT_GT(std::ranges::count(before, kUnseen), 0);
   const OccupancyRefresh refresh{3, 0.05F};
@@ -270,7 +261,7 @@ TEST_F(CpuBackend, ARefreshProbesItsCellsAndLeavesTheRest) {
   const std::vector<float> log_densities = backend->network().density_forward(points);
   for (int i = 0; i < shape.cells(); ++i) {
     const auto only_camera = [&](int /*index*/) { return camera; };
-    ASSERT_EQ(before[i], initial_thickness(shape, i, only_camera, 1, 1));
+    ASSERT_EQ(before[i], initial_thickness(shape, i, only_camera, 1));
     const float density = activate_density(log_densities[i]);
     const bool probed = refresh.probes(shape, i, before[i], 0);
     ASSERT_NEAR(after[i], probed ? refresh.updated(before[i], density) : before[i], 1e-6) << i;

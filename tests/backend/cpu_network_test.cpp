@@ -16,7 +16,7 @@ struct Shape {
 
   Config config() const {
     Config config;
-    config.grid = {dense, levels, features, 10, 4, dense ? 20 : 64, std::nullopt};
+    config.grid = {dense, levels, features, 10, 4, dense ? 20 : 64, 0, std::nullopt};
     config.density = density;
     config.color = color;
     config.extra_inputs = extra_inputs;

@@ -22,7 +22,8 @@ inline Model lively_model(const Config& config, int extent = 1) {
   for (int i = 0; i < config.extra_inputs; ++i) model.info.extra.push_back(0.5F - 0.3F * i);
   const NetworkLayout layout(config, extent);
   model.weights = initial_weights(layout, 7);
-  for (std::size_t i = layout.grid_offset; i < layout.size; ++i) model.weights[i] *= 2e4F;
+  for (std::size_t i = 0; i < layout.size; ++i)
+    model.weights[i] *= i < layout.grid_offset ? 0.5F : 2e4F;
   return model;
 }
 

@@ -120,7 +120,6 @@ class CudaStage : public ::testing::TestWithParam<Case> {
     for (int i = 0; i < 2; ++i) {
       photos[i].camera = camera(kPhotoSide, kPhotoSide, 0.3F + 0.4F * i);
       photos[i].bytes = pixels_.data();
-      photos[i].first_tile = i * photos[0].tiles();
     }
     both([&](Backend& backend) { backend.set_photos(photos); });
   }
@@ -200,9 +199,9 @@ TEST_P(CudaStage, Batch) {
                  .loss = LossType::kHuber,
                  .stepper = Stepper::of(4, GetParam().extent)};
   plan.training.batch_size = 1 << 16;
-  plan.training.min_transmittance = 0.05F;
+  plan.min_transmittance = 0.05F;
   plan.training.distortion = 0.5F;
-  plan.training.near_distance = 1;
+  plan.near_distance = 1;
   both([&](Backend& backend) { backend.compute_gradients(plan); });
   const BatchTotals expected = cpu_->finish();
   const BatchTotals actual = gpu_->finish();
@@ -213,12 +212,11 @@ TEST_P(CudaStage, Batch) {
   EXPECT_NEAR(actual.gradient, expected.gradient, 0.01 * expected.gradient);
   expect_same_weight_gradients();
 
-  // The second batch has an error map and a bar for selection. Rays race for the map's tiles, so
-  // the backends now draw different ones and agree only on average.
+  // The second batch is sized by the first, and has a bar for selection.
   plan.seed = 6;
   both([&](Backend& backend) { backend.compute_gradients(plan); });
   const BatchTotals second = cpu_->finish();
-  EXPECT_EQ(gpu_->finish().rays, second.rays);
+  EXPECT_NEAR(gpu_->finish().rays, second.rays, 0.01 * second.rays);
   EXPECT_LT(second.trained, second.visible);
   EXPECT_NEAR(gpu_->finish().trained, second.trained, 0.1 * second.trained);
 }
@@ -253,7 +251,7 @@ TEST_P(CudaStage, Occupancy) {
   const auto thickness = [&](Backend& backend) { return read(backend).occupancy; };
   both([](Backend& backend) { backend.refresh_occupancy({.round = 3, .decay = 0.5F}); });
   EXPECT_LT(difference(thickness), 0.02);
-  both([](Backend& backend) { backend.reset_occupancy(2); });
+  both([](Backend& backend) { backend.reset_occupancy(); });
   EXPECT_LT(difference(thickness), 0.02);
 }
 

@@ -15,13 +15,13 @@ std::vector<float> random_thicknesses(OccupancyShape shape, float share, std::ui
   return thicknesses;
 }
 
-std::vector<std::uint8_t> clearances(OccupancyShape shape, const std::vector<float>& thicknesses) {
-  std::vector<std::uint8_t> result(shape.cells());
+std::vector<Clearance> clearances(OccupancyShape shape, const std::vector<float>& thicknesses) {
+  std::vector<Clearance> result(shape.cells());
   for (int i = 0; i < shape.cells(); ++i) {
     result[i] = mark_cell(shape, i, thicknesses[i], 0.5F, result.data());
   }
   for (int axis = 0; axis < 3; ++axis) {
-    const std::vector<std::uint8_t> before = result;
+    const std::vector<Clearance> before = result;
     for (int i = 0; i < shape.cells(); ++i) {
       result[i] = spread_clearance(shape, i, axis, before.data());
     }
@@ -50,14 +50,14 @@ TEST(Occupancy, ClearanceIsTheChebyshevDistanceToAnOccupiedCell) {
         occupied[k].push_back(in_cells(shape, k, center).as<int>());
       }
     }
-    const std::vector<std::uint8_t> clearance = clearances(shape, thicknesses);
+    const std::vector<Clearance> clearance = clearances(shape, thicknesses);
     for (int i = 0; i < shape.cells(); ++i) {
       const OccupancyCell cell = shape.cell(i);
       float nearest = kMaxClearance;
       for (const Vector3<int> other : occupied[cell.cascade]) {
         nearest = lesser(nearest, chebyshev_length((other - cell.at).as<float>()));
       }
-      ASSERT_EQ(clearance[i], nearest) << "cell " << i;
+      ASSERT_EQ(greater<int>(clearance[i], 0), nearest) << "cell " << i;
     }
   }
 }
@@ -84,7 +84,7 @@ std::optional<bool> is_occupied(const Marcher& marcher, Vec3 point) {
   const Vec3 at = in_cells(shape, cascade, point);
   const Vec3 from_wall = each(at, [](float v) { return std::abs(v - std::round(v)); });
   if (min_component(from_wall) < 1e-3F) return {};
-  return marcher.clearance[shape.index({cascade, at.as<int>()})] == 0;
+  return marcher.clearance[shape.index({cascade, at.as<int>()})] < 0;
 }
 
 /// From inside or outside the scene cube. Every fourth is parallel to a face.
@@ -112,22 +112,24 @@ TEST(Marcher, PathsSpanTheSceneCube) {
 
 TEST(Marcher, JumpsVisitExactlyTheStepsInOccupiedCells) {
   int visited = 0;
-  for (std::uint32_t trial = 0; trial < 9; ++trial) {
+  for (std::uint32_t trial = 0; trial < 18; ++trial) {
     const int extent = 1 << trial % 3 * 2;
     const auto shape = OccupancyShape::of(32, extent);
-    const float share = std::pow(0.1F, static_cast<float>(trial) / 3 + 1);
+    const float rare = std::pow(0.1F, static_cast<float>(trial % 9) / 3 + 1);
+    const float share = trial < 9 ? rare : 1 - rare;
     const auto clearance = clearances(shape, random_thicknesses(shape, share, trial));
     const Marcher marcher{Stepper::of(1 + trial % 4, extent), shape, clearance.data()};
     for (std::uint32_t ray = 0; ray < 300; ++ray) {
       Random random(trial, ray);
       const RayPath path = marcher.enter(random_ray(random, shape.extent()), random.uniform());
-      int next = marcher.next_occupied(path, 0);
+      PathCursor cursor;
       for (int step = 0; step < path.end; ++step) {
         const Vec3 point = path.ray.at(marcher.sample(path, step).distance);
-        ASSERT_EQ(step == next, is_occupied(marcher, point).value_or(step == next))
+        const bool sampled = marcher.seek(path, cursor) && cursor.step == step;
+        ASSERT_EQ(sampled, is_occupied(marcher, point).value_or(sampled))
             << "trial " << trial << ", ray " << ray << ", step " << step;
-        visited += step == next;
-        if (step == next) next = marcher.next_occupied(path, step + 1);
+        visited += sampled;
+        cursor.step += sampled;
       }
     }
   }

@@ -1,3 +1,3 @@
 hashlight_tests(testbed
-  SOURCES file_kind_test.cpp metrics_test.cpp schedule_test.cpp
+  SOURCES file_kind_test.cpp metrics_test.cpp schedule_test.cpp testbed_test.cpp
   USES hashlight_testbed)

@@ -48,6 +48,20 @@ TEST(Schedule, TheAverageForgetsAtTheConfiguredRate) {
   EXPECT_NEAR(kept, std::pow(0.95, 64), 1e-5);
 }
 
+TEST(Schedule, OccupancyIsRefreshedLessOftenAndLessKindlyWithAge) {
+  const Schedule schedule(Config{}, 1, 0);
+  const auto refreshes = [&](int first) {
+    int count = 0;
+    for (int step = first; step < first + 256; ++step)
+      count += schedule.refresh(at(step, 0)) ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(refreshes(1), 16);
+  EXPECT_EQ(refreshes(100'000), 4);
+  EXPECT_GT(schedule.refresh(at(16, 0)).value_or(OccupancyRefresh{}).gain, 10);
+  EXPECT_EQ(schedule.refresh(at(6400, 0)).value_or(OccupancyRefresh{.gain = 0}).gain, 1);
+}
+
 TEST(Schedule, StepsAlongRaysShrinkToTheModelsOwn) {
   const Schedule schedule(Config{}, 1, 0);
   EXPECT_GT(schedule.batch(at(0, 0)).stepper.min_step, 2 * kBaseStep);

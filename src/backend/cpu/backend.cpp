@@ -30,12 +30,10 @@ class CpuBackend final : public Backend {
 
   void set_photos(std::span<const TrainingPhoto> photos) override {
     photos_.assign(photos.begin(), photos.end());
-    const int tiles = photos.empty() ? 0 : photos.back().first_tile + photos.back().tiles();
-    tile_errors_.assign(tiles, kInitialPixelError);
   }
 
-  void reset_occupancy(int min_views) override {
-    stage("occupancy", [&] { occupancy_.reset(photos_, min_views); });
+  void reset_occupancy() override {
+    stage("occupancy", [&] { occupancy_.reset(photos_); });
   }
 
   void refresh_occupancy(const OccupancyRefresh& refresh) override {
@@ -43,7 +41,7 @@ class CpuBackend final : public Backend {
   }
 
   void compute_gradients(const BatchPlan& plan) override {
-    const TrainingSet set{photos_.data(), static_cast<int>(photos_.size()), tile_errors_.data()};
+    const TrainingSet set{photos_.data(), static_cast<int>(photos_.size())};
     const Marcher marcher = occupancy_.marcher(plan.stepper);
     const std::size_t rays = plan.ray_count(totals_);
     shard_stage("rays", [&](Shard& shard, int worker) {
@@ -59,7 +57,7 @@ class CpuBackend final : public Backend {
     shard_stage("backward",
                 [&](Shard& shard, int worker) { backpropagate(network_, worker, shard); });
     stage("scatter", [&] { scatter_gradients(team_, shards_, network_); });
-    stage("error map", [&] { totals_ = record_errors(plan, shards_, set); });
+    totals_ = sum_totals(shards_);
   }
 
   void apply_gradients(const UpdatePlan& plan) override {
@@ -120,7 +118,6 @@ class CpuBackend final : public Backend {
   Occupancy occupancy_;
 
   std::vector<TrainingPhoto> photos_;
-  std::vector<float> tile_errors_;
   std::vector<Shard> shards_;
   BatchTotals totals_;  ///< Of the last batch.
 

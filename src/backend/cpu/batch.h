@@ -37,7 +37,7 @@ struct alignas(64) Shard {
   std::vector<VisibleSample> visible;
   std::vector<TrainedBlock> trained;
   std::vector<Row> d_features;  ///< [trained.size() × grid_features]
-  BatchTotals totals;           ///< The counts and gradient of its samples.
+  BatchTotals totals;
 };
 
 /// Starts a shard afresh with the batch's rays `range`.
@@ -57,8 +57,6 @@ void backpropagate(Network& network, int worker, Shard& shard);
 /// Adds all shards' gradients to the network's.
 void scatter_gradients(const Team& team, std::span<const Shard> shards, Network& network);
 
-/// Updates the error map from all shards' rays, and returns the batch's totals.
-BatchTotals record_errors(const BatchPlan& plan, std::span<const Shard> shards,
-                          const TrainingSet& set);
+BatchTotals sum_totals(std::span<const Shard> shards);
 
 }  // namespace hashlight::cpu

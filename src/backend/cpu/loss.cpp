@@ -14,7 +14,10 @@ void add_trained(Shard& shard, Vec3 point, Vec3 direction, RawSample gradient) {
 }  // namespace
 
 void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard) {
-  for (BatchRay& ray : shard.rays) ray.gradient = plan.ray_gradient(ray.drawn, ray.total);
+  for (BatchRay& ray : shard.rays) {
+    ray.gradient = plan.ray_gradient(ray.drawn, ray.total);
+    shard.totals.squared_error += ray.drawn.squared_error(ray.total);
+  }
 
   shard.trained.clear();
   for (const VisibleSample& sample : shard.visible) {
@@ -30,22 +33,15 @@ void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr
   }
 }
 
-BatchTotals record_errors(const BatchPlan& plan, std::span<const Shard> shards,
-                          const TrainingSet& set) {
+BatchTotals sum_totals(std::span<const Shard> shards) {
   BatchTotals totals;
   for (const Shard& shard : shards) {
     totals.evaluated += shard.totals.evaluated;
     totals.visible += shard.totals.visible;
     totals.trained += shard.totals.trained;
     totals.gradient += shard.totals.gradient;
-    for (const BatchRay& ray : shard.rays) {
-      const float error = squared_error(ray.drawn, ray.total);
-      float& tile_error = set.tile_errors[ray.drawn.tile];
-      tile_error = plan.updated_error(tile_error, error);
-      ++totals.rays;
-      totals.squared_error += error * ray.drawn.weight;
-      totals.weight += ray.drawn.weight;
-    }
+    totals.rays += static_cast<int>(shard.rays.size());
+    totals.squared_error += shard.totals.squared_error;
   }
   return totals;
 }

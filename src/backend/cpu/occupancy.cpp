@@ -28,12 +28,12 @@ void Occupancy::for_cells(int first, int count, const Visit& visit) const {
   });
 }
 
-void Occupancy::reset(std::span<const TrainingPhoto> photos, int min_views) {
+void Occupancy::reset(std::span<const TrainingPhoto> photos) {
   const auto camera = [&](int i) -> const RayCamera& { return photos[i].camera; };
   const auto count = static_cast<int>(photos.size());
   thickness_.resize(shape_.cells());
   for_cells(0, shape_.cells(), [&](int index) {
-    thickness_[index] = initial_thickness(shape_, index, camera, count, min_views);
+    thickness_[index] = initial_thickness(shape_, index, camera, count);
   });
   derive_clearance();
 }

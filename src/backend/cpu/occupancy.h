@@ -14,7 +14,7 @@ class Occupancy {
  public:
   Occupancy(const Model& model, const Team& team);
 
-  void reset(std::span<const TrainingPhoto> photos, int min_views);
+  void reset(std::span<const TrainingPhoto> photos);
   void refresh(const OccupancyRefresh& refresh, Network& network);
 
   Marcher marcher(const Stepper& stepper) const { return {stepper, shape_, clearance_.data()}; }
@@ -33,7 +33,7 @@ class Occupancy {
   OccupancyShape shape_;
   float threshold_;
   std::vector<float> thickness_;
-  std::vector<std::uint8_t> clearance_, spread_;
+  std::vector<Clearance> clearance_, spread_;
 };
 
 }  // namespace hashlight::cpu

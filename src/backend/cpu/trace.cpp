@@ -24,8 +24,7 @@ void trace_rays(const BatchPlan& plan, const Marcher& marcher, Network& network,
   shard.visible.clear();
   ShardRays rays{plan, shard};
   Tracer<ShardRays> tracer(
-      network, worker,
-      {marcher, WeightSet::kLatest, plan.training.min_transmittance, kMaxRaySamples}, rays);
+      network, worker, {marcher, WeightSet::kLatest, plan.min_transmittance, kMaxRaySamples}, rays);
   shard.totals.evaluated = static_cast<int>(tracer.run());
   shard.totals.visible = static_cast<int>(shard.visible.size());
 }

@@ -58,7 +58,7 @@ class Tracer {
   struct Flight {
     int ray = 0;
     RayPath path;
-    int step = 0;  ///< The next sample's.
+    PathCursor cursor;  ///< At the next sample.
     int samples_left = 0;
     Segment total;
   };
@@ -70,7 +70,7 @@ class Tracer {
   };
 
   bool has_samples(const Flight& flight) const {
-    return flight.step < flight.path.end && flight.samples_left > 0;
+    return flight.cursor.step < flight.path.end && flight.samples_left > 0;
   }
   bool is_opaque(const Flight& flight) const {
     return flight.total.transmittance < settings_.min_transmittance;
@@ -81,9 +81,8 @@ class Tracer {
     while (next_ray_ < rays_.count()) {
       const int ray = next_ray_++;
       const RayPath path = rays_.path(ray);
-      const int step = settings_.marcher.next_occupied(path, 0);
-      if (step < path.end) {
-        flights_[flying_++] = {ray, path, step, settings_.max_samples, {}};
+      if (PathCursor cursor; settings_.marcher.seek(path, cursor)) {
+        flights_[flying_++] = {ray, path, cursor, settings_.max_samples, {}};
         return true;
       }
       rays_.finish(ray, {});
@@ -100,10 +99,11 @@ class Tracer {
       Flight& flight = flights_[i];
       const int end = lesser(count + run, kBlockSize);
       for (; count < end && has_samples(flight); ++count) {
-        slots_[count] = {&flight, flight.step, settings_.marcher.sample(flight.path, flight.step)};
+        const int step = flight.cursor.step++;
+        slots_[count] = {&flight, step, settings_.marcher.sample(flight.path, step)};
         evaluator_.points.set(count, slots_[count].sample.point);
         evaluator_.directions.set(count, flight.path.ray.direction);
-        flight.step = settings_.marcher.next_occupied(flight.path, flight.step + 1);
+        settings_.marcher.seek(flight.path, flight.cursor);
         --flight.samples_left;
       }
     }

@@ -25,8 +25,8 @@ class CudaBackend final : public Backend {
   void set_photos(std::span<const TrainingPhoto> photos) override {
     training_.emplace(queue_, profiler_, photos);
   }
-  void reset_occupancy(int min_views) override {
-    occupancy_.reset(training_.value().set(), min_views);
+  void reset_occupancy() override {
+    occupancy_.reset(training_.value().set());
     training_->rays_depend_on_queued_work();
   }
   void refresh_occupancy(const OccupancyRefresh& refresh) override {

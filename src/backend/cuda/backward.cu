@@ -110,8 +110,8 @@ class MlpGradient {
   MatrixGradient<1, Mlp::kWidth> last_;
 };
 
-template <typename Shape, int kBlocks>
-__global__ void __launch_bounds__(kFieldThreads, kBlocks)
+template <typename Shape>
+__global__ void __launch_bounds__(kFieldThreads)
     backward_kernel(const __grid_constant__ NetworkView network, MatrixArrays matrices,
                     TrainedSamples samples, BackwardOutputs outputs, bool with_color) {
   constexpr int kQuarters = 4 * Shape::kFeatureTiles;
@@ -178,10 +178,8 @@ FeatureGradients backward(Queue& queue, Weights& weights, const NetworkView& net
                           bool with_color) {
   with_shape(weights.layout(), [&]<typename Shape>(Shape) {
     const std::size_t shared = 2 * Shape::Color::kWidth * kFieldWarps * sizeof(SharedTile);
-    const bool two = getenv("HL_TWO");
-    auto *kernel = two           ? backward_kernel < Shape,
-         Shape::kExact ? 2 : 1 > : backward_kernel<Shape, 1>;
-    queue.launch("backward", kernel, filling_gpu(kernel, kFieldThreads, shared), network,
+    queue.launch("backward", backward_kernel<Shape>,
+                 filling_gpu(backward_kernel<Shape>, kFieldThreads, shared), network,
                  weights.matrices(), samples, outputs, with_color);
   });
   const FeatureGradients gradients{samples.points, &outputs.d_features->low,

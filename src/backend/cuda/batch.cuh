@@ -20,6 +20,14 @@ struct MarchedRay {
   int samples;
 };
 
+/// A ray's samples at consecutive steps.
+struct alignas(4) SampleRun {
+  std::uint16_t end;    ///< The number of the sample after them.
+  std::uint16_t shift;  ///< From a sample's number to its step.
+};
+/// A ray with more runs treats the rest of its path as occupied.
+inline constexpr int kMaxRuns = 32;
+
 /// A sample that went through the network.
 struct alignas(16) TracedSample {
   CompositedSample composited;  ///< The weight is negative if the sample is not visible.
@@ -39,30 +47,23 @@ struct Batch {
   TrainingRay* rays;    ///< [ray]
   Segment* ray_totals;  ///< [ray]
   MarchedRay* marched;  ///< [counters->marched]
-
-  int step_capacity;
-  std::uint16_t* steps;  ///< [ray × steps_per_ray]: the occupied ones.
+  SampleRun* runs;      ///< [ray × kMaxRuns]
 
   int row_capacity;
   TracedSample* traced;  ///< [row]
   Half4* features;       ///< [row × feature_quarters]
 
   TrainedSamples trained;
-
-  /// Batches of many rays come when rays have few samples.
-  __device__ int steps_per_ray(int ray_count) const {
-    return lesser(kMaxRaySamples, step_capacity / ray_count);
-  }
 };
 
-/// Draws the rays and lists their occupied steps.
+/// Draws the rays and lists their runs of occupied steps.
 void march_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
                 const Batch& batch);
 /// Runs the network along the rays until they are opaque, and composites.
 void trace_rays(Queue& queue, const BatchPlan& plan, Weights& weights, const Marcher& marcher,
                 const Batch& batch);
 /// Compares rays with their pixels, and picks the samples for the backward pass.
-void score_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
-                const Batch& batch, bool hdr);
+void score_rays(Queue& queue, const BatchPlan& plan, const Marcher& marcher, const Batch& batch,
+                bool hdr);
 
 }  // namespace hashlight::cuda

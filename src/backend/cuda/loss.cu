@@ -5,21 +5,13 @@ namespace {
 
 constexpr int kThreads = 256;
 
-/// Thread i enters ray i in the error map and the totals.
-__device__ void score_ray(const BatchPlan& plan, const TrainingSet& set, const Batch& batch) {
+/// Thread i adds the error of ray i to the totals.
+__device__ void score_ray(const Batch& batch) {
   BatchTotals& totals = batch.counters->totals;
-  const int index = thread_index();
-  float error = 0;
-  float weight = 0;
-  if (index < totals.rays && batch.ray_totals[index].transmittance != kDroppedRay) {
-    const TrainingRay& ray = batch.rays[index];
-    error = squared_error(ray, batch.ray_totals[index]);
-    weight = ray.weight;
-    // Rays that share a tile race for it, and any winner will do.
-    set.tile_errors[ray.tile] = plan.updated_error(set.tile_errors[ray.tile], error);
-  }
-  block_add(&totals.squared_error, error * weight);
-  block_add(&totals.weight, weight);
+  const int ray = thread_index();
+  const bool scored = ray < totals.rays && batch.ray_totals[ray].transmittance != kDroppedRay;
+  block_add(&totals.squared_error,
+            scored ? batch.rays[ray].squared_error(batch.ray_totals[ray]) : 0.0F);
 }
 
 /// Thread i finds the gradient of row i, and enters it for the backward pass if it is selected.
@@ -57,19 +49,19 @@ __device__ void score_sample(const BatchPlan& plan, const Marcher& marcher, cons
 }
 
 __global__ void __launch_bounds__(kThreads)
-    loss_kernel(BatchPlan plan, TrainingSet set, Marcher marcher, Batch batch, bool hdr) {
+    loss_kernel(BatchPlan plan, Marcher marcher, Batch batch, bool hdr) {
   const int first = blockIdx.x * kThreads;
   const int rows = lesser(batch.counters->totals.evaluated, batch.row_capacity);
-  if (first < batch.counters->totals.rays) score_ray(plan, set, batch);
+  if (first < batch.counters->totals.rays) score_ray(batch);
   if (first < rows) score_sample(plan, marcher, batch, rows, hdr);
 }
 
 }  // namespace
 
-void score_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
-                const Batch& batch, bool hdr) {
+void score_rays(Queue& queue, const BatchPlan& plan, const Marcher& marcher, const Batch& batch,
+                bool hdr) {
   queue.launch("loss", loss_kernel,
-               threads_for(greater(batch.row_capacity, batch.ray_capacity), kThreads), plan, set,
+               threads_for(greater(batch.row_capacity, batch.ray_capacity), kThreads), plan,
                marcher, batch, hdr);
 }
 

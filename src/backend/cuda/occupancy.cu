@@ -13,13 +13,13 @@ struct Cells {
   Occupancy::Counters* counters;
 };
 
-__global__ void reset_kernel(Cells cells, TrainingSet set, int min_views) {
+__global__ void reset_kernel(Cells cells, TrainingSet set) {
   const auto camera = [&](int i) -> const RayCamera& { return set.photos[i].camera; };
   cells.thickness[thread_index()] =
-      initial_thickness(cells.shape, thread_index(), camera, set.photo_count, min_views);
+      initial_thickness(cells.shape, thread_index(), camera, set.photo_count);
 }
 
-__global__ void choose_kernel(Cells cells, const std::uint8_t* clearance, OccupancyRefresh refresh,
+__global__ void choose_kernel(Cells cells, const Clearance* clearance, OccupancyRefresh refresh,
                               int* probes) {
   const int cell = thread_index();
   const bool probed = refresh.probes(cells.shape, cell, cells.thickness[cell], clearance[cell]);
@@ -50,15 +50,15 @@ __global__ void sum_kernel(Cells cells) {
   block_add(&cells.counters->thickness, sum);
 }
 
-__global__ void mark_kernel(Cells cells, int cascade, float configured, std::uint8_t* marks) {
+__global__ void mark_kernel(Cells cells, int cascade, float configured, Clearance* marks) {
   const int cell = cascade * cells.shape.cascade_cells() + thread_index();
   const float mean = cells.counters->thickness / static_cast<float>(cells.shape.cascade_cells());
   marks[cell] = mark_cell(cells.shape, cell, cells.thickness[cell],
                           occupancy_threshold(configured, mean), marks);
 }
 
-__global__ void spread_kernel(OccupancyShape shape, int axis, const std::uint8_t* before,
-                              std::uint8_t* after) {
+__global__ void spread_kernel(OccupancyShape shape, int axis, const Clearance* before,
+                              Clearance* after) {
   after[thread_index()] = spread_clearance(shape, thread_index(), axis, before);
 }
 
@@ -78,9 +78,9 @@ Occupancy::Occupancy(Queue& queue, const Model& model)
   derive_clearance();
 }
 
-void Occupancy::reset(const TrainingSet& set, int min_views) {
+void Occupancy::reset(const TrainingSet& set) {
   queue_.launch("occupancy reset", reset_kernel, threads_for(shape_.cells(), kThreads),
-                Cells{shape_, thickness_.data(), counters_.data()}, set, min_views);
+                Cells{shape_, thickness_.data(), counters_.data()}, set);
   trained_ = true;
   derive_clearance();
 }

@@ -12,7 +12,7 @@ class Occupancy {
 
   Marcher marcher(const Stepper& stepper) const { return {stepper, shape_, clearance_.data()}; }
 
-  void reset(const TrainingSet& set, int min_views);
+  void reset(const TrainingSet& set);
   void refresh(Weights& weights, const OccupancyRefresh& refresh);
   /// Empty if there has been no training.
   std::vector<float> read() const;
@@ -30,7 +30,7 @@ class Occupancy {
   float threshold_;
   bool trained_;
   Buffer<float> thickness_;
-  Buffer<std::uint8_t> clearance_, scratch_;
+  Buffer<Clearance> clearance_, scratch_;
   Buffer<int> probes_;
   Buffer<Counters> counters_{1};
 };

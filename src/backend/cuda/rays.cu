@@ -5,6 +5,22 @@ namespace {
 
 constexpr int kThreads = 64;
 
+/// Returns the samples in them.
+__device__ int list_runs(const Marcher& marcher, const RayPath& path, SampleRun* runs) {
+  int count = 0;
+  int samples = 0;
+  int shift = -1;
+  for (PathCursor cursor; cursor.step < path.end && samples < kMaxRaySamples;) {
+    if (!marcher.approach(path, cursor)) continue;
+    if (cursor.step - samples != shift) ++count;
+    shift = cursor.step - samples;
+    cursor.step = count == kMaxRuns ? path.end : cursor.occupied_end;
+    samples = lesser(cursor.step - shift, kMaxRaySamples);
+    runs[count - 1] = {static_cast<std::uint16_t>(samples), static_cast<std::uint16_t>(shift)};
+  }
+  return samples;
+}
+
 /// Marching waits on one memory read after another, but needs no weights. So it runs beside the
 /// previous step's backward pass, where its time is hidden.
 __global__ void __launch_bounds__(kThreads)
@@ -19,14 +35,7 @@ __global__ void __launch_bounds__(kThreads)
     batch.rays[index] = ray;
     batch.ray_totals[index] = {};
     marched.path = ray.path;
-
-    const int room = batch.steps_per_ray(ray_count);
-    std::uint16_t* const steps = batch.steps + index * room;
-    for (int step = 0; step < ray.path.end && marched.samples < room;) {
-      const int later = marcher.jump(ray.path, step);
-      if (later == step) steps[marched.samples++] = step;
-      step = greater(later, step + 1);
-    }
+    marched.samples = list_runs(marcher, ray.path, batch.runs + index * kMaxRuns);
   }
   const int place = warp_append(&batch.counters->marched, marched.samples > 0);
   if (marched.samples > 0) batch.marched[place] = marched;

@@ -9,6 +9,10 @@ namespace {
 constexpr int kPatchSide = 16;           ///< A block's pixels; a warp has 8×4 of them.
 constexpr int kMaxBandPixels = 1 << 22;  ///< Bounds the list of rays.
 
+constexpr int kRefillLanes =
+    8;  ///< Rays are claimed this many at a time, to stay among neighbours.
+constexpr int kJumpsPerRound = 4;
+
 struct RayList {
   PixelRay* rays;
   Renderer::Counters* counters;
@@ -22,10 +26,10 @@ __global__ void __launch_bounds__(kPatchSide* kPatchSide)
   PixelRay ray{};
   if (x < camera.width && y < camera.height) {
     ray.path = plan.path(marcher, x, y, pass);
-    ray.step = marcher.next_occupied(ray.path, 0);
+    marcher.seek(ray.path, ray.cursor);
     ray.pixel = y * camera.width + x;
   }
-  const bool hit = ray.step < ray.path.end;
+  const bool hit = ray.cursor.step < ray.path.end;
   const int place = block_append(&list.counters->rays, hit);
   if (hit) list.rays[place] = ray;
 }
@@ -41,8 +45,7 @@ __device__ void add_to(Rgba& pixel, Rgba value, float share) {
 template <typename Shape>
 __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
     shade_kernel(const __grid_constant__ NetworkView network, RenderOptions options,
-                 Marcher marcher, RayList list, Rgba* pixels, unsigned long long* total_samples,
-                 int kRefillLanes, int kJumpsPerRound) {
+                 Marcher marcher, RayList list, Rgba* pixels, unsigned long long* total_samples) {
   const Field<Shape> field(network);
   const int ray_count = list.counters->rays;
   PixelRay ray{};
@@ -64,21 +67,19 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
 
     // A lane with far to go sits a round out rather than keep the others waiting.
     bool ready = false;
-    for (int i = 0; i < kJumpsPerRound && busy && !ready && ray.step < ray.path.end; ++i) {
-      const int later = marcher.jump(ray.path, ray.step);
-      ready = later == ray.step;
-      ray.step = later;
-    }
+    for (int i = 0; i < kJumpsPerRound && busy && !ready; ++i)
+      ready = marcher.approach(ray.path, ray.cursor);
     if (__any_sync(kAllLanes, ready)) {
-      const PathSample at = marcher.sample(ray.path, ray.step);
+      const PathSample at = marcher.sample(ray.path, ray.cursor.step);
       const RawSample raw = field.evaluate(field.encode(ready ? at.point : Vec3{}));
       if (ready) {
         front = front.then(Segment::of(ShadedSample::from(raw, at.length, network.hdr)));
-        ++ray.step;
+        ++ray.cursor.step;
         ++samples;
       }
     }
-    if (busy && (ray.step >= ray.path.end || front.transmittance < options.min_transmittance)) {
+    if (busy &&
+        (ray.cursor.step >= ray.path.end || front.transmittance < options.min_transmittance)) {
       add_to(pixels[ray.pixel], front.pixel(options.min_transmittance),
              1.0F / options.samples_per_pixel);
       busy = false;
@@ -90,8 +91,6 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
 }  // namespace
 
 std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy) {
-  [[maybe_unused]] const int refill = getenv("HL_REFILL") ? atoi(getenv("HL_REFILL")) : 8;
-  [[maybe_unused]] const int jumps = getenv("HL_JUMPS") ? atoi(getenv("HL_JUMPS")) : 4;
   const int width = plan.camera.intrinsics.width;
   const int height = plan.camera.intrinsics.height;
   const int band_rows = lesser(height, kMaxBandPixels / width / kPatchSide * kPatchSide);
@@ -115,7 +114,7 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
       with_shape(weights.layout(), [&]<typename Shape>(Shape) {
         queue_.launch("frame shading", shade_kernel<Shape>,
                       filling_gpu(shade_kernel<Shape>, kFieldThreads), network, plan.options,
-                      marcher, list, pixels_.data(), samples_.data(), refill, jumps);
+                      marcher, list, pixels_.data(), samples_.data());
       });
     }
   }

@@ -14,7 +14,7 @@ struct FrameView {
 /// A pixel's ray at its first occupied step.
 struct PixelRay {
   RayPath path;
-  int step;
+  PathCursor cursor;
   int pixel;
 };
 

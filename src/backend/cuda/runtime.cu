@@ -11,9 +11,17 @@ namespace hashlight {
 namespace cuda {
 namespace {
 
-__global__ void do_nothing() {}
+std::vector<const void*>& enlisted() {
+  static std::vector<const void*> kernels;
+  return kernels;
+}
 
 }  // namespace
+
+bool enlist(const void* kernel) {
+  enlisted().push_back(kernel);
+  return true;
+}
 
 void check(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
@@ -59,9 +67,10 @@ LaunchSize resident_blocks(const void* kernel, int threads, std::size_t shared_b
   return {blocks, threads, shared_bytes};
 }
 
-Queue::Queue(Profiler& profiler) : profiler_(profiler) {
+Queue::Queue(Profiler& profiler, Priority priority) : profiler_(profiler) {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreate(&stream), "creating a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamDefault, static_cast<int>(priority)),
+        "creating a stream");
   stream_.reset(stream);
 }
 
@@ -73,10 +82,13 @@ std::string start_cuda() {
     return "no NVIDIA driver was found";
   }
   // Asking about a kernel creates the context, and finds out whether this build has code for it.
-  cudaFuncAttributes attributes{};
-  const cudaError_t status = cudaFuncGetAttributes(&attributes, cuda::do_nothing);
-  cudaGetLastError();
-  return status == cudaSuccess ? "" : std::string("CUDA says: ") + cudaGetErrorString(status);
+  for (const void* kernel : cuda::enlisted()) {
+    cudaFuncAttributes attributes{};
+    if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) {
+      return std::string("CUDA says: ") + cudaGetErrorString(cudaGetLastError());
+    }
+  }
+  return "";
 }
 
 }  // namespace hashlight

@@ -17,6 +17,14 @@ namespace hashlight::cuda {
 /// Throws an `Error` that names `action` unless `status` is success.
 void check(cudaError_t status, std::string_view action);
 
+/// The driver loads a source file's kernels at their first use, compiling them if it has only PTX.
+/// Each file therefore enlists one kernel, which `start_cuda` asks about before any clock runs.
+bool enlist(const void* kernel);
+namespace {
+__global__ void file_marker() {}
+[[maybe_unused]] const bool kEnlisted = enlist(reinterpret_cast<const void*>(file_marker));
+}  // namespace
+
 class Event {
  public:
   explicit Event(unsigned flags = cudaEventDisableTiming);
@@ -57,10 +65,12 @@ LaunchSize filling_gpu(void (*kernel)(Parameters...), int threads, std::size_t s
   return resident_blocks(reinterpret_cast<const void*>(kernel), threads, shared_bytes);
 }
 
+enum class Priority { kNormal = 0, kHigh = -1 };
+
 /// A stream of work. Plain copies, such as `Buffer`'s, are ordered with all queues.
 class Queue {
  public:
-  explicit Queue(Profiler& profiler);
+  explicit Queue(Profiler& profiler, Priority priority = Priority::kNormal);
 
   cudaStream_t stream() const { return stream_.get(); }
   void record(const Event& event) { check(cudaEventRecord(event.get(), stream()), "queueing"); }

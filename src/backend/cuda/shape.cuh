@@ -57,10 +57,6 @@ using DefaultShape = NetworkShape<64, 1, 2, 32, kHarmonics, true>;
 /// Calls `use` with a value of the shape that `layout` runs on.
 template <typename Use>
 void with_shape(const NetworkLayout& layout, Use use) {
-#ifdef HL_QUICK
-  if (!DefaultShape::holds(layout)) abort();
-  use(DefaultShape{});
-#else
   if (DefaultShape::holds(layout)) {
     use(DefaultShape{});
   } else if (AnyShapeOfWidth<64>::holds(layout)) {
@@ -68,7 +64,6 @@ void with_shape(const NetworkLayout& layout, Use use) {
   } else {
     use(AnyShapeOfWidth<128>{});
   }
-#endif
 }
 
 }  // namespace hashlight::cuda

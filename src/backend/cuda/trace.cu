@@ -6,73 +6,119 @@
 namespace hashlight::cuda {
 namespace {
 
-/// Composites each lane's sample behind those of the earlier lanes of its group.
-__device__ Segment scan_group(Segment own, int kGroup) {
-  for (int reach = 1; reach < kGroup; reach *= 2) {
-    const Segment front = from_lane(own, lane_index() - reach);
-    if ((lane_index() & (kGroup - 1)) >= reach) own = front.then(own);
+/// Fewer lanes would make rays take too many rounds; more would evaluate too many hidden samples.
+constexpr int kFirstGroupSize = 8;
+
+/// The lanes that share a ray.
+struct Group {
+  int size;
+
+  __device__ int member() const { return lane_index() & (size - 1); }
+  __device__ int leader() const { return lane_index() - member(); }
+  __device__ int count(bool holds) const {
+    return __popc(__ballot_sync(kAllLanes, holds) >> leader() & (kAllLanes >> (kWarp - size)));
   }
-  return own;
+
+  /// Composites each lane's segment behind those of the earlier members.
+  __device__ Segment scan(Segment own) const {
+    for (int reach = 1; reach < size; reach *= 2) {
+      const Segment front = from_lane(own, lane_index() - reach);
+      if (member() >= reach) own = front.then(own);
+    }
+    return own;
+  }
+};
+
+/// A ray on its way.
+struct Flight {
+  MarchedRay ray{};
+  Segment front;  ///< The samples that are done.
+  int done = 0;
+  int run = 0;  ///< Not past the one that holds this lane's next sample.
+
+  __device__ bool busy() const { return done < ray.samples; }
+
+  __device__ int step_of(int sample, const Batch& batch) {
+    const SampleRun* const runs = batch.runs + ray.ray * kMaxRuns;
+    while (sample >= runs[run].end) ++run;
+    return sample + runs[run].shift;
+  }
+};
+
+/// The kernel ends with its longest ray. So once no ray is left to claim and half of a warp's
+/// groups are idle, the others double in size. Returns whether they did.
+__device__ bool widen(Group& group, Flight& flight) {
+  const unsigned leaders = __ballot_sync(kAllLanes, flight.busy() && group.member() == 0);
+  if (leaders == 0 || __popc(leaders) * 2 * group.size > kWarp) return false;
+  group.size *= 2;
+  const int rank = lane_index() / group.size;
+  flight = from_lane(flight, static_cast<int>(__fns(leaders, 0, rank + 1)));
+  if (rank >= __popc(leaders)) flight.ray.samples = 0;
+  return true;
+}
+
+/// Takes each group's next samples through the network, and stores them as rows of the batch.
+template <typename Shape>
+__device__ void advance(const Field<Shape>& field, bool hdr, const BatchPlan& plan,
+                        const Marcher& marcher, const Batch& batch, Group group, Flight& flight) {
+  const bool busy = flight.busy();
+  const int sample = flight.done + group.member();
+  const bool has_sample = sample < flight.ray.samples;
+  const int step = has_sample ? flight.step_of(sample, batch) : 0;
+  const int place = warp_append(&batch.counters->totals.evaluated, busy);
+
+  const PathSample at = marcher.sample(flight.ray.path, step);
+  auto features = field.encode(has_sample ? at.point : Vec3{});
+  const bool fits = group.count(place >= batch.row_capacity) == 0 && busy;
+  features.to([&](int row, int quarter, Half4 values) {
+    const int row_place = from_lane(fits && has_sample ? place : -1, row);
+    if (row_place >= 0) batch.features[row_place * 4 * Shape::kFeatureTiles + quarter] = values;
+  });
+  ShadedSample shaded = ShadedSample::from(field.evaluate(features), at.length, hdr);
+  if (!has_sample) shaded = {};
+
+  const Segment own = Segment::of(shaded, plan.interval(step));
+  const Segment through = flight.front.then(group.scan(own));
+  const float previous = from_lane(through.transmittance, lane_index() - 1);
+  const float before = group.member() == 0 ? flight.front.transmittance : previous;
+  const float cutoff = plan.min_transmittance;
+  const bool visible = has_sample && before >= cutoff;
+  if (busy && place < batch.row_capacity) {
+    batch.traced[place] = {{shaded, through, visible ? before * own.opacity() : -1},
+                           static_cast<std::uint32_t>(flight.ray.ray),
+                           static_cast<std::uint32_t>(step)};
+  }
+
+  flight.front = from_lane(through, group.leader() + greater(group.count(visible) - 1, 0));
+  if (!fits) flight.front.transmittance = kDroppedRay;
+  flight.done =
+      flight.front.transmittance >= cutoff ? flight.done + group.size : flight.ray.samples;
+  if (busy && !flight.busy() && group.member() == 0)
+    batch.ray_totals[flight.ray.ray] = flight.front;
 }
 
 template <typename Shape>
 __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
     trace_kernel(const __grid_constant__ NetworkView network, BatchPlan plan, Marcher marcher,
-                 Batch batch, int kGroup) {
+                 Batch batch) {
   const Field<Shape> field(network);
-  const int member = lane_index() & (kGroup - 1);
-  const int leader = lane_index() - member;
-  const int marched_count = batch.counters->marched;
-  const int steps_per_ray = batch.steps_per_ray(batch.counters->totals.rays);
-  const float cutoff = plan.training.min_transmittance;
-
-  MarchedRay ray{};
-  Segment front;
-  int done = 0;  // Of the ray's samples.
+  const int marched = batch.counters->marched;
+  Group group{kFirstGroupSize};
+  Flight flight;
   bool more_rays = true;
   while (true) {
-    const bool wants_ray = done >= ray.samples && more_rays;
-    const int claim =
-        from_lane(warp_append(&batch.counters->claimed, wants_ray && member == 0), leader);
-    if (wants_ray && (more_rays = claim < marched_count)) {
-      ray = batch.marched[claim];
-      front = {};
-      done = 0;
-      field.set_direction(ray.path.ray.direction);
+    bool changed = false;
+    if (more_rays) {
+      const bool idle = !flight.busy();
+      const int claim = from_lane(
+          warp_append(&batch.counters->claimed, idle && group.member() == 0), group.leader());
+      more_rays = !__any_sync(kAllLanes, idle && claim >= marched);
+      if ((changed = idle && claim < marched)) flight = {batch.marched[claim]};
     }
-    const bool busy = done < ray.samples;
-    if (!__any_sync(kAllLanes, busy)) return;
-
-    const bool has_sample = done + member < ray.samples;
-    const int step = has_sample ? batch.steps[ray.ray * steps_per_ray + done + member] : 0;
-    const int place = warp_append(&batch.counters->totals.evaluated, busy);
-    const PathSample at = marcher.sample(ray.path, step);
-    auto features = field.encode(has_sample ? at.point : Vec3{});
-    const bool fits = busy && place < batch.row_capacity;
-    features.to([&](int row, int quarter, Half4 values) {
-      const int row_place = from_lane(fits && has_sample ? place : -1, row);
-      if (row_place >= 0) batch.features[row_place * 4 * Shape::kFeatureTiles + quarter] = values;
-    });
-
-    ShadedSample shaded = ShadedSample::from(field.evaluate(features), at.length, network.hdr);
-    if (!has_sample) shaded = {};
-    const Segment own = Segment::of(shaded, plan.interval(step));
-    const Segment through = front.then(scan_group(own, kGroup));
-    const float previous = from_lane(through.transmittance, lane_index() - 1);
-    const float before = member == 0 ? front.transmittance : previous;
-    const bool visible = has_sample && before >= cutoff;
-    if (fits) {
-      batch.traced[place] = {{shaded, through, visible ? before * own.opacity() : -1},
-                             static_cast<std::uint32_t>(ray.ray),
-                             static_cast<std::uint32_t>(step)};
-    }
-
-    const int visible_count =
-        __popc(__ballot_sync(kAllLanes, visible) >> leader & (kAllLanes >> (kWarp - kGroup)));
-    front = from_lane(through, leader + greater(visible_count - 1, 0));
-    if (!fits) front.transmittance = kDroppedRay;
-    done = front.transmittance >= cutoff ? done + kGroup : ray.samples;
-    if (busy && member == 0 && done >= ray.samples) batch.ray_totals[ray.ray] = front;
+    while (!more_rays && widen(group, flight)) changed = true;
+    if (changed) field.set_direction(flight.ray.path.ray.direction);
+    if (!__any_sync(kAllLanes, flight.busy())) return;
+    advance(field, network.hdr, plan, marcher, batch, group, flight);
   }
 }
 
@@ -80,10 +126,9 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
 
 void trace_rays(Queue& queue, const BatchPlan& plan, Weights& weights, const Marcher& marcher,
                 const Batch& batch) {
-  [[maybe_unused]] const int group = getenv("HL_GROUP") ? atoi(getenv("HL_GROUP")) : 8;
   with_shape(weights.layout(), [&]<typename Shape>(Shape) {
     queue.launch("trace", trace_kernel<Shape>, filling_gpu(trace_kernel<Shape>, kFieldThreads),
-                 weights.view(WeightSet::kLatest), plan, marcher, batch, group);
+                 weights.view(WeightSet::kLatest), plan, marcher, batch);
   });
 }
 

@@ -16,7 +16,7 @@ std::size_t aligned_bytes(const TrainingPhoto& photo) {
 }  // namespace
 
 Training::Training(Queue& queue, Profiler& profiler, std::span<const TrainingPhoto> photos)
-    : queue_(queue), ray_queue_(profiler) {
+    : queue_(queue), ray_queue_(profiler, Priority::kHigh) {
   std::size_t bytes = 0;
   for (const TrainingPhoto& photo : photos) bytes += aligned_bytes(photo);
   pixels_.reserve(bytes);
@@ -29,8 +29,6 @@ Training::Training(Queue& queue, Profiler& profiler, std::span<const TrainingPho
     offset += aligned_bytes(photo);
   }
   photos_ = Buffer<TrainingPhoto>(on_device);
-  tile_errors_ = Buffer<float>(
-      std::vector<float>(photos.back().first_tile + photos.back().tiles(), kInitialPixelError));
   queue.clear(counters_.data(), counters_.size());
   rays_depend_on_queued_work();
 }
@@ -40,7 +38,6 @@ Batch Training::next_batch(int batch_size, int feature_quarters) {
   // evaluated ones. The rest is slack, past which rays or samples are dropped.
   constexpr int kFewRays = 8 * kMaxRaySamples;
   const int rays = lesser(batch_size, kMaxBatchRays);
-  const int steps = 128 * rays + kFewRays;
   const int rows = round_up(batch_size / 2 * 5 + kFewRays, kWarp);
   const int trained = batch_size / 2 * 3 + kFewRays;
 
@@ -54,8 +51,7 @@ Batch Training::next_batch(int batch_size, int feature_quarters) {
           .rays = reserved(rays_, rays),
           .ray_totals = reserved(ray_totals_, rays),
           .marched = reserved(marched_rays_, rays),
-          .step_capacity = steps,
-          .steps = reserved(steps_, steps),
+          .runs = reserved(runs_, rays * kMaxRuns),
           .row_capacity = rows,
           .traced = reserved(traced_, rows),
           .features = features_.data(),
@@ -75,7 +71,7 @@ void Training::compute_gradients(const BatchPlan& plan, Weights& weights,
 
   queue_.wait_for(marched_);
   trace_rays(queue_, plan, weights, marcher, batch);
-  score_rays(queue_, plan, set(), marcher, batch, network.hdr);
+  score_rays(queue_, plan, marcher, batch, network.hdr);
   rays_depend_on_queued_work();
   backward(queue_, weights, network, batch.trained, {d_features_.data()});
 }

@@ -12,9 +12,7 @@ class Training {
  public:
   Training(Queue& queue, Profiler& profiler, std::span<const TrainingPhoto> photos);
 
-  TrainingSet set() const {
-    return {photos_.data(), static_cast<int>(photos_.size()), tile_errors_.data()};
-  }
+  TrainingSet set() const { return {photos_.data(), static_cast<int>(photos_.size())}; }
 
   /// Holds the next batch's rays back until the work now on the main queue is done.
   void rays_depend_on_queued_work() { queue_.record(may_march_); }
@@ -31,7 +29,6 @@ class Training {
 
   Buffer<std::uint8_t> pixels_;
   Buffer<TrainingPhoto> photos_;
-  Buffer<float> tile_errors_;
 
   /// Two, used in turn: a batch is marched while the one before is still being learnt.
   Buffer<BatchCounters> counters_{2};
@@ -39,7 +36,7 @@ class Training {
   Buffer<TrainingRay> rays_;
   Buffer<Segment> ray_totals_;
   Buffer<MarchedRay> marched_rays_;
-  Buffer<std::uint16_t> steps_;
+  Buffer<SampleRun> runs_;
   Buffer<TracedSample> traced_;
   Buffer<TrainedPoint> trained_points_;
   Buffer<TrainedOutput> trained_outputs_;

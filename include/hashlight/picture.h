@@ -1,0 +1,44 @@
+// Photos and rendered pictures in memory.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "hashlight/vec.h"
+
+namespace hashlight {
+
+/// An sRGB-encoded colour, premultiplied by its alpha.
+struct Rgba {
+  Vec3 rgb;
+  float alpha = 0;
+
+  HL_HOST_DEVICE Vec3 over(Vec3 background) const { return rgb + background * (1 - alpha); }
+};
+
+/// How a photo's bytes are laid out: rows from the top, four unsigned channels a pixel, holding
+/// sRGB-encoded colour and straight alpha.
+struct PixelFormat {
+  bool wide = false;  ///< 16 bits a channel rather than 8.
+  float range = 1;    ///< The colour of a full channel; above 1 for high dynamic range.
+
+  HL_HOST_DEVICE int bytes_per_pixel() const { return wide ? 8 : 4; }
+};
+
+/// A decoded photo, kept compact because training holds all of them at once.
+struct Photo {
+  int width = 0, height = 0;
+  PixelFormat format;
+  bool has_alpha = false;  ///< Some pixel is not opaque.
+  std::vector<std::uint8_t> bytes;
+
+  Rgba at(int x, int y) const;
+};
+
+/// A rendered picture, in rows from the top.
+struct Picture {
+  int width = 0, height = 0;
+  std::vector<Rgba> pixels;
+};
+
+}  // namespace hashlight

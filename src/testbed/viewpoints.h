@@ -1,0 +1,16 @@
+#pragma once
+
+#include "hashlight/scene.h"
+
+namespace hashlight {
+
+/// How the training cameras see the centre of the model, on average and in its units. Settings that
+/// are stated against these suit a capture of any size.
+struct Viewpoints {
+  float distance = 1;
+  float pixels_per_unit = 0;
+
+  static Viewpoints of(const Scene& scene, const Framing& framing);
+};
+
+}  // namespace hashlight

@@ -1,0 +1,153 @@
+// Training, rendering and snapshots through the public API, on both backends.
+#include "hashlight/testbed.h"
+
+#include "hashlight/evaluation.h"
+#include "support/cuda.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace hashlight {
+namespace {
+
+using testing::fails_with;
+using testing::ScratchDir;
+
+double psnr_on(Testbed& testbed, const std::vector<const Frame*>& frames,
+               int samples_per_pixel = 1) {
+  std::vector<View> views;
+  views.reserve(frames.size());
+  for (const Frame* frame : frames)
+    views.push_back({frame->image, frame->camera, &frame->photo, {}});
+  EvaluationOptions options;
+  options.render.samples_per_pixel = samples_per_pixel;
+  return evaluate(testbed, views, options).mean.psnr;
+}
+
+float largest_difference(const Picture& a, const Picture& b) {
+  float largest = 0;
+  for (std::size_t i = 0; i < a.pixels.size(); ++i) {
+    largest = std::max(largest, length(a.pixels[i].rgb - b.pixels.at(i).rgb));
+  }
+  return largest;
+}
+
+class OnBackend : public ::testing::TestWithParam<BackendChoice> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == BackendChoice::kCuda) {
+      SKIP_WITHOUT_GPU();
+    }
+  }
+
+  /// The CPU's preset, so that both backends do the same work.
+  TestbedSetup demo() const {
+    TestbedSetup setup;
+    setup.backend = GetParam();
+    setup.scene = scene_;
+    setup.network = "cpu";
+    return setup;
+  }
+  TestbedSetup from(const std::filesystem::path& snapshot, bool with_photos = false) const {
+    TestbedSetup setup;
+    setup.backend = GetParam();
+    setup.scene = with_photos ? scene_ : nullptr;
+    setup.snapshot = snapshot;
+    return setup;
+  }
+
+  static void train(Testbed& testbed, int steps) {
+    testbed.set_budget({steps, std::nullopt});
+    while (testbed.train(1)) {
+    }
+  }
+  double held_out_psnr(Testbed& testbed) const {
+    return psnr_on(testbed, held_out_frames(*scene_));
+  }
+
+  static std::shared_ptr<const Scene> load_demo() {
+    SceneOptions options;
+    options.downscale = 4;
+    return std::make_shared<const Scene>(load_scene(testing::demo_dir(), options));
+  }
+
+  std::shared_ptr<const Scene> scene_ = load_demo();
+  ScratchDir dir_;
+};
+
+TEST_P(OnBackend, LearnsTheDemoSceneTo26DbIn400Steps) {
+  Testbed testbed(demo());
+  EXPECT_LT(held_out_psnr(testbed), 15);
+  train(testbed, 400);
+  EXPECT_EQ(testbed.stats().step, 400);
+  EXPECT_EQ(testbed.stats().progress, 1);
+  EXPECT_GT(held_out_psnr(testbed), 26);
+}
+
+TEST_P(OnBackend, ASnapshotRendersTheSamePicturesWithoutThePhotos) {
+  Testbed original(demo());
+  train(original, 50);
+  const Picture picture = original.render(original.home_view());
+  for (const bool with_optimizer : {false, true}) {
+    original.save_snapshot(dir_ / "a.hlight", with_optimizer);
+    Testbed loaded(from(dir_ / "a.hlight"));
+    EXPECT_FALSE(loaded.can_train());
+    EXPECT_EQ(loaded.stats().step, 50);
+    EXPECT_EQ(largest_difference(loaded.render(loaded.home_view()), picture), 0);
+  }
+}
+
+TEST_P(OnBackend, ASnapshotMovesToTheCpuAndResumes) {
+  Testbed original(demo());
+  train(original, 60);
+  const double before = held_out_psnr(original);
+  original.save_snapshot(dir_ / "a.hlight");
+
+  TestbedSetup setup = from(dir_ / "a.hlight", true);
+  setup.backend = BackendChoice::kCpu;
+  Testbed moved(setup);
+  EXPECT_NEAR(held_out_psnr(moved), before, 0.05);
+  train(moved, 30);
+  moved.save_snapshot(dir_ / "b.hlight");
+
+  Testbed back(from(dir_ / "b.hlight", true));
+  EXPECT_NEAR(held_out_psnr(back), held_out_psnr(moved), 0.05);
+  train(back, 30);
+  EXPECT_EQ(back.stats().step, 120);
+  EXPECT_GT(held_out_psnr(back), before + 1);
+}
+
+TEST_P(OnBackend, RendersInstantNgpSnapshotsWithin40Db) {
+  SKIP_WITHOUT_SHARED();
+  for (const char* name : {"lego", "fox"}) {
+    const std::filesystem::path folder = testing::shared_dir() / "reference" / name;
+    Testbed testbed(from(folder / "model.ingp"));
+    const Scene views = load_scene(folder / "views.json");
+    ASSERT_EQ(views.frames.size(), 3);
+    for (const Frame& frame : views.frames) {
+      EXPECT_GT(psnr_on(testbed, {&frame}, 2), 40) << name << ' ' << frame.image;
+    }
+  }
+}
+
+TEST_P(OnBackend, RefusesWhatItCannotDo) {
+  Testbed testbed(demo());
+  testbed.set_budget({0, std::nullopt});
+  EXPECT_FALSE(testbed.train(1));
+  EXPECT_EQ(testbed.stats().step, 0);
+  EXPECT_TRUE(fails_with("cannot render 0x0", [&] { testbed.render({}); }));
+
+  testbed.save_snapshot(dir_ / "a.hlight");
+  TestbedSetup setup = from(dir_ / "a.hlight");
+  EXPECT_TRUE(fails_with("no photos", [&] { Testbed(setup).train(1); }));
+  setup.overrides = {"encoding.n_levels=3"};
+  EXPECT_TRUE(fails_with("cannot change", [&] { const Testbed reshaped(setup); }));
+}
+
+INSTANTIATE_TEST_SUITE_P(Testbed, OnBackend,
+                         ::testing::Values(BackendChoice::kCpu, BackendChoice::kCuda),
+                         [](const auto& test) {
+                           return test.param == BackendChoice::kCpu ? "Cpu" : "Cuda";
+                         });
+
+}  // namespace
+}  // namespace hashlight
