@@ -12,7 +12,7 @@ function(hashlight_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;USES")
   add_executable(${name}_tests ${tests_SOURCES})
   target_link_libraries(${name}_tests PRIVATE hashlight_test_support ${tests_USES})
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
 add_subdirectory(core)

@@ -198,7 +198,7 @@ TEST_P(CudaStage, Batch) {
                  .training = {},
                  .loss = LossType::kHuber,
                  .stepper = Stepper::of(4, GetParam().extent)};
-  plan.training.batch_size = 1 << 16;
+  plan.training.batch_size = 1 << 19;  // So that no single sample, or ReLU, dominates.
   plan.min_transmittance = 0.05F;
   plan.training.distortion = 0.5F;
   plan.near_distance = 1;

@@ -3,7 +3,7 @@
 namespace hashlight::cpu {
 namespace {
 
-constexpr int kChunk = 1 << 14;  ///< Cells that a worker takes at a time.
+constexpr int kCellChunk = 1 << 14;  ///< Cells that a worker takes at a time.
 
 }  // namespace
 
@@ -20,7 +20,7 @@ Occupancy::Occupancy(const Model& model, const Team& team)
 
 template <typename Visit>
 void Occupancy::for_cells(int first, int count, const Visit& visit) const {
-  team_.share(count, kChunk, [&](Range range, int /*worker*/) {
+  team_.share(count, kCellChunk, [&](Range range, int /*worker*/) {
     // A copy is known not to change when `visit` writes bytes, so what it holds stays in registers.
     const Visit own = visit;
     const int begin = first + static_cast<int>(range.begin);
@@ -40,7 +40,7 @@ void Occupancy::reset(std::span<const TrainingPhoto> photos) {
 
 void Occupancy::refresh(const OccupancyRefresh& refresh, Network& network) {
   if (thickness_.empty()) return;
-  team_.share(thickness_.size(), kChunk, [&](Range cells, int worker) {
+  team_.share(thickness_.size(), kCellChunk, [&](Range cells, int worker) {
     probe(refresh, cells, network.evaluator(worker), network.parameters().latest.data());
   });
   derive_clearance();

@@ -35,7 +35,7 @@ Config read_config(Json& document) {
   return config;
 }
 
-Framing read_framing(const JsonNode& snapshot) {
+Framing framing_of_dataset(const JsonNode& snapshot) {
   const JsonNode dataset = snapshot["nerf"]["dataset"];
   const JsonNode own_extent = snapshot["nerf"]["aabb_scale"];
   const int extent = read_int(own_extent ? own_extent : dataset["aabb_scale"], kExtents);
@@ -166,7 +166,7 @@ Model read_instant_ngp(const std::filesystem::path& file) {
   Model model;
   ModelInfo& info = model.info;
   info.config = read_config(document);
-  info.framing = read_framing(snapshot);
+  info.framing = framing_of_dataset(snapshot);
   info.home_view = read_home_view(snapshot, info.framing);
   const JsonNode hdr = snapshot["nerf"]["dataset"]["is_hdr"];
   info.hdr = hdr && hdr.boolean();
