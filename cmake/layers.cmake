@@ -1,6 +1,8 @@
 # Compiler settings for all of the project's own code.
 add_library(hashlight_settings INTERFACE)
-set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${HASHLIGHT_WERROR}>:-Werror>)
+# Members that an initializer leaves out take their defaults, which the code relies on.
+set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  $<$<BOOL:${HASHLIGHT_WERROR}>:-Werror>)
 target_compile_options(hashlight_settings INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:${warnings};-fno-math-errno>")
 target_include_directories(hashlight_settings INTERFACE ${PROJECT_SOURCE_DIR}/include)

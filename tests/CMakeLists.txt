@@ -5,6 +5,8 @@ add_library(hashlight_test_support INTERFACE)
 target_include_directories(hashlight_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hashlight_test_support INTERFACE
   HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the library; optimising their own code would only slow the build.
+target_compile_options(hashlight_test_support INTERFACE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(hashlight_test_support INTERFACE hashlight_core GTest::gtest_main)
 
 # hashlight_tests(NAME SOURCES file... USES target...): the test program of one layer.

@@ -1,18 +1,35 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "hashlight/vec.h"
 
 namespace hashlight {
 
-enum class LensModel : std::uint8_t { kPinhole, kOpenCv };
+/// What the image plane's coordinates, ((x − cx)/fx, (y − cy)/fy), stand for. Below, r is their
+/// length and θ the ray's angle from the axis.
+enum class LensModel : std::uint8_t {
+  kPinhole,       ///< r = tan θ.
+  kOpenCv,        ///< The same, distorted by k1 to k6 (a ratio), p1, p2 and s1 to s4.
+  kFieldOfView,   ///< r = atan(2·tan θ·tan(ω/2))/ω (Devernay and Faugeras).
+  kFisheye,       ///< r = θ, distorted by k1 to k6 (a polynomial), p1, p2 and s1 to s4.
+  kFisheye624,    ///< The same, but p and s act on what the k leave.
+  kFTheta,        ///< θ = k0 + k1·r + k2·r² + k3·r³ + k4·r⁴.
+  kPanorama,      ///< Longitude and latitude, in radians: the usual 360° photo.
+  kEqualArea,     ///< Longitude and the sine of the latitude.
+  kOrthographic,  ///< Where a ray along the axis starts, in the dataset's units.
+};
 
-/// How a lens bends rays. The coefficients have OpenCV's names and meaning.
+/// How a lens bends rays. The coefficients k1 to s4 have OpenCV's names and meaning.
 struct Lens {
   LensModel model = LensModel::kPinhole;
   float k1 = 0, k2 = 0, k3 = 0;
   float p1 = 0, p2 = 0;
+  float k4 = 0, k5 = 0, k6 = 0;
+  float s1 = 0, s2 = 0, s3 = 0, s4 = 0;
+  float k0 = 0;
+  float omega = 0;
 };
 
 /// The map between pixels and directions. Pixel (i, j) from the top left has its centre at
@@ -31,9 +48,22 @@ struct Pose {
   Vec3d position;
 };
 
+/// When the pixel at the share (u, v) of the picture is exposed: from `start` + `across`·u +
+/// `down`·v, for `open`. The camera is at its pose at time 0, and at its `Motion::end` at time 1.
+struct Shutter {
+  float start = 0, across = 0, down = 0, open = 0;
+};
+
+/// A camera's steady movement during one picture: a rolling shutter, motion blur or both.
+struct Motion {
+  Pose end;
+  Shutter shutter;
+};
+
 struct Camera {
   Intrinsics intrinsics;
   Pose pose;
+  std::optional<Motion> motion;
 };
 
 }  // namespace hashlight

@@ -14,17 +14,6 @@ struct DeviceInfo {
   std::string reason;   ///< Why `kAuto` chose it; empty if it was asked for.
 };
 
-struct RenderOptions {
-  int samples_per_pixel = 1;
-  /// Sends every sample through the pixel's centre, so that they differ only along the ray.
-  bool snap_to_pixel_centers = true;
-  /// A ray stops once less than this share of light gets through, or than the model was trained
-  /// with.
-  float min_transmittance = 1e-4F;
-  /// Multiplies the model's step along rays: larger is faster and coarser.
-  float step_scale = 1;
-};
-
 /// What one training step did.
 struct BatchStats {
   float loss = 0;  ///< The mean squared error of a colour channel.

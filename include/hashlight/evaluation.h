@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -49,7 +48,7 @@ struct Evaluation {
 struct EvaluationOptions {
   RenderOptions render = kCarefulRender;
   Vec3 background;
-  std::function<void(int done, int total)> progress;
+  OnProgress progress;
 };
 
 /// Renders each view once, for both its score and its screenshot.

@@ -17,7 +17,8 @@ struct Rgba {
 };
 
 /// How a photo's bytes are laid out: rows from the top, four unsigned channels a pixel, holding
-/// sRGB-encoded colour and straight alpha.
+/// sRGB-encoded colour and straight alpha. Full magenta with alpha 0 marks a masked pixel, which
+/// training leaves out.
 struct PixelFormat {
   bool wide = false;  ///< 16 bits a channel rather than 8.
   float range = 1;    ///< The colour of a full channel; above 1 for high dynamic range.
@@ -33,6 +34,13 @@ struct Photo {
   std::vector<std::uint8_t> bytes;
 
   Rgba at(int x, int y) const;
+};
+
+/// Measured distances along the camera's axis, in the dataset's units and in rows from the top. It
+/// covers its photo's view, at any size. 0 is unknown.
+struct DepthMap {
+  int width = 0, height = 0;
+  std::vector<float> depths;
 };
 
 /// A rendered picture, in rows from the top.

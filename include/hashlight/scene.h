@@ -2,13 +2,15 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "hashlight/camera.h"
 #include "hashlight/framing.h"
 #include "hashlight/image.h"
+#include "hashlight/progress.h"
+#include "hashlight/render.h"
 
 namespace hashlight {
 
@@ -18,8 +20,9 @@ enum class Split : std::uint8_t { kTrain, kVal, kTest };
 struct Frame {
   std::string image;  ///< The photo's path relative to the scene, with `/` between folders.
   Split split = Split::kTrain;
-  Camera camera;  ///< For the photo as loaded.
-  Photo photo;    ///< Empty only for a missing photo under `SceneOptions::photos_optional`.
+  Camera camera;   ///< For the photo as loaded.
+  Photo photo;     ///< Empty only for a missing photo under `SceneOptions::photos_optional`.
+  DepthMap depth;  ///< Empty if the capture has none.
 };
 
 struct SkippedFrame {
@@ -34,6 +37,8 @@ struct Scene {
   std::vector<SkippedFrame> skipped;
   std::vector<std::string> notes;  ///< What was assumed or ignored, a line each.
   Framing framing;
+  std::vector<Vec3d> points;    ///< Sparse points on surfaces, if the capture has any.
+  std::optional<CropBox> crop;  ///< If the camera file states one.
 };
 
 struct SceneOptions {
@@ -42,8 +47,7 @@ struct SceneOptions {
   int holdout = 0;
   /// Keeps a frame without a photo if the file states its size: for cameras that are only rendered.
   bool photos_optional = false;
-  /// Called as photos are decoded, from one thread at a time. It may throw to cancel.
-  std::function<void(int done, int total)> progress;
+  OnProgress progress;
 };
 
 /// Opens a folder or a camera file. Throws `Error` if no usable frame remains.

@@ -4,10 +4,13 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "hashlight/cells.h"
 #include "hashlight/device.h"
+#include "hashlight/render.h"
 #include "hashlight/scene.h"
 
 namespace hashlight {
@@ -22,6 +25,9 @@ struct TestbedSetup {
   /// Changes to the config, each `block.key=JSON value`, such as `training.batch_size=65536`.
   std::vector<std::string> overrides;
   std::uint64_t seed = 1337;
+  /// The most device memory to use, context included; 0 allows all that is free. Photos that do not
+  /// fit stay in host memory, and take turns on the device.
+  double max_device_mib = 0;
 };
 
 /// How much more to train. The schedules fit whichever limit is nearer; with neither, training has
@@ -54,9 +60,20 @@ class Testbed {
   const Framing& framing() const;
   /// A view to start from: a training camera, which snapshots remember.
   const Camera& home_view() const;
+  /// The cube that the model fills.
+  CropBox bounds() const;
+
+  /// The config as JSON.
+  std::string config() const;
+  /// Changes it, as `TestbedSetup::overrides` does. Throws `Error` if the network would change.
+  void configure(const std::vector<std::string>& overrides);
+  /// The neurons in each layer, from the hash grid's features to the colour.
+  std::vector<int> layer_sizes() const;
 
   /// Whether there are photos to learn from.
   bool can_train() const;
+  /// The share of the photos' pixels that is on the device at a time.
+  double resident_share() const;
   void set_budget(const Budget& budget);
   /// Trains for about `seconds`, at least one step, and returns once the device has finished.
   /// Returns whether budget remains.
@@ -64,6 +81,8 @@ class Testbed {
   TrainingStats stats() const;
 
   Picture render(const Camera& camera, const RenderOptions& options = {});
+  /// Takes one ray through each pixel's centre, and heeds only the step scale of `options`.
+  SurfaceMap render_surface(const Camera& camera, const RenderOptions& options = {});
   /// Lets the device write into an RGBA8 `GL_TEXTURE_2D` of the current OpenGL context. Returns
   /// null where it cannot; the caller then uploads a `Picture`.
   std::unique_ptr<SharedTexture> share_texture(unsigned texture_name);
@@ -72,8 +91,22 @@ class Testbed {
   /// Renders without copying the picture anywhere, to measure the renderer.
   FrameStats time_frame(const Camera& camera, const RenderOptions& options);
 
-  /// Writes a `.hlight` file atomically. Without optimizer state it is a third of the size, and
-  /// training resumes less smoothly.
+  /// The density at points of the dataset's frame, per unit of the model's. It is 0 wherever a
+  /// render would show nothing: in empty cells and outside the crop box.
+  std::vector<float> densities(std::span<const Vec3d> points);
+  /// The sRGB-encoded colour that rays of these unit directions would pick up at these points.
+  std::vector<Vec3> colors(std::span<const Vec3d> points, std::span<const Vec3> directions);
+
+  /// Renders and exports show only what is inside the crop box. Training ignores it.
+  const std::optional<CropBox>& crop() const;
+  void set_crop(const std::optional<CropBox>& crop);
+  OccupiedCells occupied_cells();
+  /// Empties cells for good: training does not fill them again. Returns what `restore` needs.
+  std::vector<ErasedCell> erase(std::span<const OccupancyCell> cells);
+  void restore(std::span<const ErasedCell> cells);
+
+  /// Writes a snapshot atomically, with the crop box and erasures. Without optimizer state it is a
+  /// third of the size, and training resumes less smoothly.
   void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true);
 
   /// Starts or stops timing each stage. Stages then run one after another, which is slower.

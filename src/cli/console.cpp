@@ -40,10 +40,8 @@ void Progress::update(double share, std::string_view detail) {
   }
 }
 
-std::function<void(int, int)> Progress::counter() {
-  return [this](int done, int total) {
-    update(static_cast<double>(done) / total, fmt::format("{} of {}", done, total));
-  };
+OnProgress Progress::listener() {
+  return [this](std::string_view stage, double share) { update(share, stage); };
 }
 
 }  // namespace hashlight

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include <functional>
 #include <string>
 #include <string_view>
 
 #include "core/stopwatch.h"
+#include "hashlight/progress.h"
 
 namespace hashlight {
 
@@ -27,8 +27,8 @@ class Progress {
 
   /// `share` runs from 0 to 1.
   void update(double share, std::string_view detail);
-  /// Calls `update` with a count of things done. It must not outlive this object.
-  std::function<void(int done, int total)> counter();
+  /// Calls `update`. It must not outlive this object.
+  OnProgress listener();
 
  private:
   std::string task_;

@@ -31,7 +31,7 @@ Inputs choose_inputs(const Options& options) {
 std::shared_ptr<const Scene> open_scene(const fs::path& path, SceneOptions options) {
   if (path.empty()) return nullptr;
   Progress progress("loading");
-  options.progress = progress.counter();
+  options.progress = progress.listener();
   return std::make_shared<const Scene>(load_scene(path, options));
 }
 

@@ -187,7 +187,7 @@ class Run {
 
   Evaluation render(const char* task, std::span<const View> views, const RenderOptions& settings) {
     Progress progress(task);
-    return evaluate(*testbed_, views, {settings, options_.background, progress.counter()});
+    return evaluate(*testbed_, views, {settings, options_.background, progress.listener()});
   }
 
   void measure_frames() {

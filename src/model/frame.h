@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hashlight/device.h"
+#include "hashlight/render.h"
 #include "model/march.h"
 
 namespace hashlight {

@@ -6,6 +6,7 @@
 
 #include "hashlight/camera.h"
 #include "hashlight/framing.h"
+#include "hashlight/render.h"
 #include "model/config.h"
 
 namespace hashlight {
@@ -22,6 +23,7 @@ struct ModelInfo {
   Config config;
   Framing framing;
   Camera home_view;
+  std::optional<CropBox> crop;
   bool hdr = false;          ///< Colours come from an exponential, not a sigmoid.
   std::vector<float> extra;  ///< The `Config::extra_inputs` values that every ray gets.
   std::int64_t step = 0;

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "core/random.h"
+#include "hashlight/cells.h"
 #include "model/ray.h"
 
 namespace hashlight {
@@ -18,11 +19,6 @@ inline constexpr float kUnseen = -1;  ///< The thickness of a cell that stays em
 
 using Clearance = std::int8_t;
 inline constexpr Clearance kMaxClearance = 16;
-
-struct OccupancyCell {
-  int cascade = 0;
-  Vector3<int> at;
-};
 
 /// Cells are ordered by cascade, z, y, then x.
 struct OccupancyShape {

@@ -7,6 +7,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "scene/lens_names.h"
+
 namespace hashlight {
 namespace {
 
@@ -15,9 +17,11 @@ std::string json_string(const std::string& text) {
 }
 
 std::string to_json(const Lens& lens) {
-  if (lens.model == LensModel::kPinhole) return R"({"model": "pinhole"})";
-  return fmt::format(R"({{"model": "opencv", "k1": {}, "k2": {}, "k3": {}, "p1": {}, "p2": {}}})",
-                     lens.k1, lens.k2, lens.k3, lens.p1, lens.p2);
+  std::string text = fmt::format(R"({{"model": "{}")", kLensModels[static_cast<int>(lens.model)]);
+  for (const auto& [name, value] : coefficients_of(lens.model)) {
+    text += fmt::format(R"(, "{}": {})", name, lens.*value);
+  }
+  return text + "}";
 }
 
 std::string to_json(const Pose& pose) {

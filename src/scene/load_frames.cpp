@@ -158,7 +158,7 @@ void load_in_parallel(const fs::path& folder, const SceneOptions& options, std::
     try {
       load(folder, options, jobs[i]);
       lock.lock();
-      if (options.progress && !stopped) options.progress(++done, total);
+      if (options.progress && !stopped) options.progress("reading photos", 1.0 * ++done / total);
     } catch (...) {
       if (!stopped.exchange(true)) exception = std::current_exception();
     }

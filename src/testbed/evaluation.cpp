@@ -64,7 +64,7 @@ Evaluation evaluate(Testbed& testbed, std::span<const View> views,
                     const EvaluationOptions& options) {
   Evaluation evaluation;
   ScreenshotWriter writer;
-  int done = 0;
+  double done = 0;
   for (const View& view : views) {
     Picture picture = testbed.render(view.camera, options.render);
     if (view.photo != nullptr) {
@@ -73,7 +73,7 @@ Evaluation evaluate(Testbed& testbed, std::span<const View> views,
     if (!view.screenshot.empty()) {
       writer.write(view.screenshot, std::move(picture), options.background);
     }
-    if (options.progress) options.progress(++done, static_cast<int>(views.size()));
+    if (options.progress) options.progress("rendering", ++done / std::ssize(views));
   }
   writer.finish();
   evaluation.mean = mean_score(evaluation.views);

@@ -30,9 +30,9 @@ TestbedSetup Loader::load(const std::vector<fs::path>& files, TestbedSetup setup
   }
   if (!inputs.network.empty()) setup.network = inputs.network;
   if (!inputs.scene.empty()) {
-    options.progress = [this](int done, int total) {
+    options.progress = [this](std::string_view /*stage*/, double share) {
       if (cancelled_) fail("{}: loading was cancelled", name_);
-      share_ = static_cast<float>(done) / static_cast<float>(total);
+      share_ = static_cast<float>(share);
     };
     setup.scene = std::make_shared<const Scene>(load_scene(inputs.scene, options));
     fmt::print(stderr, "{}", loader_notes(*setup.scene));

@@ -92,7 +92,8 @@ TEST_F(SceneTest, InspectionShowsFramesAndSkips) {
   "frames": [
     {"image": "a.png", "split": "train", "width": 8, "height": 6, "fx": 10.1, "fy": 10.1, )"
             R"("cx": 4, "cy": 3, "lens": {"model": "opencv", "k1": 0.1, )"
-            R"("k2": 0.2, "k3": 0.3, "p1": 0.4, "p2": 0.5}, "camera_to_world": )"
+            R"("k2": 0.2, "k3": 0.3, "k4": 0, "k5": 0, "k6": 0, "p1": 0.4, "p2": 0.5, )"
+            R"("s1": 0, "s2": 0, "s3": 0, "s4": 0}, "camera_to_world": )"
             R"([[0, -1, 0, 1], [1, 0, 0, 2], [0, 0, 1, 3], [0, 0, 0, 1]]}
   ],
   "skipped": [
@@ -323,13 +324,13 @@ TEST_F(SceneTest, WhatIsIgnoredIsNoted) {
 }
 
 TEST_F(SceneTest, ProgressCountsUpAndCanCancel) {
-  std::vector<int> seen;
-  options.progress = [&](int done, int total) {
-    seen.push_back(done);
-    if (done == 3) throw Error(fmt::format("cancelled of {}", total));
+  std::vector<double> seen;
+  options.progress = [&](std::string_view stage, double share) {
+    seen.push_back(share * 32);
+    if (seen.size() == 3) throw Error(fmt::format("cancelled {}", stage));
   };
-  EXPECT_TRUE(fails_with("cancelled of 40", [&] { load(kFocal, std::vector(40, entry("a"))); }));
-  EXPECT_EQ(seen, (std::vector{1, 2, 3}));
+  EXPECT_TRUE(fails_with("cancelled reading", [&] { load(kFocal, std::vector(32, entry("a"))); }));
+  EXPECT_EQ(seen, (std::vector<double>{1, 2, 3}));
 }
 
 TEST(NaturalOrder, ComparesNumbersByValueAndWordsByCode) {

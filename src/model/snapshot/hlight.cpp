@@ -14,6 +14,7 @@
 #include "model/snapshot/document.h"
 #include "model/snapshot/floats.h"
 #include "model/snapshot/formats.h"
+#include "scene/lens_names.h"
 
 namespace hashlight {
 namespace {
@@ -32,9 +33,6 @@ static_assert(sizeof(Preamble) == kHlightPreambleSize);
 using Checksum = std::uint32_t;
 
 constexpr std::string_view kFloatTypes[] = {"f16", "bf16", "f32"};  ///< In `FloatType`'s order.
-constexpr std::string_view kLensModels[] = {"pinhole", "opencv"};   ///< In `LensModel`'s order.
-constexpr std::pair<const char*, float Lens::*> kLensCoefficients[] = {
-    {"k1", &Lens::k1}, {"k2", &Lens::k2}, {"k3", &Lens::k3}, {"p1", &Lens::p1}, {"p2", &Lens::p2}};
 
 template <typename T>
 T load(Bytes bytes) {
@@ -73,7 +71,8 @@ Framing read_framing(const JsonNode& node) {
 Json write_camera(const Camera& camera) {
   const Intrinsics& in = camera.intrinsics;
   Json lens{{"model", kLensModels[static_cast<int>(in.lens.model)]}};
-  for (const auto& [name, member] : kLensCoefficients) lens[name] = in.lens.*member;
+  for (const auto& [name, member] : coefficients_of(in.lens.model))
+    lens[std::string(name)] = in.lens.*member;
   return {{"width", in.width},
           {"height", in.height},
           {"fx", in.fx},
@@ -87,7 +86,7 @@ Json write_camera(const Camera& camera) {
 
 Camera read_camera(const JsonNode& node) {
   Lens lens{.model = static_cast<LensModel>(node["lens"]["model"].choice(kLensModels))};
-  for (const auto& [name, member] : kLensCoefficients) {
+  for (const auto& [name, member] : coefficients_of(lens.model)) {
     if (const JsonNode value = node["lens"][name]) lens.*member = read_float(value);
   }
   return {{read_int(node["width"], kImageSides), read_int(node["height"], kImageSides),
