@@ -9,9 +9,10 @@
 
 namespace hashlight {
 
-enum class FileKind : std::uint8_t { kScene, kSnapshot, kNetworkConfig };
+enum class FileKind : std::uint8_t { kScene, kSnapshot, kNetworkConfig, kCameraPath };
 
-/// Tells what a file or folder holds from its content. Throws `Error` for anything else.
+/// Tells what a file or folder holds from its content; a video is a scene. Throws `Error` for
+/// anything else.
 FileKind file_kind(const std::filesystem::path& path);
 
 /// What is to be opened together: at most one file of each kind.
@@ -19,6 +20,7 @@ struct Inputs {
   std::filesystem::path scene;
   std::filesystem::path snapshot;
   std::string network;  ///< A config file or a preset's name.
+  std::filesystem::path camera_path;
 
   /// Files `path` under its kind. Throws `Error` if that place is taken.
   void add(const std::filesystem::path& path);
@@ -33,7 +35,11 @@ std::string model_name(const TestbedSetup& setup);
 /// `NAME.hlight`, or if that exists the first of `NAME-2.hlight`, `NAME-3.hlight`... that does not.
 std::filesystem::path unused_snapshot_path(const std::string& name);
 
-/// Throws now if a snapshot could not be saved as `file` later.
+/// Throws now if a snapshot could not be saved as `file` later. `Testbed::save_snapshot` writes
+/// instant-ngp's format if the name ends in .ingp or .msgpack, and else ours.
 void check_snapshot_writable(const std::filesystem::path& file);
+
+/// Throws, with the reason, if the model has no form in the format that `file` asks for.
+void check_snapshot_format(const std::filesystem::path& file, const Testbed& testbed);
 
 }  // namespace hashlight

@@ -55,10 +55,7 @@ FileKind json_kind(const fs::path& file) {
     return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
   };
   if (has_any({"frames"})) return FileKind::kScene;
-  if (has_any({"path", "camera_path", "keyframes"})) {
-    fail("{}: camera paths are not supported; render poses with --screenshot_transforms",
-         file.string());
-  }
+  if (has_any({"path", "camera_path", "keyframes"})) return FileKind::kCameraPath;
   if (has_any({"parent", "encoding", "network", "dir_encoding", "rgb_network", "loss", "optimizer",
                "marching", "training"})) {
     return FileKind::kNetworkConfig;
@@ -104,6 +101,8 @@ void Inputs::add(const fs::path& path) {
       return take(snapshot, "snapshot");
     case FileKind::kNetworkConfig:
       return take(network, "network config");
+    case FileKind::kCameraPath:
+      return take(camera_path, "camera path");
   }
 }
 

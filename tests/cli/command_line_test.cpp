@@ -91,8 +91,6 @@ TEST_F(CommandLine, BadInputsGetOneLineThatNamesThem) {
   EXPECT_TRUE(refuses({"fog", "--set", "training.batch_size=1"}, "batch_size"));
   dir.write("cut.hlight", "HLIGHT and no more");
   EXPECT_TRUE(refuses({"cut.hlight"}, "cut.hlight"));
-  dir.write("path.json", R"({"path": []})");
-  EXPECT_TRUE(refuses({"fog", "path.json"}, "not supported"));
   EXPECT_TRUE(refuses({"fog", "--gui"}, "--gui"));
   for (const auto& photo : fs::directory_iterator(dir / "fog/photos")) fs::resize_file(photo, 20);
   EXPECT_TRUE(refuses({"fog"}, "0.png"));

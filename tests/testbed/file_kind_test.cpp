@@ -19,6 +19,8 @@ TEST(FileKind, ContentDecidesAndNamesDoNot) {
            {"\xff\xfe{\0\"\0l\0o\0s\0s\0\"\0:\0{\0}\0}\0"sv, FileKind::kNetworkConfig},
            {R"({"parent": "base"})", FileKind::kNetworkConfig},
            {R"({"marching": {}})", FileKind::kNetworkConfig},
+           {R"({"path": []})", FileKind::kCameraPath},
+           {R"({"camera_path": []})", FileKind::kCameraPath},
            {"HLIGHT", FileKind::kSnapshot},
            {"\x1f\x8b\x08", FileKind::kSnapshot},
            {"\x78\x9c", FileKind::kSnapshot},
@@ -38,8 +40,6 @@ TEST(FileKind, OtherFilesAreRefusedByName) {
            {"{\"frames\": [", "odd"},
            {"{}", "odd: is neither"},
            {"/**/ 3", "odd: is neither"},
-           {R"({"path": []})", "odd: camera paths are not supported"},
-           {R"({"camera_path": []})", "odd: camera paths are not supported"},
        }) {
     const auto file = dir.write("odd", content);
     EXPECT_TRUE(fails_with(message, [&] { file_kind(file); }));
