@@ -48,7 +48,13 @@ struct SceneOptions {
   /// Keeps a frame without a photo if the file states its size: for cameras that are only rendered.
   bool photos_optional = false;
   OnProgress progress;
+  /// Photos that would take more than this are downscaled further. 0 is most of the free memory.
+  std::uint64_t max_photo_bytes = 0;
 };
+
+/// Whether `path` is a camera file, or a folder with one, in a format that `load_scene` reads. It
+/// opens no photo, and a file that cannot be read is not one.
+bool describes_cameras(const std::filesystem::path& path);
 
 /// Opens a folder or a camera file. Throws `Error` if no usable frame remains.
 Scene load_scene(const std::filesystem::path& path, const SceneOptions& options = {});

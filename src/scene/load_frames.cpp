@@ -55,10 +55,11 @@ Job locate(const FrameDescription& stated, PhotoFinder& finder) {
   job.tried = stated.image;
   std::optional<fs::path> file = finder.find(stated.image);
   if (!file) {
+    file = finder.find_converted(stated.image);
     for (const fs::path& place :
          finder.other_places(stated.image, stated.intrinsics.width.has_value())) {
       job.tried += ", " + place.generic_string();
-      if (!file) file = finder.find(place);
+      if (!file) file = finder.find_converted(place);
     }
     if (file) job.remarks.push_back(kFoundElsewhere);
   }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <new>
 #include <set>
 #include <utility>
@@ -7,7 +6,7 @@
 #include "core/fail.h"
 #include "hashlight/scene.h"
 #include "scene/framing.h"
-#include "scene/import/transforms_json.h"
+#include "scene/import/importers.h"
 #include "scene/load_frames.h"
 #include "scene/names.h"
 
@@ -15,19 +14,6 @@ namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// In order of preference. Each returns nothing for a path that is not in its format.
-constexpr std::array kImporters{import_transforms_json};
-
-SceneDescription describe(const fs::path& path) {
-  for (const auto import : kImporters) {
-    if (auto description = import(path)) return std::move(*description);
-  }
-  fail(
-      "{}: it holds no transforms.json or transforms_train.json; name the folder that does, or "
-      "the camera file itself",
-      path.string());
-}
 
 void sort_frames(std::vector<Frame>& frames) {
   std::ranges::stable_sort(frames, [](const Frame& a, const Frame& b) {
@@ -84,8 +70,11 @@ Scene load_scene(const fs::path& path, const SceneOptions& options) {
     fail("{}: cannot load it with downscale {} and holdout {}; use at least 1 and 0", path.string(),
          options.downscale, options.holdout);
   }
-  const SceneDescription description = describe(path);
-  Scene scene{path, {}, description.skipped, description.notes, {}};
+  SceneDescription description = describe_scene(path);
+  Scene scene{.source = path,
+              .skipped = std::move(description.skipped),
+              .notes = std::move(description.notes),
+              .points = std::move(description.points)};
   try {
     load_frames(description, options, scene);
   } catch (const std::bad_alloc&) {

@@ -26,6 +26,11 @@ std::pair<std::size_t, std::string_view> take_number(std::string_view& text) {
 
 }  // namespace
 
+bool names_a_photo(const std::string& name) {
+  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+  return std::ranges::count(kPhotoExtensions, extension) > 0;
+}
+
 std::string lower_case(std::string text) {
   for (char& c : text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');

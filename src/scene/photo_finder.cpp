@@ -1,39 +1,42 @@
 #include "scene/photo_finder.h"
 
 #include <algorithm>
-#include <array>
 
+#include "scene/folders.h"
 #include "scene/names.h"
 
 namespace hashlight {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// Formats that cannot be decoded come last. Finding them gives a better message than "missing".
-constexpr std::array kExtensions{"",     ".png",  ".jpg",  ".jpeg", ".exr", ".bmp",
-                                 ".tif", ".tiff", ".heic", ".webp", ".dng"};
-
-}  // namespace
-
 PhotoFinder::PhotoFinder(const fs::path& folder)
-    : folder_(fs::absolute(folder / ".").lexically_normal()) {}
+    : folder_(fs::absolute(folder / ".").lexically_normal()),
+      photo_folders_(photo_folders_in(folder_)) {}
 
 std::optional<fs::path> PhotoFinder::find(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_regular_file(folder_ / path, ignored)) return path;
+  if (is_file(folder_ / path)) return path;
 
   fs::path parent = path.root_path();
   for (const fs::path& part : path.parent_path().relative_path()) {
-    parent = fs::exists(folder_ / parent / part, ignored)
+    parent = is_folder(folder_ / parent / part)
                  ? parent / part
                  : entry(parent, part.string()).value_or(parent / part);
   }
-  for (const char* extension : kExtensions) {
-    auto file = entry(parent, path.filename().string() + extension);
-    if (file && fs::is_regular_file(folder_ / *file, ignored)) return file;
+  const auto with_extension = [&](std::string_view extension) {
+    const auto file = entry(parent, path.filename().string().append(extension));
+    return file && is_file(folder_ / *file) ? file : std::nullopt;
+  };
+  if (auto file = with_extension("")) return file;
+  for (const std::string_view extension : kPhotoExtensions) {
+    if (auto file = with_extension(extension)) return file;
   }
   return std::nullopt;
+}
+
+std::optional<fs::path> PhotoFinder::find_converted(const fs::path& path) {
+  if (auto file = find(path)) return file;
+  if (!names_a_photo(path.string())) return std::nullopt;
+  return find(path.parent_path() / path.stem());
 }
 
 std::vector<fs::path> PhotoFinder::other_places(const fs::path& path, bool resizable) const {
@@ -46,14 +49,11 @@ std::vector<fs::path> PhotoFinder::other_places(const fs::path& path, bool resiz
   const fs::path parent = path.parent_path().filename();
   const fs::path grandparent = path.parent_path().parent_path().filename();
   for (const fs::path& tail : {grandparent / parent / name, parent / name, name}) {
-    if (*tail.begin() != "..") add(tail);
+    if (!tail.empty() && *tail.begin() != "..") add(tail);
   }
-  add("images" / name);
-  if (resizable) {
-    for (const char* folder : {"images_2", "images_4", "images_8"}) {
-      std::error_code ignored;
-      if (fs::is_directory(folder_ / folder, ignored)) add(folder / name);
-    }
+  for (const std::string& folder : photo_folders_) {
+    add(folder / name);
+    if (!resizable) break;
   }
   return places;
 }
@@ -65,10 +65,7 @@ std::string PhotoFinder::name_of(const fs::path& file) const {
 const PhotoFinder::Listing& PhotoFinder::listing(const fs::path& folder) {
   const auto [place, is_new] = listings_.try_emplace(folder);
   if (is_new) {
-    std::error_code error;
-    for (fs::directory_iterator item(folder_ / folder, error), end; !error && item != end;
-         item.increment(error)) {
-      const std::string name = item->path().filename().string();
+    for (const std::string& name : names_in(folder_ / folder)) {
       place->second.emplace(lower_case(name), name);
     }
   }

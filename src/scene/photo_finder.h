@@ -17,6 +17,9 @@ class PhotoFinder {
   /// The file at `path`, allowing for another letter case and a missing extension.
   std::optional<std::filesystem::path> find(const std::filesystem::path& path);
 
+  /// The same, or else the file that differs from `path` in its extension.
+  std::optional<std::filesystem::path> find_converted(const std::filesystem::path& path);
+
   /// Where else a photo listed at `path` may be, likeliest first. `resizable` adds smaller copies
   /// in folders such as `images_4`.
   std::vector<std::filesystem::path> other_places(const std::filesystem::path& path,
@@ -34,6 +37,7 @@ class PhotoFinder {
                                              const std::string& name);
 
   std::filesystem::path folder_;
+  std::vector<std::string> photo_folders_;
   std::map<std::filesystem::path, Listing> listings_;
 };
 

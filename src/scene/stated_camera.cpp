@@ -1,15 +1,19 @@
 #include "scene/stated_camera.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "core/fail.h"
+#include "scene/lens_names.h"
 
 namespace hashlight {
 namespace {
 
 double focal_in_pixels(StatedFocal focal, double side) {
   if (focal.unit == StatedFocal::kPixels) return focal.value;
+  if (focal.unit == StatedFocal::kSides) return focal.value * side;
   if (!(focal.value > 0 && focal.value < std::numbers::pi)) {
     fail("a field of view of {:g} radians is impossible; check its unit", focal.value);
   }
@@ -24,8 +28,11 @@ void check_range(const Intrinsics& camera) {
       fail("a focal length of {:g} pixels is out of range; check it and the stated size", focal);
     }
   }
-  const Lens& lens = camera.lens;
-  for (const float value : {camera.cx, camera.cy, lens.k1, lens.k2, lens.k3, lens.p1, lens.p2}) {
+  std::vector values{camera.cx, camera.cy};
+  for (const LensCoefficient& coefficient : coefficients_of(camera.lens.model)) {
+    values.push_back(camera.lens.*coefficient.value);
+  }
+  for (const float value : values) {
     if (!(std::abs(value) < kLimit)) {
       fail("{:g} is out of range for a principal point or lens coefficient; correct it", value);
     }
@@ -69,6 +76,25 @@ Intrinsics fit_intrinsics(const StatedIntrinsics& stated, int width, int height,
   return camera;
 }
 
+StatedIntrinsics whole_sphere(LensModel model, std::optional<double> width,
+                              std::optional<double> height) {
+  const double latitudes = model == LensModel::kPanorama ? std::numbers::pi : 2;
+  return {.width = width,
+          .height = height,
+          .focal_x = StatedFocal{1 / (2 * std::numbers::pi), StatedFocal::kSides},
+          .focal_y = StatedFocal{1 / latitudes, StatedFocal::kSides},
+          .lens = {model}};
+}
+
+Lens simplified(const Lens& lens) {
+  const auto is_zero = [&](const LensCoefficient& coefficient) {
+    return lens.*coefficient.value == 0;
+  };
+  const bool perspective =
+      lens.model == LensModel::kOpenCv || lens.model == LensModel::kFieldOfView;
+  return perspective && std::ranges::all_of(coefficients_of(lens.model), is_zero) ? Lens{} : lens;
+}
+
 Pose pose_from_axes(Mat3d axes, Vec3d position) {
   for (Vec3d* axis : {&axes.x, &axes.y, &axes.z}) {
     // Mere rounding is left alone, so that a pose reads back as it was written.
@@ -80,6 +106,12 @@ Pose pose_from_axes(Mat3d axes, Vec3d position) {
   }
   if (!(length(position) < 1e15)) fail("the position is out of range; correct it");
   return {axes, position};
+}
+
+Mat3d rotation_of_quaternion(double w, Vec3d xyz) {
+  const double twice = 2 / (w * w + dot(xyz, xyz));
+  const auto turn = [&](Vec3d v) { return v + cross(xyz, cross(xyz, v) + v * w) * twice; };
+  return {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1})};
 }
 
 }  // namespace hashlight

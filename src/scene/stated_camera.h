@@ -10,7 +10,11 @@
 namespace hashlight {
 
 struct StatedFocal {
-  enum Unit : std::uint8_t { kPixels, kFieldOfView };  ///< The latter is in radians.
+  enum Unit : std::uint8_t {
+    kPixels,
+    kSides,        ///< Of the photo, along the same axis.
+    kFieldOfView,  ///< In radians.
+  };
 
   double value = 0;
   Unit unit = kPixels;
@@ -31,7 +35,17 @@ bool has_stated_shape(const StatedIntrinsics& stated, int width, int height);
 /// The intrinsics of a photo of this size after `downscaled(photo, downscale)`.
 Intrinsics fit_intrinsics(const StatedIntrinsics& stated, int width, int height, int downscale);
 
+/// A 360° photo of either kind, which needs no focal length.
+StatedIntrinsics whole_sphere(LensModel model, std::optional<double> width,
+                              std::optional<double> height);
+
+/// `lens`, or a pinhole if that is all it amounts to.
+Lens simplified(const Lens& lens);
+
 /// The pose with these camera axes, less any scale in them. Throws unless they are at right angles.
 Pose pose_from_axes(Mat3d axes, Vec3d position);
+
+/// The rotation of the quaternion w + xi + yj + zk, which may have any length but 0.
+Mat3d rotation_of_quaternion(double w, Vec3d xyz);
 
 }  // namespace hashlight

@@ -245,7 +245,7 @@ TEST_F(SceneTest, BadFramesAreSkippedAndNamed) {
 }
 
 TEST_F(SceneTest, WhatIsNotASceneIsRefused) {
-  EXPECT_TRUE(fails_with("holds no transforms.json", [&] { load_scene(dir.path()); }));
+  EXPECT_TRUE(fails_with("holds no cameras", [&] { load_scene(dir.path()); }));
   EXPECT_TRUE(fails_with("nowhere: cannot read", [&] { load_scene(dir / "nowhere"); }));
   EXPECT_TRUE(fails_with("a.png:1: not valid JSON", [&] { load_scene(dir / "a.png"); }));
   EXPECT_TRUE(fails_with("lists no \"frames\"", [&] { load_scene(dir.write("b.json", "[1]")); }));

@@ -26,6 +26,7 @@ struct SceneDescription {
   std::vector<SkippedFrame> skipped;
   std::vector<std::string> notes;
   StatedFraming framing;
+  std::vector<Vec3d> points;
 };
 
 }  // namespace hashlight

@@ -1,5 +1,3 @@
-#include "scene/import/transforms_json.h"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -8,6 +6,8 @@
 
 #include "core/fail.h"
 #include "core/json.h"
+#include "scene/folders.h"
+#include "scene/import/importers.h"
 #include "scene/import/json_value.h"
 #include "scene/names.h"
 
@@ -243,26 +243,24 @@ void read_camera_file(const fs::path& file, Split split, SceneDescription& scene
 
 }  // namespace
 
-std::optional<SceneDescription> import_transforms_json(const fs::path& path) {
-  std::error_code ignored;
-  SceneDescription scene;
-  if (!fs::is_directory(path, ignored)) {
-    scene.folder = path.parent_path();
-    read_camera_file(path, Split::kTrain, scene);
-    return scene;
+std::optional<fs::path> find_transforms_json(const fs::path& path) {
+  if (!is_folder(path)) return json_with_keys(path, {"frames"});
+  for (const char* name : {"transforms_train.json", "transforms.json"}) {
+    if (is_file(path / name)) return path / name;
   }
+  return std::nullopt;
+}
 
-  const auto has = [&](const char* name) { return fs::exists(path / name, ignored); };
-  const char* train = has("transforms_train.json") ? "transforms_train.json" : "transforms.json";
-  if (!has(train)) return std::nullopt;
-  if (has("transforms_train.json") && has("transforms.json")) {
+SceneDescription import_transforms_json(const fs::path& opened, const fs::path& file) {
+  SceneDescription scene{.folder = file.parent_path()};
+  read_camera_file(file, Split::kTrain, scene);
+  if (opened == file) return scene;
+  if (file.filename() == "transforms_train.json" && is_file(opened / "transforms.json")) {
     scene.notes.emplace_back("training on transforms_train.json; transforms.json is not read");
   }
-  scene.folder = path;
-  for (const auto& [name, split] :
-       {std::pair{train, Split::kTrain}, std::pair{"transforms_val.json", Split::kVal},
-        std::pair{"transforms_test.json", Split::kTest}}) {
-    if (has(name)) read_camera_file(path / name, split, scene);
+  for (const auto& [name, split] : {std::pair{"transforms_val.json", Split::kVal},
+                                    std::pair{"transforms_test.json", Split::kTest}}) {
+    if (is_file(opened / name)) read_camera_file(opened / name, split, scene);
   }
   return scene;
 }

@@ -1,0 +1,23 @@
+// Looking around in folders. What cannot be read counts as absent.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace hashlight {
+
+bool is_file(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+
+/// The names of all entries, in no order.
+std::vector<std::string> names_in(const std::filesystem::path& folder);
+
+/// The names of the visible files that have a photo's extension, in the order of their bytes.
+std::vector<std::string> photos_in(const std::filesystem::path& folder);
+
+/// `images`, then those of its smaller copies such as `images_4` that `folder` holds, largest
+/// first.
+std::vector<std::string> photo_folders_in(const std::filesystem::path& folder);
+
+}  // namespace hashlight
