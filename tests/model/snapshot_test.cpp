@@ -288,7 +288,7 @@ TEST_F(InstantNgp, LoadsBareOrCompressed) {
 
 TEST_F(InstantNgp, TheHomeViewIsTheFirstPhotosInTheDatasetsFrame) {
   const ModelInfo info = load(packed()).info;
-  const auto& [intrinsics, pose] = info.home_view;
+  const auto& [intrinsics, pose, motion] = info.home_view;
   EXPECT_LT(length(pose.position - Vec3d{1, 2, 3}), 1e-9);
   EXPECT_EQ((pose.rotation * Vec3d{1, 2, 3}), (Vec3d{1, 2, 3}));
   EXPECT_EQ(info.framing.up, (Vec3d{0, 0, 1}));
