@@ -26,8 +26,17 @@ class Backend {
   virtual DeviceInfo device() const = 0;
   virtual NerfNetwork& network() = 0;
 
+  /// Holds the use of a device's own memory to `bytes`, as far as photos and frames decide it.
+  virtual void limit_memory(std::size_t /*bytes*/) {}
+  /// The bytes that are left for photos beside batches and frames of these sizes.
+  virtual std::size_t photo_room(int /*batch_size*/, const Intrinsics& /*frame*/) {
+    return SIZE_MAX;
+  }
   /// Takes the photos to train on. Their bytes outlive the backend.
   virtual void set_photos(std::span<const TrainingPhoto> photos) = 0;
+  /// For later batches. It is no larger than the one that `set_photos` gave.
+  virtual void replace_photo(int index, const TrainingPhoto& photo) = 0;
+
   /// Sets every cell to its `initial_thickness`.
   virtual void reset_occupancy() = 0;
   /// Probes the latest weights.
@@ -48,6 +57,10 @@ class Backend {
   /// `texture` came from `share_texture`.
   virtual void write_frame(SharedTexture& /*texture*/) {}
 
+  /// As `Model::occupancy`.
+  virtual std::vector<float> read_occupancy() = 0;
+  virtual void write_occupancy(std::span<const float> thickness) = 0;
+  virtual std::vector<Clearance> read_clearance() = 0;
   /// Fills the arrays of `model`; those of its optimizer state only if it has one.
   virtual void read_model(Model& model) = 0;
 

@@ -3,7 +3,7 @@ find_package(ZLIB 1.2.9 REQUIRED)
 
 hashlight_layer(model
   SOURCES
-    config_file.cpp json_node.cpp layout.cpp nerf_network.cpp
+    config_file.cpp json_node.cpp layout.cpp nerf_network.cpp ray.cpp
     snapshot/document.cpp snapshot/floats.cpp snapshot/hlight.cpp snapshot/instant_ngp.cpp
     snapshot/snapshot.cpp
   USES hashlight_scene

@@ -13,15 +13,25 @@ namespace hashlight {
 inline constexpr int kMaxBatchRays = 1 << 18;
 inline constexpr int kMaxRaySamples = 1024;  ///< A training ray ends after this many.
 
+/// A photo, or the part of it that is on the device: every `row_step`-th row from `first_row` on.
 struct TrainingPhoto {
   RayCamera camera;
-  const std::uint8_t* bytes = nullptr;
+  const std::uint8_t* bytes = nullptr;  ///< Those of `first_row`.
   PixelFormat format;
+  int first_row = 0, row_step = 1;
+  int stored_step = 1;  ///< From one of these rows to the next in memory, in rows.
 
-  HL_HOST_DEVICE std::size_t byte_count() const {
-    return std::size_t{1} * camera.intrinsics.width * camera.intrinsics.height *
-           format.bytes_per_pixel();
+  HL_HOST_DEVICE int rows() const {
+    return divide_up(camera.intrinsics.height - first_row, row_step);
   }
+  HL_HOST_DEVICE std::size_t row_bytes() const {
+    return std::size_t{1} * camera.intrinsics.width * format.bytes_per_pixel();
+  }
+  HL_HOST_DEVICE const std::uint8_t* row(int number) const {
+    return bytes + row_bytes() * stored_step * number;
+  }
+  /// What it takes on a device, where it is aligned for its widest pixel.
+  std::size_t packed_bytes() const { return round_up<std::size_t>(row_bytes() * rows(), 8); }
 };
 
 struct TrainingSet {
@@ -74,19 +84,27 @@ struct BatchPlan {
     return clamp(static_cast<int>(rays), 8, lesser(training.batch_size, kMaxBatchRays));
   }
 
-  /// Ray number `index` of the batch, through the centre of a random pixel. A random background
-  /// teaches the field the photo's alpha.
+  /// Ray number `index` of the batch, through the centre of a random pixel that is not masked. A
+  /// random background teaches the field the photo's alpha.
   HL_HOST_DEVICE TrainingRay draw_ray(const TrainingSet& set, const Marcher& marcher,
                                       int index) const {
+    constexpr int kTries = 8;
     Random random(seed, index);
-    const TrainingPhoto& photo = set.photos[random.below(set.photo_count)];
-    const Intrinsics& picture = photo.camera.intrinsics;
-    const std::uint32_t x = random.below(picture.width);
-    const std::uint32_t y = random.below(picture.height);
-    const Rgba pixel = read_pixel(photo.bytes, photo.format, std::size_t{y} * picture.width + x);
+    const TrainingPhoto* photo = nullptr;
+    std::uint32_t x = 0, row = 0;
+    for (int tries = 0; tries == 0 || is_masked(photo->row(row), photo->format, x); ++tries) {
+      if (tries == kTries) return {};  // It meets nothing, and has no error.
+      photo = set.photos + random.below(set.photo_count);
+      x = random.below(photo->camera.intrinsics.width);
+      row = random.below(photo->rows());
+    }
+    const Rgba pixel = read_pixel(photo->row(row), photo->format, x);
     const Vec3 background = training.random_background ? random.uniform3() : Vec3{};
-    const Ray ray = photo.camera.ray_through({x + 0.5F, y + 0.5F});
-    return {marcher.enter(ray, random.uniform()), pixel.over(background), background};
+    const float offset = random.uniform();
+    const Vec2 center{x + 0.5F, photo->first_row + row * photo->row_step + 0.5F};
+    const Ray ray = photo->camera.ray_through(center, random.uniform());
+    if (!ray.exists()) return {};
+    return {marcher.enter(ray, offset), pixel.over(background), background};
   }
 
   HL_HOST_DEVICE Interval interval(int step) const {

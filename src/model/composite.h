@@ -20,16 +20,19 @@ HL_HOST_DEVICE float activate_density(float log_density) {
   return std::exp(lesser(log_density, 15.0F));
 }
 
+HL_HOST_DEVICE Vec3 activate_color(Vec3 raw, bool hdr) {
+  return each(raw, [&](float v) {
+    return hdr ? std::exp(clamp(v, -10.0F, 10.0F)) : 1 / (1 + std::exp(-v));
+  });
+}
+
 /// A sample after its activations.
 struct ShadedSample {
   Vec3 color;
   float thickness = 0;  ///< Density times step length.
 
   HL_HOST_DEVICE static ShadedSample from(RawSample raw, float step_length, bool hdr) {
-    const Vec3 color = each(raw.color, [&](float v) {
-      return hdr ? std::exp(clamp(v, -10.0F, 10.0F)) : 1 / (1 + std::exp(-v));
-    });
-    return {color, activate_density(raw.log_density) * step_length};
+    return {activate_color(raw.color, hdr), activate_density(raw.log_density) * step_length};
   }
 };
 

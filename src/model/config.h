@@ -67,8 +67,11 @@ struct TrainingConfig {
   int warmup_steps = 64;
   float cooldown = 0.5F;     ///< The last share of the budget, over which the rate falls.
   float final_rate = 0.03F;  ///< The rate at the end, relative to the start.
-  float mlp_rate = 1;        ///< The matrices' rate, relative to the grid's.
-  float grid_decay = 0.1F;   ///< Times the rate: the share that an entry loses when it is updated.
+  /// Without a budget, the rate falls like 1/√step after about this many steps...
+  int open_steps = 4000;
+  float open_average = 0.1F;  ///< ...and the running average covers this share of all steps.
+  float mlp_rate = 1;         ///< The matrices' rate, relative to the grid's.
+  float grid_decay = 0.1F;    ///< Times the rate: the share that an entry loses when it is updated.
 
   float first_step_scale = 8;  ///< Steps along rays start this much longer...
   int coarse_steps = 256;      ///< ...and shrink over this many training steps.

@@ -78,6 +78,8 @@ inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"warmup_steps", &TrainingConfig::warmup_steps, {0, 1e6}},
     {"cooldown", &TrainingConfig::cooldown, {0, 1}},
     {"final_rate", &TrainingConfig::final_rate, {0, 1}},
+    {"open_steps", &TrainingConfig::open_steps, {1, 1e9}},
+    {"open_average", &TrainingConfig::open_average, {0.001, 1}},
     {"mlp_rate", &TrainingConfig::mlp_rate, {0, 100}},
     {"grid_decay", &TrainingConfig::grid_decay, {0, 10}},
     {"first_step_scale", &TrainingConfig::first_step_scale, {1, 64}},

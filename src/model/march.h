@@ -69,20 +69,10 @@ struct Marcher {
   const Clearance* clearance = nullptr;  ///< [shape.cells()]
 
   /// `offset` in [0, 1) shifts all samples by that share of a step.
-  HL_HOST_DEVICE RayPath enter(const Ray& ray, float offset) const {
-    float near = 0;
-    float far = 1e30F;
-    const auto clip = [&](float origin, float direction) {
-      const float inverse = 1 / std::copysign(speed(direction), direction);
-      const float middle = (0.5F - origin) * inverse;
-      const float half = 0.5F * shape.extent() * std::abs(inverse);
-      near = greater(near, middle - half);
-      far = lesser(far, middle + half);
-    };
-    clip(ray.origin.x, ray.direction.x);
-    clip(ray.origin.y, ray.direction.y);
-    clip(ray.origin.z, ray.direction.z);
-    if (!(near < far)) return {ray, 0, 0};
+  HL_HOST_DEVICE RayPath enter(const Ray& ray, float offset, RaySpan limits = {}) const {
+    const auto [near, far] =
+        limits.within(ray.origin - 0.5F, ray.direction, Vec3{} + shape.extent() / 2);
+    if (!(near < far) || !ray.exists()) return {ray, 0, 0};
     const float start = stepper.steps(near) + offset;
     const float steps = clamp(std::ceil(stepper.steps(far) - start), 0.0F, 1.0F * kMaxRaySteps);
     return {ray, start, static_cast<int>(steps)};
@@ -96,14 +86,11 @@ struct Marcher {
   /// As many steps from `step` on as one look at the grid can tell about.
   HL_HOST_DEVICE Stretch stretch(const RayPath& path, int step) const {
     const float distance = distance_at(path, step);
-    const Vec3 from_center = path.ray.at(distance) - 0.5F;
-    const int cascade = cascade_at(from_center);
-    const float cell_size = shape.cell_size(cascade);
+    const CellPoint located = shape.locate(path.ray.at(distance));
+    const Vec3 at = located.at;
+    const auto [cascade, cell] = located.cell();
     const auto side = static_cast<float>(shape.side());
-    const Vec3 at = each(from_center / cell_size + side / 2,
-                         [&](float v) { return clamp(v, 0.0F, side - 1e-3F); });
-    const Vector3<int> cell = at.as<int>();
-    const auto signed_reach = static_cast<float>(clearance[shape.index({cascade, cell})]);
+    const auto signed_reach = static_cast<float>(clearance[shape.index(located.cell())]);
     const float reach = std::abs(signed_reach);
 
     // Leave the uniform box around this cell, or the cascade if that comes first.
@@ -117,7 +104,7 @@ struct Marcher {
     const float cells =
         min_component({to_wall(at.x, cell.x, direction.x), to_wall(at.y, cell.y, direction.y),
                        to_wall(at.z, cell.z, direction.z)});
-    const float exit = stepper.steps(distance + cells * cell_size) - path.start;
+    const float exit = stepper.steps(distance + cells * shape.cell_size(cascade)) - path.start;
     return {signed_reach < 0, greater(step + 1, static_cast<int>(std::ceil(exit)))};
   }
 
@@ -141,16 +128,8 @@ struct Marcher {
   }
 
  private:
-  HL_HOST_DEVICE static float speed(float direction) { return greater(std::abs(direction), 1e-9F); }
-
   HL_HOST_DEVICE float distance_at(const RayPath& path, int step) const {
     return stepper.distance(path.start + static_cast<float>(step));
-  }
-
-  /// The finest cascade that holds a point: ⌊log2 reach⌋ + 2, read from the float's exponent.
-  HL_HOST_DEVICE int cascade_at(Vec3 from_center) const {
-    const float reach = max_component(each(from_center, [](float v) { return std::abs(v); }));
-    return clamp(static_cast<int>(float_bits(reach) >> 23) - 125, 0, shape.cascades - 1);
   }
 };
 

@@ -38,6 +38,11 @@ std::vector<RawSample> NerfNetwork::infer(const NetworkInputs& inputs) {
   return outputs(inputs, WeightSet::kAveraged);
 }
 
+std::vector<float> NerfNetwork::infer_density(std::span<const Vec3> points) {
+  check_points(points);
+  return log_densities(points, WeightSet::kAveraged);
+}
+
 std::vector<float> NerfNetwork::activations(const NetworkInputs& inputs, int layer) {
   const std::size_t layers = layer_sizes().size();
   if (layer < 0 || layer >= static_cast<int>(layers)) {

@@ -28,8 +28,8 @@ enum class WeightSet : std::uint8_t { kAveraged, kLatest };
 /// harmonics and the extra inputs → colour MLP. This class evaluates it at given samples. Training
 /// and rendering run the same backend code on the samples that they march.
 ///
-/// Layer 0 is the grid's features, and each matrix adds a layer. `infer` and `activations` use the
-/// averaged weights, as rendering does; the other passes use the latest ones, as training does.
+/// Layer 0 is the grid's features, and each matrix adds a layer. Inference and `activations` use
+/// the averaged weights, as rendering does; the other passes use the latest ones, as training does.
 class NerfNetwork {
  public:
   NerfNetwork(const Config& config, int extent);
@@ -46,6 +46,8 @@ class NerfNetwork {
   std::string hyperparameters() const;
 
   std::vector<RawSample> infer(const NetworkInputs& inputs);
+  /// The log densities, without running the colour network.
+  std::vector<float> infer_density(std::span<const Vec3> points);
   /// [n × layer_sizes()[layer]]
   std::vector<float> activations(const NetworkInputs& inputs, int layer);
 

@@ -15,10 +15,19 @@
 namespace hashlight {
 
 inline constexpr float kBaseStep = 1.7320508F / 1024;
-inline constexpr float kUnseen = -1;  ///< The thickness of a cell that stays empty.
+inline constexpr float kUnseen =
+    -1;  ///< The thickness of a cell that stays empty: unseen or erased.
 
 using Clearance = std::int8_t;
 inline constexpr Clearance kMaxClearance = 16;
+
+/// A point in a cascade, counted in cells from its corner.
+struct CellPoint {
+  int cascade = 0;
+  Vec3 at;
+
+  HL_HOST_DEVICE OccupancyCell cell() const { return {cascade, at.as<int>()}; }
+};
 
 /// Cells are ordered by cascade, z, y, then x.
 struct OccupancyShape {
@@ -51,6 +60,17 @@ struct OccupancyShape {
     return ((cell.at - side() / 2).as<float>() + fraction) * cell_size(cell.cascade) + 0.5F;
   }
 
+  /// A point of the model's frame in the finest cascade that holds it. That is number
+  /// ⌊log2 reach⌋ + 2, which is read from the float's exponent.
+  HL_HOST_DEVICE CellPoint locate(Vec3 point) const {
+    const int cascade =
+        clamp(static_cast<int>(float_bits(reach(point)) >> 23) - 125, 0, cascades - 1);
+    const auto across = static_cast<float>(side());
+    return {cascade, each((point - 0.5F) / cell_size(cascade) + across / 2,
+                          [&](float v) { return clamp(v, 0.0F, across - 1e-3F); })};
+  }
+  HL_HOST_DEVICE bool contains(Vec3 point) const { return reach(point) <= extent() / 2; }
+
   /// Whether the next finer cascade covers the cell.
   HL_HOST_DEVICE bool is_covered(OccupancyCell cell) const {
     const auto inner = [&](int at) { return at >= side() / 4 && at < side() / 4 * 3; };
@@ -62,6 +82,11 @@ struct OccupancyShape {
     return each((point - 0.5F) / extent() + 0.5F, [](float v) { return clamp(v, 0.0F, 1.0F); });
   }
   HL_HOST_DEVICE float extent() const { return static_cast<float>(1 << (cascades - 1)); }
+
+ private:
+  HL_HOST_DEVICE static float reach(Vec3 point) {
+    return max_component(each(point - 0.5F, [](float v) { return std::abs(v); }));
+  }
 };
 
 /// A cell's thickness before training: occupied if a camera sees it.

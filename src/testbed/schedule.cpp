@@ -13,8 +13,6 @@ constexpr int kAverageInterval = 4;
 constexpr float kYoungSteps = 64;
 constexpr float kOccupancyDecay = 0.95F;
 constexpr std::int64_t kMaxRefreshSlowdown = 4;
-/// Without a budget, the learning rate falls like 1/√step after about this many steps.
-constexpr double kOpenEndedSteps = 4000;
 /// A step's gradient is the sum over its rays, but configs state L2 weights against their mean.
 constexpr float kTypicalSamplesPerRay = 16;
 
@@ -82,7 +80,7 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
                     rate * decay};
   };
   return {seed_of(clock), adam(training.mlp_rate, optimizer.l2, 0), adam(1, 0, training.grid_decay),
-          average_share(clock.step + 1)};
+          average_share(clock)};
 }
 
 float Schedule::learning_rate(const TrainingClock& clock) const {
@@ -93,7 +91,7 @@ float Schedule::learning_rate(const TrainingClock& clock) const {
     rate *= step_decay_factor(*decay, clock.step);
   }
   if (!clock.progress)
-    return static_cast<float>(rate / std::sqrt(1 + clock.step / kOpenEndedSteps));
+    return static_cast<float>(rate / std::sqrt(1 + 1.0 * clock.step / training.open_steps));
   const double left = std::min(1.0, (1 - *clock.progress) / std::max(training.cooldown, 1e-6F));
   return static_cast<float>(rate * mix(training.final_rate, 1, static_cast<float>(left)));
 }
@@ -102,12 +100,16 @@ std::uint32_t Schedule::seed_of(const TrainingClock& clock) const {
   return Random(seed_, static_cast<std::uint32_t>(clock.step)).bits();
 }
 
-float Schedule::average_share(std::int64_t steps_done) const {
+float Schedule::average_share(const TrainingClock& clock) const {
+  const std::int64_t steps_done = clock.step + 1;
   if (steps_done <= kAverageInterval) return 1;
   if (steps_done % kAverageInterval != 0) return 0;
-  // The window covers a tenth of the steps at most, so that the first, poor weights soon leave it.
-  const double decay =
-      std::min<double>(config_.optimizer.average_decay, steps_done / (steps_done + 10.0));
+  // The window is a share of the steps at most, so that the first, poor weights soon leave it.
+  // Without a budget there is no cooldown to settle the weights, and a long window does that.
+  const auto window_of = [&](double share) { return steps_done / (steps_done + 1 / share); };
+  const double decay = clock.progress
+                           ? std::min<double>(config_.optimizer.average_decay, window_of(0.1))
+                           : window_of(config_.training.open_average);
   return static_cast<float>(1 - std::pow(decay, kAverageInterval));
 }
 

@@ -20,6 +20,7 @@ class Schedule {
  public:
   Schedule(const Config& config, int extent, std::uint64_t seed);
 
+  void set_config(const Config& config) { config_ = config; }
   void set_camera_distance(float distance) { camera_distance_ = distance; }
 
   /// Nothing on most steps.
@@ -31,7 +32,7 @@ class Schedule {
 
  private:
   std::uint32_t seed_of(const TrainingClock& clock) const;
-  float average_share(std::int64_t steps_done) const;
+  float average_share(const TrainingClock& clock) const;
 
   Config config_;
   int extent_;

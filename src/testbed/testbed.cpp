@@ -1,12 +1,14 @@
 #include "hashlight/testbed.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "backend/choose.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "model/config_file.h"
 #include "model/snapshot/snapshot.h"
+#include "testbed/false_color.h"
 #include "testbed/trainer.h"
 #include "testbed/viewpoints.h"
 
@@ -36,7 +38,8 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
   info.config = load_config(setup.network.empty() ? preset : setup.network, setup.overrides);
   info.framing = scene.framing;
   fit_to_photos(info.config.grid, Viewpoints::of(scene, scene.framing));
-  info.home_view = first->camera;
+  info.home_view = {first->camera.intrinsics, first->camera.pose};
+  info.crop = scene.crop;
   info.hdr = std::ranges::any_of(scene.frames, [&](const Frame& frame) {
     return is_training(frame) && frame.photo.format.range > 1;
   });
@@ -76,26 +79,10 @@ struct Testbed::State {
         device(backend->device()),
         trainer(*backend, model, setup.seed) {
     device.reason = chosen.reason;
-    if (scene) trainer.set_scene(*scene, info.framing);
-  }
-
-  std::int64_t render(const Camera& camera, RenderOptions options) const {
-    constexpr int kMaxSide = 16384;
-    const Intrinsics& picture = camera.intrinsics;
-    if (std::min(picture.width, picture.height) < 1 ||
-        std::max(picture.width, picture.height) > kMaxSide) {
-      fail("cannot render {}x{} pixels; each side must be from 1 to {}", picture.width,
-           picture.height, kMaxSide);
+    if (setup.max_device_mib > 0) {
+      backend->limit_memory(static_cast<std::size_t>(setup.max_device_mib * (1 << 20)));
     }
-    if (options.samples_per_pixel < 1 || !(options.step_scale > 0)) {
-      fail("cannot render: the samples a pixel and the step scale must be positive");
-    }
-    // Training never looked behind the model's own cut-off.
-    options.min_transmittance =
-        std::max(options.min_transmittance, info.config.marching.min_transmittance);
-    const float step_scale = info.config.marching.step_scale * options.step_scale;
-    return backend->render({RayCamera::from(camera, info.framing), options,
-                            Stepper::of(step_scale, info.framing.extent)});
+    if (scene) trainer.set_scene(*scene, info);
   }
 
   std::shared_ptr<const Scene> scene;
@@ -103,6 +90,8 @@ struct Testbed::State {
   std::unique_ptr<Backend> backend;
   DeviceInfo device;
   Trainer trainer;
+  Renderer renderer{*backend, info};
+  Sampler sampler{*backend, info};
 };
 
 Testbed::Testbed(const TestbedSetup& setup) {
@@ -117,14 +106,39 @@ const DeviceInfo& Testbed::device() const { return state_->device; }
 const Framing& Testbed::framing() const { return state_->info.framing; }
 const Camera& Testbed::home_view() const { return state_->info.home_view; }
 
+CropBox Testbed::bounds() const {
+  const Framing& frame = framing();
+  return {frame.to_dataset({0.5, 0.5, 0.5}), Vec3d{} + frame.extent / frame.scale};
+}
+
+std::string Testbed::config() const { return config_to_json(state_->info.config).dump(2); }
+
+void Testbed::configure(const std::vector<std::string>& overrides) {
+  Config& config = state_->info.config;
+  const Config changed = override_config(config, overrides);
+  if (!changed.same_shape(config) ||
+      changed.marching.occupancy_threshold != config.marching.occupancy_threshold) {
+    fail("an open model's network and occupancy grid cannot change; start a new one");
+  }
+  config = changed;
+  state_->trainer.set_config(config);
+}
+
+std::vector<int> Testbed::layer_sizes() const { return state_->backend->network().layer_sizes(); }
+
 bool Testbed::can_train() const { return state_->trainer.has_photos(); }
+double Testbed::resident_share() const { return state_->trainer.resident_share(); }
 void Testbed::set_budget(const Budget& budget) { state_->trainer.set_budget(budget); }
 bool Testbed::train(double seconds) { return state_->trainer.train(seconds); }
 TrainingStats Testbed::stats() const { return state_->trainer.stats(); }
 
 Picture Testbed::render(const Camera& camera, const RenderOptions& options) {
-  state_->render(camera, options);
-  return state_->backend->read_frame();
+  return draw_mode(state_->renderer.plan(camera, options), framing(), state_->renderer,
+                   state_->sampler);
+}
+
+SurfaceMap Testbed::render_surface(const Camera& camera, const RenderOptions& options) {
+  return state_->renderer.surface(state_->renderer.plan(camera, options));
 }
 
 std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {
@@ -132,15 +146,30 @@ std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {
 }
 
 void Testbed::render(const Camera& camera, const RenderOptions& options, SharedTexture& texture) {
-  state_->render(camera, options);
+  state_->backend->render(state_->renderer.plan(camera, options));
   state_->backend->write_frame(texture);
 }
 
 FrameStats Testbed::time_frame(const Camera& camera, const RenderOptions& options) {
   const Stopwatch stopwatch;
-  const std::int64_t samples = state_->render(camera, options);
+  const std::int64_t samples = state_->backend->render(state_->renderer.plan(camera, options));
   return {stopwatch.seconds(), samples};
 }
+
+std::vector<float> Testbed::densities(std::span<const Vec3d> points) {
+  return state_->sampler.densities(points);
+}
+std::vector<Vec3> Testbed::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
+  return state_->sampler.colors(points, directions);
+}
+
+const std::optional<CropBox>& Testbed::crop() const { return state_->info.crop; }
+void Testbed::set_crop(const std::optional<CropBox>& crop) { state_->info.crop = crop; }
+OccupiedCells Testbed::occupied_cells() { return state_->sampler.occupied_cells(); }
+std::vector<ErasedCell> Testbed::erase(std::span<const OccupancyCell> cells) {
+  return state_->sampler.erase(cells);
+}
+void Testbed::restore(std::span<const ErasedCell> cells) { state_->sampler.restore(cells); }
 
 void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimizer) {
   Model model;

@@ -15,16 +15,21 @@ Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed)
       has_occupancy_(!model.occupancy.empty()),
       clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt} {}
 
-void Trainer::set_scene(const Scene& scene, const Framing& framing) {
+void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   std::vector<TrainingPhoto> photos;
+  Intrinsics largest_frame{.width = 1920, .height = 1080};
+  const auto area = [](const Intrinsics& size) { return 1.0 * size.width * size.height; };
   for (const Frame& frame : scene.frames) {
+    largest_frame = std::ranges::max(largest_frame, frame.camera.intrinsics, {}, area);
     if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
-    photos.push_back(
-        {RayCamera::from(frame.camera, framing), frame.photo.bytes.data(), frame.photo.format});
+    photos.push_back({RayCamera::from(frame.camera, info.framing), frame.photo.bytes.data(),
+                      frame.photo.format});
   }
-  schedule_.set_camera_distance(Viewpoints::of(scene, framing).distance);
-  has_photos_ = !photos.empty();
-  if (has_photos_) backend_.set_photos(photos);
+  schedule_.set_camera_distance(Viewpoints::of(scene, info.framing).distance);
+  if (photos.empty()) return;
+  photos_ = {std::move(photos),
+             backend_.photo_room(info.config.training.batch_size, largest_frame)};
+  backend_.set_photos(photos_.first_parts());
 }
 
 void Trainer::set_budget(const Budget& budget) {
@@ -35,7 +40,7 @@ void Trainer::set_budget(const Budget& budget) {
 }
 
 bool Trainer::train(double seconds) {
-  if (!has_photos_) fail("there are no photos to train on; open a scene");
+  if (!has_photos()) fail("there are no photos to train on; open a scene");
   if (budget_spent_) return false;
 
   const Stopwatch stopwatch;
@@ -69,6 +74,7 @@ void Trainer::step() {
   if (!has_occupancy_) backend_.reset_occupancy();
   has_occupancy_ = true;
   if (const auto refresh = schedule_.refresh(clock_)) backend_.refresh_occupancy(*refresh);
+  if (const auto change = photos_.next()) backend_.replace_photo(change->index, change->part);
   backend_.compute_gradients(schedule_.batch(clock_));
   backend_.apply_gradients(schedule_.update(clock_));
   ++clock_.step;

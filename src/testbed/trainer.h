@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "hashlight/testbed.h"
+#include "testbed/photo_rotation.h"
 #include "testbed/schedule.h"
 
 namespace hashlight {
@@ -15,9 +16,11 @@ class Trainer {
   Trainer(Backend& backend, const Model& model, std::uint64_t seed);
 
   /// Hands the scene's training photos to the backend. The scene must outlive it.
-  void set_scene(const Scene& scene, const Framing& framing);
-  bool has_photos() const { return has_photos_; }
+  void set_scene(const Scene& scene, const ModelInfo& info);
+  bool has_photos() const { return !photos_.empty(); }
+  double resident_share() const { return 1.0 / photos_.parts(); }
 
+  void set_config(const Config& config) { schedule_.set_config(config); }
   void set_budget(const Budget& budget);
   /// See `Testbed::train`.
   bool train(double seconds);
@@ -32,7 +35,7 @@ class Trainer {
 
   Backend& backend_;
   Schedule schedule_;
-  bool has_photos_ = false;
+  PhotoRotation photos_;
   bool has_occupancy_;
 
   TrainingClock clock_;

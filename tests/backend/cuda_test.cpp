@@ -257,13 +257,39 @@ TEST_P(CudaStage, Occupancy) {
 
 TEST_P(CudaStage, Render) {
   thicken();
-  const FramePlan plan{
+  FramePlan plan{
       camera(53, 37, 0.5F),
       {.samples_per_pixel = 2, .snap_to_pixel_centers = false, .min_transmittance = 0.01F},
       Stepper::of(2, GetParam().extent)};
   const auto samples = static_cast<double>(cpu_->render(plan));
   EXPECT_NEAR(gpu_->render(plan), samples, 0.5 * samples);
   EXPECT_LT(difference([](Backend& b) { return b.read_frame().pixels; }), 0.01);
+
+  plan.options.aperture = 0.05F;
+  plan.options.tone_curve = ToneCurve::kAces;
+  plan.crop.half_size = {2, 0.6F, 0.8F};
+  plan.camera.motion = {{0, 1, 0}, 0.1F, {0.1F, 0, 0}, {.down = 0.5F, .open = 0.5F}};
+  for (const bool measures : {false, true}) {
+    plan.measures = measures;
+    both([&](Backend& backend) { backend.render(plan); });
+    EXPECT_LT(difference([](Backend& b) { return b.read_frame().pixels; }), 0.03);
+  }
+}
+
+TEST_P(CudaStage, BatchFromPartsOfPhotos) {
+  thicken();
+  TrainingPhoto part{camera(kPhotoSide, kPhotoSide, 0.5F), pixels_.data(), {}, 0, 3, 3};
+  both([&](Backend& backend) { backend.set_photos({&part, 1}); });
+  BatchPlan plan{.seed = 5, .stepper = Stepper::of(4, GetParam().extent)};
+  plan.training.batch_size = 1 << 12;  // Few rays, so that each pixel counts.
+  for (int turn = 0; turn < 3; ++turn) {
+    both([&](Backend& backend) { backend.compute_gradients(plan); });
+    const float expected = cpu_->finish().squared_error / cpu_->finish().rays;
+    EXPECT_NEAR(gpu_->finish().squared_error / gpu_->finish().rays, expected, 0.02 * expected);
+    part.first_row = 2 - turn;
+    part.bytes = pixels_.data() + part.first_row * part.row_bytes();
+    both([&](Backend& backend) { backend.replace_photo(0, part); });
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -2,6 +2,6 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 
 hashlight_tests(scene
-  SOURCES camera_test.cpp encode.cpp photo_test.cpp scene_test.cpp
+  SOURCES camera_test.cpp lens_test.cpp encode.cpp photo_test.cpp scene_test.cpp
   USES hashlight_scene JPEG::JPEG PNG::PNG ${TINYEXR_LIBRARY})
 target_include_directories(scene_tests SYSTEM PRIVATE ${TINYEXR_INCLUDE_DIR})

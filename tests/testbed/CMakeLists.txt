@@ -1,3 +1,4 @@
 hashlight_tests(testbed
   SOURCES file_kind_test.cpp metrics_test.cpp schedule_test.cpp testbed_test.cpp
+    photo_rotation_test.cpp render_test.cpp
   USES hashlight_testbed)

@@ -32,6 +32,8 @@ class CpuBackend final : public Backend {
     photos_.assign(photos.begin(), photos.end());
   }
 
+  void replace_photo(int index, const TrainingPhoto& photo) override { photos_[index] = photo; }
+
   void reset_occupancy() override {
     stage("occupancy", [&] { occupancy_.reset(photos_); });
   }
@@ -76,6 +78,10 @@ class CpuBackend final : public Backend {
   }
 
   Picture read_frame() override { return frame_; }
+
+  std::vector<float> read_occupancy() override { return occupancy_.thickness(); }
+  void write_occupancy(std::span<const float> thickness) override { occupancy_.write(thickness); }
+  std::vector<Clearance> read_clearance() override { return occupancy_.clearance(); }
 
   void read_model(Model& model) override {
     const Parameters& parameters = network_.parameters();

@@ -38,6 +38,11 @@ void Occupancy::reset(std::span<const TrainingPhoto> photos) {
   derive_clearance();
 }
 
+void Occupancy::write(std::span<const float> thickness) {
+  thickness_.assign(thickness.begin(), thickness.end());
+  derive_clearance();
+}
+
 void Occupancy::refresh(const OccupancyRefresh& refresh, Network& network) {
   if (thickness_.empty()) return;
   team_.share(thickness_.size(), kCellChunk, [&](Range cells, int worker) {

@@ -20,6 +20,8 @@ class Occupancy {
   Marcher marcher(const Stepper& stepper) const { return {stepper, shape_, clearance_.data()}; }
   /// Empty while all space counts as empty.
   const std::vector<float>& thickness() const { return thickness_; }
+  const std::vector<Clearance>& clearance() const { return clearance_; }
+  void write(std::span<const float> thickness);
 
  private:
   void probe(const OccupancyRefresh& refresh, Range cells, Evaluator& evaluator,

@@ -1,5 +1,6 @@
 #include "backend/cpu/render.h"
 
+#include <array>
 #include <atomic>
 
 #include "backend/cpu/tracer.h"
@@ -9,6 +10,7 @@ namespace {
 
 /// Pixels are traced by square tiles, whose rays read much the same table entries.
 constexpr int kTileSide = 24;
+constexpr int kTilePixels = kTileSide * kTileSide;
 
 /// One pass over one tile.
 struct TileRays {
@@ -19,6 +21,7 @@ struct TileRays {
   int pass;
   int width = lesser(kTileSide, frame.width - left);
   int height = lesser(kTileSide, frame.height - top);
+  std::array<RayMeasures, kTilePixels> found;
 
   int x(int ray) const { return left + ray % width; }
   int y(int ray) const { return top + ray / width; }
@@ -26,9 +29,12 @@ struct TileRays {
   int count() const { return width * height; }
   RayPath path(int ray) const { return plan.path(marcher, x(ray), y(ray), pass); }
   static Interval interval(int /*step*/) { return {}; }
-  static void add_sample(int, int, const PathSample&, const CompositedSample&) {}
+  void add_sample(int ray, int /*step*/, const PathSample& at, const CompositedSample& sample) {
+    const float after = sample.through.transmittance;
+    found[ray].add(at, sample.shaded.thickness, after + sample.weight, after);
+  }
   void finish(int ray, const Segment& total) {
-    const Rgba value = total.pixel(plan.options.min_transmittance);
+    const Rgba value = plan.pixel(total, found[ray]);
     const float share = 1.0F / static_cast<float>(plan.options.samples_per_pixel);
     Rgba& pixel = frame.pixels[std::size_t{1} * y(ray) * frame.width + x(ray)];
     pixel = {pixel.rgb + value.rgb * share, pixel.alpha + value.alpha * share};

@@ -1,15 +1,18 @@
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "backend/backend.h"
 #include "backend/cuda/interop.cuh"
 #include "backend/cuda/network.cuh"
 #include "backend/cuda/training.cuh"
+#include "hashlight/error.h"
 
 namespace hashlight {
 namespace cuda {
 namespace {
+
+/// For kernels that load later, and because allocations are rounded up.
+constexpr std::size_t kSpareBytes = 64 << 20;
 
 class CudaBackend final : public Backend {
  public:
@@ -22,19 +25,27 @@ class CudaBackend final : public Backend {
   }
   NerfNetwork& network() override { return network_; }
 
-  void set_photos(std::span<const TrainingPhoto> photos) override {
-    training_.emplace(queue_, profiler_, photos);
+  void limit_memory(std::size_t bytes) override { memory_limit_ = bytes; }
+  std::size_t photo_room(int batch_size, const Intrinsics& frame) override {
+    training_.reserve(batch_size, feature_quarters(network_.layout()));
+    const std::size_t room = MemoryUse::now().room(memory_limit_);
+    return room - std::min(room, renderer_.growth_for(frame) + kSpareBytes);
   }
+  void set_photos(std::span<const TrainingPhoto> photos) override { training_.set_photos(photos); }
+  void replace_photo(int index, const TrainingPhoto& photo) override {
+    training_.photos().replace(index, photo);
+  }
+
   void reset_occupancy() override {
-    occupancy_.reset(training_.value().set());
-    training_->rays_depend_on_queued_work();
+    occupancy_.reset(training_.photos().set());
+    training_.rays_depend_on_queued_work();
   }
   void refresh_occupancy(const OccupancyRefresh& refresh) override {
     occupancy_.refresh(network_.weights(), refresh);
-    if (training_) training_->rays_depend_on_queued_work();
+    training_.rays_depend_on_queued_work();
   }
   void compute_gradients(const BatchPlan& plan) override {
-    training_.value().compute_gradients(plan, network_.weights(), occupancy_);
+    training_.compute_gradients(plan, network_.weights(), occupancy_);
   }
   void apply_gradients(const UpdatePlan& plan) override {
     network_.weights().update(plan);
@@ -46,10 +57,15 @@ class CudaBackend final : public Backend {
   int queued_steps() const override { return static_cast<int>(step_ends_.size()); }
   BatchTotals finish() override {
     queue_.finish();
-    return training_ ? training_->totals() : BatchTotals{};
+    return training_.totals();
   }
 
   std::int64_t render(const FramePlan& plan) override {
+    const std::size_t growth = renderer_.growth_for(plan.camera.intrinsics);
+    if (growth > 0 && growth > MemoryUse::now().room(memory_limit_)) {
+      throw Error("the picture needs " + std::to_string((growth >> 20) + 1) +
+                  " MiB more device memory; make it smaller, or raise --max_device_mib");
+    }
     return renderer_.render(plan, network_.weights(), occupancy_);
   }
   Picture read_frame() override { return renderer_.read(); }
@@ -60,6 +76,12 @@ class CudaBackend final : public Backend {
     write_texture(queue_, renderer_.frame(), texture);
   }
 
+  std::vector<float> read_occupancy() override { return occupancy_.read(); }
+  void write_occupancy(std::span<const float> thickness) override {
+    occupancy_.write(thickness);
+    training_.rays_depend_on_queued_work();
+  }
+  std::vector<Clearance> read_clearance() override { return occupancy_.read_clearance(); }
   void read_model(Model& model) override {
     network_.weights().read(model);
     model.occupancy = occupancy_.read();
@@ -73,10 +95,7 @@ class CudaBackend final : public Backend {
 
   /// Buffers only grow, so the present use is the peak.
   double peak_device_mib() const override {
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "reading the memory in use");
-    return static_cast<double>(total - free) / (1 << 20);
+    return static_cast<double>(MemoryUse::now().used) / (1 << 20);
   }
 
  private:
@@ -84,10 +103,11 @@ class CudaBackend final : public Backend {
   Queue queue_{profiler_};
   CudaNetwork network_;
   Occupancy occupancy_;
-  std::optional<Training> training_;
+  Training training_{queue_, profiler_};
   Renderer renderer_{queue_};
   std::array<Event, 3> step_ends_;
   std::size_t steps_ = 0;
+  std::size_t memory_limit_ = SIZE_MAX;
 };
 
 }  // namespace

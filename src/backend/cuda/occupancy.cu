@@ -69,13 +69,12 @@ Occupancy::Occupancy(Queue& queue, const Model& model)
       shape_(OccupancyShape::of(model.info.config.marching.occupancy_resolution,
                                 model.info.framing.extent)),
       threshold_(model.info.config.marching.occupancy_threshold),
-      trained_(!model.occupancy.empty()),
       thickness_(shape_.cells()),
       clearance_(shape_.cells()),
-      scratch_(shape_.cells()) {
+      scratch_(shape_.cells()),
+      probes_(shape_.cells()) {
   queue.clear(thickness_.data(), thickness_.size());
-  thickness_.upload(model.occupancy);
-  derive_clearance();
+  write(model.occupancy);
 }
 
 void Occupancy::reset(const TrainingSet& set) {
@@ -87,7 +86,6 @@ void Occupancy::reset(const TrainingSet& set) {
 
 void Occupancy::refresh(Weights& weights, const OccupancyRefresh& refresh) {
   const Cells cells{shape_, thickness_.data(), counters_.data()};
-  probes_.reserve(shape_.cells());
   queue_.clear(&cells.counters->probes);
   queue_.launch("occupancy probe", choose_kernel, threads_for(shape_.cells(), kThreads), cells,
                 clearance_.data(), refresh, probes_.data());
@@ -101,6 +99,12 @@ void Occupancy::refresh(Weights& weights, const OccupancyRefresh& refresh) {
 
 std::vector<float> Occupancy::read() const {
   return trained_ ? thickness_.download() : std::vector<float>{};
+}
+
+void Occupancy::write(std::span<const float> thickness) {
+  thickness_.upload(thickness);
+  trained_ = !thickness.empty();
+  derive_clearance();
 }
 
 void Occupancy::derive_clearance() {

@@ -16,6 +16,8 @@ class Occupancy {
   void refresh(Weights& weights, const OccupancyRefresh& refresh);
   /// Empty if there has been no training.
   std::vector<float> read() const;
+  void write(std::span<const float> thickness);
+  std::vector<Clearance> read_clearance() const { return clearance_.download(); }
 
   struct Counters {
     int probes;
@@ -28,7 +30,7 @@ class Occupancy {
   Queue& queue_;
   OccupancyShape shape_;
   float threshold_;
-  bool trained_;
+  bool trained_ = false;
   Buffer<float> thickness_;
   Buffer<Clearance> clearance_, scratch_;
   Buffer<int> probes_;

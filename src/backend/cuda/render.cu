@@ -9,8 +9,8 @@ namespace {
 constexpr int kPatchSide = 16;           ///< A block's pixels; a warp has 8×4 of them.
 constexpr int kMaxBandPixels = 1 << 22;  ///< Bounds the list of rays.
 
-constexpr int kRefillLanes =
-    8;  ///< Rays are claimed this many at a time, to stay among neighbours.
+/// Rays are claimed this many at a time, to stay among neighbours.
+constexpr int kRefillLanes = 8;
 constexpr int kJumpsPerRound = 4;
 
 struct RayList {
@@ -44,12 +44,14 @@ __device__ void add_to(Rgba& pixel, Rgba value, float share) {
 
 template <typename Shape>
 __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
-    shade_kernel(const __grid_constant__ NetworkView network, RenderOptions options,
-                 Marcher marcher, RayList list, Rgba* pixels, unsigned long long* total_samples) {
+    shade_kernel(const __grid_constant__ NetworkView network,
+                 const __grid_constant__ FramePlan plan, Marcher marcher, RayList list,
+                 Rgba* pixels, unsigned long long* total_samples) {
   const Field<Shape> field(network);
   const int ray_count = list.counters->rays;
   PixelRay ray{};
   Segment front;
+  RayMeasures found;
   bool busy = false;
   bool more_rays = true;
   unsigned samples = 0;
@@ -60,6 +62,7 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
       if (!busy && (busy = claim < ray_count)) {
         ray = list.rays[claim];
         front = {};
+        found = {};
         field.set_direction(ray.path.ray.direction);
       }
     }
@@ -73,27 +76,41 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
       const PathSample at = marcher.sample(ray.path, ray.cursor.step);
       const RawSample raw = field.evaluate(field.encode(ready ? at.point : Vec3{}));
       if (ready) {
-        front = front.then(Segment::of(ShadedSample::from(raw, at.length, network.hdr)));
+        const auto shaded = ShadedSample::from(raw, at.length, network.hdr);
+        const float before = front.transmittance;
+        front = front.then(Segment::of(shaded));
+        if (plan.measures) found.add(at, shaded.thickness, before, front.transmittance);
         ++ray.cursor.step;
         ++samples;
       }
     }
     if (busy &&
-        (ray.cursor.step >= ray.path.end || front.transmittance < options.min_transmittance)) {
-      add_to(pixels[ray.pixel], front.pixel(options.min_transmittance),
-             1.0F / options.samples_per_pixel);
+        (ray.cursor.step >= ray.path.end || front.transmittance < plan.options.min_transmittance)) {
+      add_to(pixels[ray.pixel], plan.pixel(front, found), 1.0F / plan.options.samples_per_pixel);
       busy = false;
     }
   }
   block_add<unsigned long long>(total_samples, samples);
 }
 
+int band_rows_of(const Intrinsics& frame) {
+  return lesser(frame.height, kMaxBandPixels / frame.width / kPatchSide * kPatchSide);
+}
+
 }  // namespace
+
+std::size_t Renderer::growth_for(const Intrinsics& frame) const {
+  const auto growth = [&](const auto& buffer, int rows) {
+    const std::size_t size = std::size_t{1} * frame.width * rows;
+    return (size - lesser(size, buffer.size())) * sizeof *buffer.data();
+  };
+  return growth(pixels_, frame.height) + growth(rays_, band_rows_of(frame));
+}
 
 std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy) {
   const int width = plan.camera.intrinsics.width;
   const int height = plan.camera.intrinsics.height;
-  const int band_rows = lesser(height, kMaxBandPixels / width / kPatchSide * kPatchSide);
+  const int band_rows = band_rows_of(plan.camera.intrinsics);
   width_ = height_ = 0;  // There is no frame if an allocation fails.
   pixels_.reserve(width * height);
   rays_.reserve(width * band_rows);
@@ -113,8 +130,8 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
       queue_.launch("frame rays", first_hit_kernel, patches, plan, marcher, pass, first_row, list);
       with_shape(weights.layout(), [&]<typename Shape>(Shape) {
         queue_.launch("frame shading", shade_kernel<Shape>,
-                      filling_gpu(shade_kernel<Shape>, kFieldThreads), network, plan.options,
-                      marcher, list, pixels_.data(), samples_.data());
+                      filling_gpu(shade_kernel<Shape>, kFieldThreads), network, plan, marcher, list,
+                      pixels_.data(), samples_.data());
       });
     }
   }

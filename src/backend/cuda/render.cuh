@@ -22,6 +22,8 @@ class Renderer {
  public:
   explicit Renderer(Queue& queue) : queue_(queue) {}
 
+  /// The bytes that a frame of this size would allocate.
+  std::size_t growth_for(const Intrinsics& frame) const;
   /// Returns the samples evaluated.
   std::int64_t render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy);
   FrameView frame() const { return {pixels_.data(), width_, height_}; }

@@ -16,6 +16,14 @@ std::vector<const void*>& enlisted() {
   return kernels;
 }
 
+/// What other programs held when this one started. The runtime does not tell their memory from our
+/// context's, so the context is taken to be as large as any that is known.
+std::size_t used_by_others() {
+  constexpr std::size_t kLargestContext = 768 << 20;
+  static const std::size_t at_start = MemoryUse::now().used;
+  return at_start - std::min(at_start, kLargestContext);
+}
+
 }  // namespace
 
 bool enlist(const void* kernel) {
@@ -30,6 +38,18 @@ void check(cudaError_t status, std::string_view action) {
                                  ? "close other GPU programs, or use --downscale or --network small"
                                  : "update the NVIDIA driver, or use --backend cpu";
   throw Error("CUDA: " + std::string(action) + ": " + cudaGetErrorString(status) + "; " + remedy);
+}
+
+MemoryUse MemoryUse::now() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "reading the memory in use");
+  return {total - free, free};
+}
+
+std::size_t MemoryUse::room(std::size_t limit) const {
+  const std::size_t own = used - std::min(used, used_by_others());
+  return std::min(free, limit - std::min(limit, own));
 }
 
 Event::Event(unsigned flags) {
@@ -88,6 +108,7 @@ std::string start_cuda() {
       return std::string("CUDA says: ") + cudaGetErrorString(cudaGetLastError());
     }
   }
+  cuda::used_by_others();
   return "";
 }
 

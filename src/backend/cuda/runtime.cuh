@@ -25,6 +25,15 @@ __global__ void file_marker() {}
 [[maybe_unused]] const bool kEnlisted = enlist(reinterpret_cast<const void*>(file_marker));
 }  // namespace
 
+/// The card's memory in bytes, for all programs together.
+struct MemoryUse {
+  std::size_t used = 0, free = 0;
+
+  static MemoryUse now();
+  /// What this program may still allocate if it is to use no more than `limit` in all.
+  std::size_t room(std::size_t limit) const;
+};
+
 class Event {
  public:
   explicit Event(unsigned flags = cudaEventDisableTiming);

@@ -9,31 +9,19 @@ T* reserved(Buffer<T>& buffer, std::size_t size) {
   return buffer.data();
 }
 
-std::size_t aligned_bytes(const TrainingPhoto& photo) {
-  return round_up<std::size_t>(photo.byte_count(), 8);
-}
-
 }  // namespace
 
-Training::Training(Queue& queue, Profiler& profiler, std::span<const TrainingPhoto> photos)
+Training::Training(Queue& queue, Profiler& profiler)
     : queue_(queue), ray_queue_(profiler, Priority::kHigh) {
-  std::size_t bytes = 0;
-  for (const TrainingPhoto& photo : photos) bytes += aligned_bytes(photo);
-  pixels_.reserve(bytes);
-
-  std::vector<TrainingPhoto> on_device(photos.begin(), photos.end());
-  std::size_t offset = 0;
-  for (TrainingPhoto& photo : on_device) {
-    pixels_.upload({photo.bytes, photo.byte_count()}, offset);
-    photo.bytes = pixels_.data() + offset;
-    offset += aligned_bytes(photo);
-  }
-  photos_ = Buffer<TrainingPhoto>(on_device);
   queue.clear(counters_.data(), counters_.size());
+}
+
+void Training::set_photos(std::span<const TrainingPhoto> photos) {
+  photos_.emplace(ray_queue_, photos);
   rays_depend_on_queued_work();
 }
 
-Batch Training::next_batch(int batch_size, int feature_quarters) {
+Batch Training::reserve(int batch_size, int feature_quarters) {
   // `BatchPlan::ray_count` aims at `batch_size` visible samples and at most twice as many
   // evaluated ones. The rest is slack, past which rays or samples are dropped.
   constexpr int kFewRays = 8 * kMaxRaySamples;
@@ -41,7 +29,6 @@ Batch Training::next_batch(int batch_size, int feature_quarters) {
   const int rows = round_up(batch_size / 2 * 5 + kFewRays, kWarp);
   const int trained = batch_size / 2 * 3 + kFewRays;
 
-  current_ = 1 - current_;
   BatchCounters* const counters = counters_.data() + current_;
   d_features_.reserve(std::size_t{1} * trained * feature_quarters);
   features_.reserve(std::size_t{1} * rows * feature_quarters);
@@ -61,12 +48,13 @@ Batch Training::next_batch(int batch_size, int feature_quarters) {
 
 void Training::compute_gradients(const BatchPlan& plan, Weights& weights,
                                  const Occupancy& occupancy) {
-  const Batch batch = next_batch(plan.training.batch_size, feature_quarters(weights.layout()));
+  current_ = 1 - current_;
+  const Batch batch = reserve(plan.training.batch_size, feature_quarters(weights.layout()));
   const Marcher marcher = occupancy.marcher(plan.stepper);
   const NetworkView network = weights.view(WeightSet::kLatest);
 
   ray_queue_.wait_for(may_march_);
-  march_rays(ray_queue_, plan, set(), marcher, batch);
+  march_rays(ray_queue_, plan, photos().set(), marcher, batch);
   ray_queue_.record(marched_);
 
   queue_.wait_for(marched_);

@@ -1,18 +1,23 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "backend/cuda/batch.cuh"
 #include "backend/cuda/occupancy.cuh"
+#include "backend/cuda/photos.cuh"
 
 namespace hashlight::cuda {
 
 /// The photos and batch buffers, and the order in which a step's stages run.
 class Training {
  public:
-  Training(Queue& queue, Profiler& profiler, std::span<const TrainingPhoto> photos);
+  Training(Queue& queue, Profiler& profiler);
 
-  TrainingSet set() const { return {photos_.data(), static_cast<int>(photos_.size())}; }
+  void set_photos(std::span<const TrainingPhoto> photos);
+  Photos& photos() { return photos_.value(); }
+  /// Makes room for a batch, and returns where the current one is.
+  Batch reserve(int batch_size, int feature_quarters);
 
   /// Holds the next batch's rays back until the work now on the main queue is done.
   void rays_depend_on_queued_work() { queue_.record(may_march_); }
@@ -21,14 +26,11 @@ class Training {
   BatchTotals totals() const;
 
  private:
-  Batch next_batch(int batch_size, int feature_quarters);
-
   Queue& queue_;
   Queue ray_queue_;
   Event may_march_, marched_;
 
-  Buffer<std::uint8_t> pixels_;
-  Buffer<TrainingPhoto> photos_;
+  std::optional<Photos> photos_;
 
   /// Two, used in turn: a batch is marched while the one before is still being learnt.
   Buffer<BatchCounters> counters_{2};
