@@ -31,12 +31,15 @@ struct VideoOptions {
 /// The frames of the whole video, whichever of them are rendered; at least 1.
 int count_frames(const CameraPath& path, const VideoOptions& options);
 
+/// The file of one frame, for an `output` that ends in .png or .exr; else `output` itself. The
+/// number replaces a `%04d` in the name, or else follows it: out.png gives out_0000.png.
+std::filesystem::path frame_file(const std::filesystem::path& output, int frame);
+
 /// Throws now if `render_video` could not write `output` later, as when ffmpeg is missing.
 void check_video_writable(const std::filesystem::path& output, const VideoOptions& options);
 
 /// Writes by extension: .mp4, .mov or .mkv is H.264 through ffmpeg, and appears only once it is
-/// whole; .png or .exr is a file a frame. Their number replaces a `%04d` in the name, or else
-/// follows it: out.png gives out_0000.png. Returns the number of frames written.
+/// whole; .png or .exr is a file a frame. Returns the number of frames written.
 int render_video(Testbed& testbed, const CameraPath& path, const std::filesystem::path& output,
                  const VideoOptions& options);
 

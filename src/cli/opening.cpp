@@ -28,7 +28,7 @@ Inputs choose_inputs(const Options& options) {
   return inputs;
 }
 
-std::shared_ptr<const Scene> open_scene(const fs::path& path, SceneOptions options) {
+std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions options) {
   if (path.empty()) return nullptr;
   Progress progress("loading");
   options.progress = progress.listener();

@@ -10,7 +10,7 @@ namespace hashlight {
 Inputs choose_inputs(const Options& options);
 
 /// `load_scene` with a progress bar. Returns null for an empty path.
-std::shared_ptr<const Scene> open_scene(const std::filesystem::path& path, SceneOptions options);
+std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options);
 
 /// Names on stderr what the loader skipped or assumed.
 void tell_loader_notes(const Scene& scene);

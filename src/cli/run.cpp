@@ -26,7 +26,7 @@ void inspect(const Inputs& inputs, const Options& options) {
     fail("{}: --inspect describes a scene, not a snapshot; name a folder or a camera file",
          inputs.snapshot.string());
   }
-  const auto scene = open_scene(inputs.scene, options.scene);
+  const auto scene = read_scene(inputs.scene, options.scene);
   tell_loader_notes(*scene);
   fmt::print("{}", inspect_json(*scene));
 }
@@ -69,7 +69,7 @@ TestbedSetup load(const Inputs& inputs, const Options& options) {
   // Starting a GPU takes about as long as decoding the photos.
   auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
   TestbedSetup setup = options.setup;
-  setup.scene = open_scene(inputs.scene, options.scene);
+  setup.scene = read_scene(inputs.scene, options.scene);
   setup.snapshot = inputs.snapshot;
   setup.network = inputs.network;
   device.get();

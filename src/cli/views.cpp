@@ -82,7 +82,7 @@ const Scene& open_camera_file(ViewPlan& plan, const fs::path& file, const Option
   SceneOptions scene_options;
   scene_options.downscale = options.scene.downscale;
   scene_options.photos_optional = photos_optional;
-  return *plan.camera_files.emplace_back(open_scene(file, scene_options));
+  return *plan.camera_files.emplace_back(read_scene(file, scene_options));
 }
 
 void plan_screenshots(ViewPlan& plan, const Options& options, const Scene* scene,

@@ -64,6 +64,8 @@ class PendingFile {
     if (!partial_.empty()) fs::remove(partial_, ignored);
   }
 
+  const fs::path& path() const { return partial_.empty() ? target_ : partial_; }
+
   void commit(std::span<const std::uint8_t> bytes) {
     if (partial_.empty()) open(target_, "wb");
     const bool written =
@@ -107,6 +109,13 @@ std::vector<std::uint8_t> read_file(const fs::path& file, std::size_t limit) {
 
 void write_file_atomically(const fs::path& file, std::span<const std::uint8_t> bytes) {
   PendingFile(file).commit(bytes);
+}
+
+void produce_file_atomically(const fs::path& file,
+                             const std::function<void(const fs::path&)>& produce) {
+  PendingFile pending(file);
+  produce(pending.path());
+  if (pending.path() != file) pending.commit({});
 }
 
 void check_writable(const fs::path& file) { const PendingFile trial(file); }

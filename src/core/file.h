@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,10 @@ std::vector<std::uint8_t> read_file(const std::filesystem::path& file,
 
 /// Writes beside `file` and renames, so that a crash or a full disk leaves the old file whole.
 void write_file_atomically(const std::filesystem::path& file, std::span<const std::uint8_t> bytes);
+
+/// The same for a file that `produce` writes, at the path that it is given.
+void produce_file_atomically(const std::filesystem::path& file,
+                             const std::function<void(const std::filesystem::path&)>& produce);
 
 /// Creates the folders above `file`, and throws now if writing it would fail later.
 void check_writable(const std::filesystem::path& file);

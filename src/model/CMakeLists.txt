@@ -5,7 +5,7 @@ hashlight_layer(model
   SOURCES
     config_file.cpp json_node.cpp layout.cpp nerf_network.cpp ray.cpp
     snapshot/document.cpp snapshot/floats.cpp snapshot/hlight.cpp snapshot/instant_ngp.cpp
-    snapshot/snapshot.cpp
+    snapshot/instant_ngp_export.cpp snapshot/instant_ngp_lens.cpp snapshot/snapshot.cpp
   USES hashlight_scene
   PRIVATE Eigen3::Eigen ZLIB::ZLIB)
 

@@ -3,10 +3,13 @@
 #include <span>
 #include <string_view>
 
+#include "capture/footage.h"
 #include "core/fail.h"
 #include "core/file.h"
 #include "core/json.h"
 #include "hashlight/files.h"
+#include "model/config_file.h"
+#include "model/snapshot/snapshot.h"
 
 namespace hashlight {
 namespace {
@@ -54,7 +57,6 @@ FileKind json_kind(const fs::path& file) {
   const auto has_any = [&](std::initializer_list<const char*> keys) {
     return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
   };
-  if (has_any({"frames"})) return FileKind::kScene;
   if (has_any({"path", "camera_path", "keyframes"})) return FileKind::kCameraPath;
   if (has_any({"parent", "encoding", "network", "dir_encoding", "rgb_network", "loss", "optimizer",
                "marching", "training"})) {
@@ -78,11 +80,12 @@ FileKind file_kind(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) return FileKind::kScene;
   const std::vector<std::uint8_t> head = read_file(path, kHeadBytes);
+  if (is_video(path) || describes_cameras(path)) return FileKind::kScene;
   if (is_snapshot(head)) return FileKind::kSnapshot;
   if (may_be_json(head)) return json_kind(path);
   fail(
-      "{}: is not a scene, a snapshot or a network config; open a folder with a transforms.json, "
-      "or a .hlight, .ingp or .msgpack file",
+      "{}: is not a scene, a snapshot, a network config or a camera path; open a folder of photos, "
+      "a video, or a .hlight, .ingp or .msgpack file",
       path.string());
 }
 
@@ -129,12 +132,10 @@ fs::path unused_snapshot_path(const std::string& name) {
   return file;
 }
 
-void check_snapshot_writable(const fs::path& file) {
-  if (file.extension() == ".ingp" || file.extension() == ".msgpack") {
-    fail("{}: instant-ngp's snapshots can be read but not written; save a .hlight file",
-         file.string());
-  }
-  check_writable(file);
+void check_snapshot_writable(const fs::path& file) { check_writable(file); }
+
+void check_snapshot_format(const fs::path& file, const Testbed& testbed) {
+  check_snapshot_form(file, config_from_json(nlohmann::json::parse(testbed.config()), "config"));
 }
 
 }  // namespace hashlight

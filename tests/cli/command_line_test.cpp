@@ -102,7 +102,6 @@ TEST_F(CommandLine, BadOutputsAreRefusedBeforeTraining) {
   for (const char* flag : {"--save_snapshot", "--report", "--screenshot_dir"}) {
     EXPECT_TRUE(refuses(slow + Arguments{flag, "plain/below"}, "plain/below")) << flag;
   }
-  EXPECT_TRUE(refuses(slow + Arguments{"--save_snapshot", "fog.ingp"}, "fog.ingp"));
   EXPECT_TRUE(refuses(slow + Arguments{"--screenshot_dir", "fog/photos"}, "replace this photo"));
   for (const char* flag : {"--save_snapshot", "--report"}) {
     EXPECT_TRUE(refuses(slow + Arguments{flag, "fog/transforms.json"}, "is an input")) << flag;

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <fstream>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
@@ -145,6 +146,26 @@ Json read_msgpack_document(const std::filesystem::path& file) {
   if (!gzip && !zlib) return parse_msgpack_map(source);
   InflatingBuffer inflated(source);
   return parse_msgpack_map(inflated);
+}
+
+std::vector<std::uint8_t> gzipped(std::span<const std::uint8_t> bytes) {
+  constexpr int kGzipWrapper = 16, kMemoryLevel = 8;
+  z_stream stream{};
+  // Weights have skewed bytes but no repeats, so looking for more than runs would only take time.
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kGzipWrapper, kMemoryLevel,
+                   Z_RLE) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
+  std::vector<std::uint8_t> packed(deflateBound(&stream, bytes.size()));
+  stream.next_in = const_cast<Bytef*>(bytes.data());
+  stream.avail_in = static_cast<unsigned>(bytes.size());
+  stream.next_out = packed.data();
+  stream.avail_out = static_cast<unsigned>(packed.size());
+  if (deflate(&stream, Z_FINISH) != Z_STREAM_END)
+    fail("it does not compress; save a .msgpack file");
+  packed.resize(stream.total_out);
+  return packed;
 }
 
 }  // namespace hashlight

@@ -51,6 +51,15 @@ FloatType append_narrowest(std::span<const float> values, std::vector<std::uint8
   return FloatType::kF32;
 }
 
+std::vector<std::uint8_t> round_to_halves(std::span<const float> values) {
+  std::vector<std::uint8_t> bytes(values.size() * size_of(FloatType::kF16));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Eigen::half rounded(std::clamp(values[i], -kMaxHalf, kMaxHalf));
+    std::memcpy(&bytes[i * sizeof rounded], &rounded, sizeof rounded);
+  }
+  return bytes;
+}
+
 void append_widened(std::span<const std::uint8_t> bytes, FloatType type,
                     std::vector<float>& values) {
   const std::size_t count = bytes.size() / size_of(type);

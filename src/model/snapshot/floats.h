@@ -15,6 +15,11 @@ constexpr std::size_t size_of(FloatType type) { return type == FloatType::kF32 ?
 /// Appends `values` to `bytes` in the narrowest type that holds every one of them exactly.
 FloatType append_narrowest(std::span<const float> values, std::vector<std::uint8_t>& bytes);
 
+inline constexpr float kMaxHalf = 65504;
+
+/// Each value as the nearest half, or the largest that is finite.
+std::vector<std::uint8_t> round_to_halves(std::span<const float> values);
+
 /// Appends the numbers in `bytes` to `values`.
 void append_widened(std::span<const std::uint8_t> bytes, FloatType type,
                     std::vector<float>& values);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "hashlight/cells.h"
 #include "model/json_node.h"
 #include "model/model.h"
 
@@ -23,31 +24,23 @@ std::vector<std::uint8_t> encode_hlight(const Model& model);
 /// Reads an `.ingp` or `.msgpack` file.
 Model read_instant_ngp(const std::filesystem::path& file);
 
-// What both formats allow. Products of these numbers stay finite as floats.
-inline constexpr Range kCoordinates{-1e15, 1e15};
-inline constexpr Range kScales{1e-15, 1e15};
-inline constexpr Range kExtents{1, 128, true};
-inline constexpr Range kImageSides{1, 65535};
-inline constexpr Range kFocalLengths{1e-3, 1e9};
-inline constexpr Range kCounts{0, 1e15};
+/// Throws unless instant-ngp can evaluate such a network.
+void check_instant_ngp_form(const Config& config);
+/// The content of a `.msgpack` file, without optimizer state.
+std::vector<std::uint8_t> encode_instant_ngp(const Model& model);
 
-inline float read_float(const JsonNode& node, Range range = kCoordinates) {
-  return static_cast<float>(node.number(range));
-}
+/// The cells along a cascade of instant-ngp's density grid.
+inline constexpr int kDensityGridSide = 128;
 
-inline int read_int(const JsonNode& node, Range range) {
-  return static_cast<int>(node.integer(range));
-}
-
-inline Vec3d read_vector(const JsonNode& node) {
-  const auto at = [&](int index) { return node.at(index).number(kCoordinates); };
-  return {at(0), at(1), at(2)};
-}
-
-/// The first three columns of a list of rows.
-inline Mat3d read_matrix(const JsonNode& rows) {
-  return transpose(
-      Mat3d{read_vector(rows.at(0)), read_vector(rows.at(1)), read_vector(rows.at(2))});
+/// Where instant-ngp stores a cell: each cascade is in Morton order, which interleaves the bits of
+/// x, y and z.
+inline int density_grid_index(OccupancyCell cell) {
+  const auto spread = [](int bits) {
+    bits = (bits | bits << 8) & 0x00f00f;
+    bits = (bits | bits << 4) & 0x0c30c3;
+    return (bits | bits << 2) & 0x249249;
+  };
+  return cell.cascade << 21 | spread(cell.at.z) << 2 | spread(cell.at.y) << 1 | spread(cell.at.x);
 }
 
 }  // namespace hashlight

@@ -14,6 +14,7 @@
 #include "model/snapshot/document.h"
 #include "model/snapshot/floats.h"
 #include "model/snapshot/formats.h"
+#include "model/snapshot/json_values.h"
 #include "scene/lens_names.h"
 
 namespace hashlight {
@@ -44,13 +45,6 @@ T load(Bytes bytes) {
 Checksum checksum(Bytes bytes) { return crc32_z(0, bytes.data(), bytes.size()); }
 
 // The model's description.
-
-Json write_vector(Vec3d v) { return {v.x, v.y, v.z}; }
-
-Json write_matrix(const Mat3d& matrix) {
-  const Mat3d rows = transpose(matrix);
-  return {write_vector(rows.x), write_vector(rows.y), write_vector(rows.z)};
-}
 
 Json write_framing(const Framing& framing) {
   return {{"rotation", write_matrix(framing.rotation)},
@@ -95,10 +89,23 @@ Camera read_camera(const JsonNode& node) {
           {read_matrix(node["rotation"]), read_vector(node["position"])}};
 }
 
+Json write_crop(const std::optional<CropBox>& crop) {
+  if (!crop) return nullptr;
+  return {{"center", write_vector(crop->center)},
+          {"size", write_vector(crop->size)},
+          {"axes", write_matrix(crop->axes)}};
+}
+
+std::optional<CropBox> read_crop(const JsonNode& node) {
+  if (!node) return std::nullopt;
+  return CropBox{read_vector(node["center"]), read_vector(node["size"]), read_matrix(node["axes"])};
+}
+
 Json write_info(const ModelInfo& info) {
   return {{"config", config_to_json(info.config)},
           {"framing", write_framing(info.framing)},
           {"home_view", write_camera(info.home_view)},
+          {"crop", write_crop(info.crop)},
           {"hdr", info.hdr},
           {"extra", info.extra},
           {"step", info.step}};
@@ -110,6 +117,7 @@ ModelInfo read_info(const JsonNode& header) {
   return {.config = config_from_json(header["config"].json(), "config", UnknownKeys::kIgnore),
           .framing = read_framing(header["framing"]),
           .home_view = read_camera(header["home_view"]),
+          .crop = read_crop(header["crop"]),
           .hdr = header["hdr"].boolean(),
           .extra = extra,
           .step = header["step"].integer(kCounts)};

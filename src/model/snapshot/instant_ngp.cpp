@@ -1,6 +1,5 @@
 // instant-ngp's snapshots: one MessagePack map of the config's blocks and a `snapshot` block.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -10,14 +9,15 @@
 #include "model/snapshot/document.h"
 #include "model/snapshot/floats.h"
 #include "model/snapshot/formats.h"
+#include "model/snapshot/instant_ngp_lens.h"
+#include "model/snapshot/instant_ngp_pose.h"
+#include "model/snapshot/json_values.h"
 #include "scene/framing.h"
 
 namespace hashlight {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr int kOccupancySide = 128;
 
 Config read_config(Json& document) {
   const auto read = [&] { return config_from_json(document, "config", UnknownKeys::kIgnore); };
@@ -44,38 +44,39 @@ Framing framing_of_dataset(const JsonNode& snapshot) {
   Framing framing =
       instant_ngp_framing(dataset["scale"].number(kScales), read_vector(dataset["offset"]), extent);
   if (dataset["from_mitsuba"].boolean()) framing.rotation = {};
+  if (const JsonNode own = dataset["hashlight_rotation"]) framing.rotation = read_matrix(own);
   const JsonNode up = snapshot["up_dir"] ? snapshot["up_dir"] : dataset["up"];
   framing.up = transpose(framing.rotation) * read_vector(up);
   return framing;
 }
 
-/// `rows` are a 3×4 matrix in the model's frame, of a camera with y down that looks along +z.
+/// `rows` are a 3×4 matrix.
 Pose read_pose(const JsonNode& rows, const Framing& framing) {
-  const Mat3d axes = transpose(framing.rotation) * read_matrix(rows);
   const auto position = [&](int row) { return rows.at(row).at(3).number(kCoordinates); };
-  return {{axes.x, -axes.y, -axes.z}, framing.to_dataset({position(0), position(1), position(2)})};
+  return from_instant_ngp({read_matrix(rows), {position(0), position(1), position(2)}}, framing);
 }
 
-/// Any other lens than OpenCV's is viewed as a pinhole.
-Lens read_lens(const JsonNode& node) {
-  if (!node["p1"] || (node["is_fisheye"] && node["is_fisheye"].boolean())) return {};
-  return {.model = LensModel::kOpenCv,
-          .k1 = read_float(node["k1"]),
-          .k2 = read_float(node["k2"]),
-          .p1 = read_float(node["p1"]),
-          .p2 = read_float(node["p2"])};
-}
-
-Intrinsics read_photo_intrinsics(const JsonNode& photo) {
-  const int width = read_int(photo["resolution"].at(0), kImageSides);
-  const int height = read_int(photo["resolution"].at(1), kImageSides);
-  return {width,
-          height,
-          read_float(photo["focal_length"].at(0), kFocalLengths),
-          read_float(photo["focal_length"].at(1), kFocalLengths),
-          read_float(photo["principal_point"].at(0)) * static_cast<float>(width),
-          read_float(photo["principal_point"].at(1)) * static_cast<float>(height),
-          read_lens(photo["lens"] ? photo["lens"] : photo["camera_distortion"])};
+/// The box holds the points p of the model's frame for which `render_aabb_to_local`·p is within
+/// `render_aabb`. One that cuts nothing off is none.
+std::optional<CropBox> read_render_aabb(const JsonNode& snapshot, const Framing& framing) {
+  const JsonNode box = snapshot["render_aabb"], turn = snapshot["render_aabb_to_local"];
+  if (!box) return std::nullopt;
+  const auto corner = [&](const char* key) {  // An empty box runs from infinity to minus that.
+    const JsonNode first = box[key].at(0);
+    return first.json().is_number_float() && std::isinf(first.json().get<double>())
+               ? std::nullopt
+               : std::optional(read_vector(box[key]));
+  };
+  const auto min = corner("min"), max = corner("max");
+  if (!min || !max || min_component((*max - *min).as<float>()) < 0) return std::nullopt;
+  const Mat3d axes = transpose(turn ? read_matrix(turn) : Mat3d{});
+  const CropBox crop{framing.to_dataset(axes * ((*min + *max) / 2)), (*max - *min) / framing.scale,
+                     transpose(framing.rotation) * axes};
+  for (int index = 0; index < 8; ++index) {
+    const Vec3d side = Vector3<int>{index & 1, index >> 1 & 1, index >> 2}.as<double>() - 0.5;
+    if (!crop.contains(framing.to_dataset(side * (0.999999 * framing.extent) + 0.5))) return crop;
+  }
+  return std::nullopt;
 }
 
 /// The window's size is not stored. In a square one, either axis may be the one of the field of
@@ -93,7 +94,7 @@ Intrinsics read_window_intrinsics(const JsonNode& camera) {
 Camera read_home_view(const JsonNode& snapshot, const Framing& framing) {
   const JsonNode photo = snapshot["nerf"]["dataset"]["metadata"].at(0);
   const JsonNode photo_pose = snapshot["nerf"]["dataset"]["xforms"].at(0)["start"];
-  return {photo["resolution"] ? read_photo_intrinsics(photo)
+  return {photo["resolution"] ? read_instant_ngp_intrinsics(photo, framing)
                               : read_window_intrinsics(snapshot["camera"]),
           read_pose(photo_pose ? photo_pose : snapshot["camera"]["matrix"], framing)};
 }
@@ -130,25 +131,20 @@ std::vector<float> read_weights(const JsonNode& snapshot, const NetworkLayout& l
 }
 
 std::vector<float> read_occupancy(const JsonNode& snapshot, int extent) {
-  snapshot["density_grid_size"].integer({kOccupancySide, kOccupancySide});
+  snapshot["density_grid_size"].integer({kDensityGridSide, kDensityGridSide});
   const JsonNode blob = snapshot["density_grid_binary"];
   if (blob.binary().empty()) return {};
-  const auto shape = OccupancyShape::of(kOccupancySide, extent);
+  const auto shape = OccupancyShape::of(kDensityGridSide, extent);
   if (blob.binary().size() != shape.cells() * size_of(FloatType::kF16)) {
     blob.refuse(fmt::format("does not fit an aabb_scale of {}; save it again", extent));
   }
   std::vector<float> stored;
   append_widened(blob.binary(), FloatType::kF16, stored);
 
-  // Each cascade is in Morton order, which interleaves the bits of x, y and z.
-  std::array<int, kOccupancySide> spread{};
-  for (int i = 1; i < kOccupancySide; ++i) spread[i] = spread[i / 2] * 8 + i % 2;
   std::vector<float> occupancy(stored.size());
   for (int index = 0; index < shape.cells(); ++index) {
-    const auto [cascade, at] = shape.cell(index);
-    const int morton = spread[at.x] + 2 * spread[at.y] + 4 * spread[at.z];
-    const float thickness = stored[cascade * shape.cascade_cells() + morton];
-    constexpr float kMaxHalf = 65504;  // The densest cells overflow to infinity.
+    const float thickness = stored[density_grid_index(shape.cell(index))];
+    // The densest cells overflow to infinity.
     occupancy[index] = thickness >= 0 ? std::min(thickness, kMaxHalf) : kUnseen;
   }
   return occupancy;
@@ -168,6 +164,7 @@ Model read_instant_ngp(const std::filesystem::path& file) {
   info.config = read_config(document);
   info.framing = framing_of_dataset(snapshot);
   info.home_view = read_home_view(snapshot, info.framing);
+  info.crop = read_render_aabb(snapshot, info.framing);
   const JsonNode hdr = snapshot["nerf"]["dataset"]["is_hdr"];
   info.hdr = hdr && hdr.boolean();
   info.extra = read_extra(snapshot["nerf"]);

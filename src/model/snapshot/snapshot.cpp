@@ -6,7 +6,9 @@
 #include "core/file.h"
 #include "model/layout.h"
 #include "model/occupancy.h"
+#include "model/snapshot/document.h"
 #include "model/snapshot/formats.h"
+#include "scene/names.h"
 
 namespace hashlight {
 namespace {
@@ -35,6 +37,10 @@ void check_frames(const ModelInfo& info) {
   if (!is_orthonormal(info.framing.rotation) || !(length(info.framing.up) > 1e-6)) {
     fail("has a framing with invalid axes; save it again");
   }
+  if (info.crop &&
+      (!is_orthonormal(info.crop->axes) || !(min_component(info.crop->size.as<float>()) >= 0))) {
+    fail("has an invalid crop box; save it again");
+  }
   const Pose& pose = info.home_view.pose;
   if (!(std::abs(determinant(pose.rotation)) > 1e-12) ||
       !(length(info.framing.to_model(pose.position)) < 1e9)) {
@@ -61,6 +67,21 @@ void check_model(const Model& model) {
   }
 }
 
+enum class SnapshotFormat : std::uint8_t { kHlight, kIngp, kMsgpack };
+
+SnapshotFormat format_named(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".ingp") return SnapshotFormat::kIngp;
+  return extension == ".msgpack" ? SnapshotFormat::kMsgpack : SnapshotFormat::kHlight;
+}
+
+std::vector<std::uint8_t> encode(const Model& model, SnapshotFormat format) {
+  check_model(model);
+  if (format == SnapshotFormat::kHlight) return encode_hlight(model);
+  return format == SnapshotFormat::kIngp ? gzipped(encode_instant_ngp(model))
+                                         : encode_instant_ngp(model);
+}
+
 }  // namespace
 
 Model load_snapshot(const std::filesystem::path& file) {
@@ -73,11 +94,15 @@ Model load_snapshot(const std::filesystem::path& file) {
   });
 }
 
+void check_snapshot_form(const std::filesystem::path& file, const Config& config) {
+  if (format_named(file) == SnapshotFormat::kHlight) return;
+  with_source(file.string(), [&] { check_instant_ngp_form(config); });
+}
+
 void save_snapshot(const std::filesystem::path& file, const Model& model) {
-  write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
-                          check_model(model);
-                          return encode_hlight(model);
-                        }));
+  check_snapshot_form(file, model.info.config);
+  write_file_atomically(file, with_source(file.string() + ": cannot save the model",
+                                          [&] { return encode(model, format_named(file)); }));
 }
 
 }  // namespace hashlight

@@ -9,8 +9,12 @@ namespace hashlight {
 /// Reads a `.hlight`, `.ingp` or `.msgpack` file, told apart by content.
 Model load_snapshot(const std::filesystem::path& file);
 
-/// Writes a `.hlight` file atomically. Loading it gives the same values, with the per-level scale
-/// filled in. A model that would not load, such as one that has diverged, is refused.
+/// Throws if the format that `file`'s name asks for cannot hold a model of this config.
+void check_snapshot_form(const std::filesystem::path& file, const Config& config);
+
+/// Writes atomically: instant-ngp's format if the name ends in .ingp or .msgpack, and else ours.
+/// Loading ours gives the same values, with the per-level scale filled in. A model that would not
+/// load, such as one that has diverged, is refused.
 void save_snapshot(const std::filesystem::path& file, const Model& model);
 
 }  // namespace hashlight

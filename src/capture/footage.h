@@ -1,0 +1,24 @@
+// What a user captured, before it has cameras.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hashlight {
+
+inline constexpr std::size_t kFewestPhotos = 3;
+
+/// Whether the file is an MP4, QuickTime, Matroska, WebM, AVI or MPEG video, by its content.
+bool is_video(const std::filesystem::path& file);
+
+struct Footage {
+  std::filesystem::path path;       ///< The video, or the folder that `photos` are relative to.
+  std::vector<std::string> photos;  ///< In natural order. Empty for a video.
+};
+
+/// A video; or a folder's photos, or else those under its `images`, or else its only video.
+std::optional<Footage> find_footage(const std::filesystem::path& path);
+
+}  // namespace hashlight
