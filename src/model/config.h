@@ -68,7 +68,7 @@ struct TrainingConfig {
   float cooldown = 0.5F;     ///< The last share of the budget, over which the rate falls.
   float final_rate = 0.03F;  ///< The rate at the end, relative to the start.
   /// Without a budget, the rate falls like 1/√step after about this many steps...
-  int open_steps = 4000;
+  int open_steps = 1000;
   float open_average = 0.1F;  ///< ...and the running average covers this share of all steps.
   float mlp_rate = 1;         ///< The matrices' rate, relative to the grid's.
   float grid_decay = 0.1F;    ///< Times the rate: the share that an entry loses when it is updated.

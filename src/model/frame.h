@@ -9,21 +9,21 @@ namespace hashlight {
 /// The surface is where a ray's transmittance falls to this.
 inline constexpr float kSurfaceTransmittance = 0.5F;
 
-/// What a ray finds besides colour.
+/// What a ray finds besides colour. It is the sum over the ray's samples.
 struct RayMeasures {
   float distance = 0;  ///< To the surface; 0 if there is none.
   float samples = 0;
 
-  /// `before` is the transmittance in front of the sample, which stands for the step around it.
-  HL_HOST_DEVICE void add(const PathSample& at, float thickness, float before, float after) {
-    ++samples;
-    if (before < kSurfaceTransmittance || after >= kSurfaceTransmittance) return;
+  /// `before` and `after` are transmittances. A sample stands for the step around it.
+  HL_HOST_DEVICE static RayMeasures of(const PathSample& at, float thickness, float before,
+                                       float after) {
+    if (before < kSurfaceTransmittance || after >= kSurfaceTransmittance) return {0, 1};
     const float share = std::log(before / kSurfaceTransmittance) / thickness;
-    distance = greater(at.distance + (share - 0.5F) * at.length, 1e-6F);
+    return {greater(at.distance + (share - 0.5F) * at.length, 1e-6F), 1};
   }
 
   /// Measures travel in a frame's colour channels.
-  HL_HOST_DEVICE Vec3 packed() const { return {distance, samples, 0}; }
+  HL_HOST_DEVICE Rgba packed() const { return {{distance, samples, 0}, 0}; }
   static RayMeasures unpack(const Rgba& pixel) { return {pixel.rgb.x, pixel.rgb.y}; }
 };
 
@@ -59,10 +59,10 @@ struct FramePlan {
     return marcher.enter(ray, share, crop.span(ray));
   }
 
-  /// The ray that `total` and `found` describe, as the frame holds it.
-  HL_HOST_DEVICE Rgba pixel(const Segment& total, const RayMeasures& found) const {
+  /// What a finished ray adds to the frame. Its samples have added their measures already.
+  HL_HOST_DEVICE Rgba pixel(const Segment& total) const {
     const Rgba plain = total.pixel(options.min_transmittance);
-    if (measures) return {found.packed(), plain.alpha};
+    if (measures) return {{}, plain.alpha};
     return toned(plain, options.exposure, options.tone_curve);
   }
 

@@ -1,6 +1,5 @@
 #include "backend/cpu/render.h"
 
-#include <array>
 #include <atomic>
 
 #include "backend/cpu/tracer.h"
@@ -10,7 +9,6 @@ namespace {
 
 /// Pixels are traced by square tiles, whose rays read much the same table entries.
 constexpr int kTileSide = 24;
-constexpr int kTilePixels = kTileSide * kTileSide;
 
 /// One pass over one tile.
 struct TileRays {
@@ -21,7 +19,6 @@ struct TileRays {
   int pass;
   int width = lesser(kTileSide, frame.width - left);
   int height = lesser(kTileSide, frame.height - top);
-  std::array<RayMeasures, kTilePixels> found;
 
   int x(int ray) const { return left + ray % width; }
   int y(int ray) const { return top + ray / width; }
@@ -30,11 +27,12 @@ struct TileRays {
   RayPath path(int ray) const { return plan.path(marcher, x(ray), y(ray), pass); }
   static Interval interval(int /*step*/) { return {}; }
   void add_sample(int ray, int /*step*/, const PathSample& at, const CompositedSample& sample) {
+    if (!plan.measures) return;
     const float after = sample.through.transmittance;
-    found[ray].add(at, sample.shaded.thickness, after + sample.weight, after);
+    add(ray, RayMeasures::of(at, sample.shaded.thickness, after + sample.weight, after).packed());
   }
-  void finish(int ray, const Segment& total) {
-    const Rgba value = plan.pixel(total, found[ray]);
+  void finish(int ray, const Segment& total) { add(ray, plan.pixel(total)); }
+  void add(int ray, const Rgba& value) {
     const float share = 1.0F / static_cast<float>(plan.options.samples_per_pixel);
     Rgba& pixel = frame.pixels[std::size_t{1} * y(ray) * frame.width + x(ray)];
     pixel = {pixel.rgb + value.rgb * share, pixel.alpha + value.alpha * share};

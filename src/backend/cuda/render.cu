@@ -51,10 +51,12 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
   const int ray_count = list.counters->rays;
   PixelRay ray{};
   Segment front;
-  RayMeasures found;
   bool busy = false;
   bool more_rays = true;
   unsigned samples = 0;
+  const auto add = [&](Rgba value) {
+    add_to(pixels[ray.pixel], value, 1.0F / plan.options.samples_per_pixel);
+  };
   while (true) {
     if (more_rays && __popc(__ballot_sync(kAllLanes, !busy)) >= kRefillLanes) {
       const int claim = warp_append(&list.counters->claimed, !busy);
@@ -62,7 +64,6 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
       if (!busy && (busy = claim < ray_count)) {
         ray = list.rays[claim];
         front = {};
-        found = {};
         field.set_direction(ray.path.ray.direction);
       }
     }
@@ -79,14 +80,16 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
         const auto shaded = ShadedSample::from(raw, at.length, network.hdr);
         const float before = front.transmittance;
         front = front.then(Segment::of(shaded));
-        if (plan.measures) found.add(at, shaded.thickness, before, front.transmittance);
+        if (plan.measures) {
+          add(RayMeasures::of(at, shaded.thickness, before, front.transmittance).packed());
+        }
         ++ray.cursor.step;
         ++samples;
       }
     }
     if (busy &&
         (ray.cursor.step >= ray.path.end || front.transmittance < plan.options.min_transmittance)) {
-      add_to(pixels[ray.pixel], plan.pixel(front, found), 1.0F / plan.options.samples_per_pixel);
+      add(plan.pixel(front));
       busy = false;
     }
   }
