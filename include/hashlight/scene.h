@@ -39,6 +39,9 @@ struct Scene {
   Framing framing;
   std::vector<Vec3d> points;    ///< Sparse points on surfaces, if the capture has any.
   std::optional<CropBox> crop;  ///< If the camera file states one.
+  /// How far the cameras typically are from what they see, in the dataset's units. It is 0 if that
+  /// is their distance from the centre of the framing, as it is for cameras around an object.
+  double subject_distance = 0;
 };
 
 struct SceneOptions {

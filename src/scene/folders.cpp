@@ -30,8 +30,11 @@ std::vector<std::string> names_in(const fs::path& folder) {
 
 std::vector<std::string> photos_in(const fs::path& folder) {
   std::vector<std::string> names = names_in(folder);
-  std::erase_if(
-      names, [](const std::string& name) { return name.starts_with('.') || !names_a_photo(name); });
+  std::erase_if(names, [](const std::string& name) {
+    const bool companion =
+        name.starts_with("dynamic_mask_") || name.find(".alpha.") != std::string::npos;
+    return name.starts_with('.') || companion || !names_a_photo(name);
+  });
   std::ranges::sort(names);
   return names;
 }

@@ -13,7 +13,7 @@ bool is_folder(const std::filesystem::path& path);
 /// The names of all entries, in no order.
 std::vector<std::string> names_in(const std::filesystem::path& folder);
 
-/// The names of the visible files that have a photo's extension, in the order of their bytes.
+/// The names of the visible photos, without masks, in the order of their bytes.
 std::vector<std::string> photos_in(const std::filesystem::path& folder);
 
 /// `images`, then those of its smaller copies such as `images_4` that `folder` holds, largest

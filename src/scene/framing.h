@@ -2,31 +2,36 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "hashlight/scene.h"
+#include "scene/sightings.h"
 
 namespace hashlight {
 
 inline constexpr Vec3d kModelCenter{0.5, 0.5, 0.5};
 
-/// What a camera file says about `Framing`'s members of the same names.
+/// What a camera file says about `Framing`'s members of the same names, and about its depths.
 struct StatedFraming {
   std::optional<double> scale;
   std::optional<Vec3d> offset;
   std::optional<double> extent;
   std::optional<Vec3d> up;
+  bool keeps_axes = false;  ///< The model's axes are the dataset's, as with Mitsuba's cameras.
+  std::optional<DepthRange> depths;
+
+  /// The framing that instant-ngp would take, with its defaults for what is not stated.
+  Framing as_instant_ngp(int model_extent = 1) const;
 };
 
 /// The framing that instant-ngp means by these values of `scale`, `offset` (in the dataset's axis
 /// order) and `aabb_scale`. It turns the axes so that (x, y, z) becomes (y, z, x).
 Framing instant_ngp_framing(double scale, Vec3d offset, int extent);
 
-/// Honours what is stated and takes the rest from the training frames, of which there must be one
-/// at least. Whatever may surprise the user is added to `notes`.
-Framing frame_scene(std::span<const Frame> training, const StatedFraming& stated,
-                    std::vector<std::string>& notes);
+/// Sets the scene's `framing` and `subject_distance`. It honours what is stated and takes the rest
+/// from the points and the training frames, which must come first and be one at least. Whatever may
+/// surprise the user is added to the notes.
+void frame_scene(const StatedFraming& stated, Scene& scene);
 
 }  // namespace hashlight

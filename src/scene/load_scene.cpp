@@ -74,11 +74,13 @@ Scene load_scene(const fs::path& path, const SceneOptions& options) {
   Scene scene{.source = path,
               .skipped = std::move(description.skipped),
               .notes = std::move(description.notes),
-              .points = std::move(description.points)};
+              .points = std::move(description.points),
+              .crop = description.crop};
   try {
     load_frames(description, options, scene);
   } catch (const std::bad_alloc&) {
-    fail("{}: the photos do not fit in memory; use --downscale", path.string());
+    fail("{}: the photos do not fit in memory; close other programs or use fewer photos",
+         path.string());
   }
   sort_frames(scene.frames);
   if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
@@ -86,7 +88,7 @@ Scene load_scene(const fs::path& path, const SceneOptions& options) {
 
   if (options.holdout > 0) hold_out(scene, options.holdout);
   note_test_photos_in_training(scene);
-  scene.framing = frame_scene(frames_of(scene, Split::kTrain), description.framing, scene.notes);
+  frame_scene(description.framing, scene);
   return scene;
 }
 

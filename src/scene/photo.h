@@ -22,14 +22,27 @@ Channel quantize(float share) {
   return static_cast<Channel>(lesser(greater(0.0F, share), 1.0F) * kFull + 0.5F);
 }
 
-/// Sets a pixel of a 16-bit photo. `color` is straight, as a share of the photo's range.
-void write_wide_pixel(Photo& photo, std::size_t index, Vec3 color, float alpha);
+/// `color` is straight, as a share of the photo's range.
+void write_pixel(Photo& photo, std::size_t index, Vec3 color, float alpha);
+/// Keeps the colour, unless the pixel becomes empty. A masked pixel stays so.
+void write_alpha(Photo& photo, std::size_t index, float alpha);
+void write_masked(Photo& photo, std::size_t index);
 
+/// Masked pixels do not count.
 bool any_transparent(const Photo& photo);
+
+/// Along a line of `to` pixels, the one under the centre of pixel `at` of a line of `from`.
+inline int nearest_pixel(int at, int from, int to) {
+  return static_cast<int>((2 * std::int64_t{at} + 1) * to / (2 * std::int64_t{from}));
+}
+
+/// Throws unless an image of this size has the shape of `photo`, up to rounding.
+void check_covers(int width, int height, const Photo& photo);
 
 /// Averages premultiplied colour over squares of side `factor`, into 16 bits so that the means are
 /// not rounded again. Columns and rows left over at the right and the bottom are dropped, which
-/// keeps pixels square and divides every pixel coordinate by exactly `factor`.
+/// keeps pixels square and divides every pixel coordinate by exactly `factor`. A square with a
+/// masked pixel is masked.
 Photo downscaled(Photo photo, int factor);
 
 /// Turns and mirrors `photo` as an EXIF orientation (1 to 8) asks.

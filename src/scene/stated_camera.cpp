@@ -67,8 +67,8 @@ Intrinsics fit_intrinsics(const StatedIntrinsics& stated, int width, int height,
   const double scale_y = height / stated_height / downscale;
   const Intrinsics camera{width / downscale,
                           height / downscale,
-                          static_cast<float>(fx * scale_x),
-                          static_cast<float>(fy * scale_y),
+                          static_cast<float>(fx * stated.zoom * scale_x),
+                          static_cast<float>(fy * stated.zoom * scale_y),
                           static_cast<float>(stated.cx.value_or(stated_width / 2) * scale_x),
                           static_cast<float>(stated.cy.value_or(stated_height / 2) * scale_y),
                           stated.lens};

@@ -27,6 +27,7 @@ struct StatedIntrinsics {
   std::optional<StatedFocal> focal_x, focal_y;
   std::optional<double> cx, cy;
   Lens lens;
+  double zoom = 1;  ///< Multiplies the focal lengths, whatever their unit.
 };
 
 /// Whether a photo of this size could be the stated one, resized and rounded to whole pixels.

@@ -27,15 +27,24 @@ constexpr std::array kForeignFormats{
     ForeignFormat{"JPEG XL", 4, "JXL "},
     ForeignFormat{"JPEG XL", 0, "\xff\x0a"},
     ForeignFormat{"GIF", 0, "GIF8"},
+    ForeignFormat{"Photoshop", 0, "8BPS"},
+    ForeignFormat{"PNM", 0, "P5"},
+    ForeignFormat{"PNM", 0, "P6"},
     ForeignFormat{"BMP", 0, "BM"},
 };
 
 }  // namespace
 
-Photo decode_photo(Bytes file) {
-  if (has_text_at(file, 0, "\x89PNG")) return decode_png(file);
-  if (has_text_at(file, 0, "\xff\xd8")) return decode_jpeg(file);
-  if (has_text_at(file, 0, "v/1\x01")) return decode_exr(file);
+PhotoHeader read_photo_header(Bytes file) {
+  if (is_png(file)) return read_png_header(file);
+  if (is_jpeg(file)) return read_jpeg_header(file);
+  return is_exr(file) ? read_exr_header(file) : PhotoHeader{};
+}
+
+Photo decode_photo(Bytes file, bool straight_exr) {
+  if (is_png(file)) return decode_png(file);
+  if (is_jpeg(file)) return decode_jpeg(file);
+  if (is_exr(file)) return decode_exr(file, straight_exr);
   for (const ForeignFormat& format : kForeignFormats) {
     if (has_text_at(file, format.offset, format.signature)) {
       fail("{} is not supported; convert it (`mogrify -format png FILE`) and name the PNG instead",

@@ -12,12 +12,26 @@ namespace hashlight {
 
 using Bytes = std::span<const std::uint8_t>;
 
+struct PhotoHeader {
+  int width = 0, height = 0;
+  bool wide = false;  ///< As in `PixelFormat`.
+};
+
 /// Decodes any supported format, told apart by content. Pixels come in the order they are stored.
-Photo decode_photo(Bytes file);
+/// `straight_exr` is for EXR files whose colour, against the rule, is not premultiplied.
+Photo decode_photo(Bytes file, bool straight_exr = false);
+
+/// Needs only the start of a file.
+PhotoHeader read_photo_header(Bytes file);
 
 Photo decode_png(Bytes file);
+PhotoHeader read_png_header(Bytes file);
 Photo decode_jpeg(Bytes file);
-Photo decode_exr(Bytes file);
+PhotoHeader read_jpeg_header(Bytes file);
+Photo decode_exr(Bytes file, bool straight);
+PhotoHeader read_exr_header(Bytes file);
+/// The first channel's values as they are.
+DepthMap decode_exr_depth(Bytes file);
 
 /// The EXIF orientation of a JPEG file, from 1 to 8. It is 1, upright, for any other file.
 int exif_orientation(Bytes file);
@@ -31,5 +45,9 @@ inline bool has_text_at(Bytes file, std::size_t offset, std::string_view text) {
   const std::string_view all(reinterpret_cast<const char*>(file.data()), file.size());
   return offset <= all.size() && all.substr(offset).starts_with(text);
 }
+
+inline bool is_png(Bytes file) { return has_text_at(file, 0, "\x89PNG"); }
+inline bool is_jpeg(Bytes file) { return has_text_at(file, 0, "\xff\xd8"); }
+inline bool is_exr(Bytes file) { return has_text_at(file, 0, "v/1\x01"); }
 
 }  // namespace hashlight

@@ -37,7 +37,7 @@ int orientation_in_tiff(Bytes tiff) {
 
 int exif_orientation(Bytes file) {
   constexpr std::size_t kExifMarker = 0xffe1;
-  if (!has_text_at(file, 0, "\xff\xd8")) return kUpright;
+  if (!is_jpeg(file)) return kUpright;
   // Each segment is a marker and a length that counts itself.
   for (std::size_t at = 2; has_text_at(file, at, "\xff");
        at += 2 + number_at(file, at + 2, 2, true)) {

@@ -36,13 +36,20 @@ class JpegDecoder {
   JpegDecoder& operator=(const JpegDecoder&) = delete;
   ~JpegDecoder() { jpeg_destroy_decompress(&jpeg_); }
 
-  Photo decode(Bytes file) {
+  PhotoHeader read_header(Bytes file) {
     // libjpeg reports errors by a jump to here, so what runs below owns nothing but members.
     if (setjmp(on_error_) != 0) fail_to_decode("JPEG", message_.data());
     jpeg_create_decompress(&jpeg_);
     jpeg_mem_src(&jpeg_, file.data(), file.size());
     jpeg_read_header(&jpeg_, TRUE);
-    photo_ = blank_photo(static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height));
+    check_photo_size(jpeg_.image_width, jpeg_.image_height);
+    return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
+  }
+
+  Photo decode(Bytes file) {
+    const PhotoHeader header = read_header(file);
+    photo_ = blank_photo(header.width, header.height);
+    if (setjmp(on_error_) != 0) fail_to_decode("JPEG", message_.data());
     read_pixels();
     return std::move(photo_);
   }
@@ -83,6 +90,8 @@ class JpegDecoder {
 };
 
 }  // namespace
+
+PhotoHeader read_jpeg_header(Bytes file) { return JpegDecoder().read_header(file); }
 
 Photo decode_jpeg(Bytes file) { return JpegDecoder().decode(file); }
 

@@ -26,17 +26,10 @@ class PngDecoder {
   PngDecoder& operator=(const PngDecoder&) = delete;
   ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Photo decode() {
+  PhotoHeader read_header() {
     if (info_ == nullptr) throw std::bad_alloc();
     // libpng reports errors by a jump to here, so what runs below owns nothing but members.
     if (setjmp(png_jmpbuf(png_)) != 0) fail_to_decode("PNG", message_.data());
-    read_header();
-    read_pixels();
-    return std::move(photo_);
-  }
-
- private:
-  void read_header() {
     png_set_read_fn(png_, this, on_read);
     // The chunks' own checksums cover the same bytes, and are quicker.
     png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
@@ -44,14 +37,23 @@ class PngDecoder {
     const png_uint_32 width = png_get_image_width(png_, info_);
     const png_uint_32 height = png_get_image_height(png_, info_);
     check_photo_size(width, height);
-    constexpr std::size_t kBestDeflateRatio = 1032;
-    if (png_get_rowbytes(png_, info_) * height > kBestDeflateRatio * unread_.size()) {
-      png_error(png_, "the file is truncated");
-    }
-    photo_ = blank_photo(static_cast<int>(width), static_cast<int>(height),
-                         {.wide = png_get_bit_depth(png_, info_) == 16});
+    return {static_cast<int>(width), static_cast<int>(height),
+            png_get_bit_depth(png_, info_) == 16};
   }
 
+  Photo decode() {
+    const PhotoHeader header = read_header();
+    constexpr std::size_t kBestDeflateRatio = 1032;
+    if (png_get_rowbytes(png_, info_) * header.height > kBestDeflateRatio * unread_.size()) {
+      fail_to_decode("PNG", "the file is truncated");
+    }
+    photo_ = blank_photo(header.width, header.height, {.wide = header.wide});
+    if (setjmp(png_jmpbuf(png_)) != 0) fail_to_decode("PNG", message_.data());
+    read_pixels();
+    return std::move(photo_);
+  }
+
+ private:
   void read_pixels() {
     const bool stores_alpha = (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0 ||
                               png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
@@ -91,6 +93,8 @@ class PngDecoder {
 };
 
 }  // namespace
+
+PhotoHeader read_png_header(Bytes file) { return PngDecoder(file).read_header(); }
 
 Photo decode_png(Bytes file) { return PngDecoder(file).decode(); }
 

@@ -135,24 +135,16 @@ SceneDescription import_colmap(const fs::path& opened, const fs::path& models) {
       find_photo_place(model).value_or(PhotoPlace{is_folder(opened) ? opened : models, "images"});
   scene.folder = place.workspace;
   for (const ColmapImage& image : model.images) {
-    const std::string name = (place.subfolder / tidy_path(image.name)).generic_string();
-    try {
+    scene.add((place.subfolder / tidy_path(image.name)).generic_string(), [&] {
       const auto found = cameras.find(image.camera);
       if (found == cameras.end()) fail("the model lacks camera {}; export it again", image.camera);
       const auto& [lens, width, height, parameters] = found->second;
-      scene.frames.push_back({.image = name,
-                              .intrinsics = lens->intrinsics(width, height, parameters),
-                              .pose = pose_of(image)});
-    } catch (const Error& error) {
-      scene.skipped.push_back({name, error.what()});
-    }
+      return FrameDescription{.intrinsics = lens->intrinsics(width, height, parameters),
+                              .pose = pose_of(image)};
+    });
   }
   note_low_coverage(scene);
-  try {
-    scene.points = read_colmap_points(model.folder);
-  } catch (const Error& error) {
-    scene.notes.push_back(fmt::format("the sparse points are not used: {}", error.what()));
-  }
+  scene.add_points([&] { return read_colmap_points(model.folder); });
   return scene;
 }
 

@@ -122,6 +122,10 @@ int ColmapLens::parameter_count() const {
   return 1 + static_cast<int>(std::ranges::count(parameters, ' '));
 }
 
+bool ColmapLens::is_converted() const {
+  return parameters.ends_with("division") || parameters.ends_with("alpha beta");
+}
+
 StatedIntrinsics ColmapLens::intrinsics(double width, double height,
                                         std::span<const double> values) const {
   if (model == LensModel::kPanorama) return whole_sphere(model, width, height);
@@ -140,10 +144,11 @@ StatedIntrinsics ColmapLens::intrinsics(double width, double height,
   StatedIntrinsics stated{
       width,       height,      StatedFocal{named["f"]}, StatedFocal{named["fy"]},
       named["cx"], named["cy"], simplified(lens)};
-  if (named.contains("division")) {
-    stated.lens = fitted_fisheye(division_lens(named["division"]), stated);
-  } else if (named.contains("alpha")) {
-    stated.lens = fitted_fisheye(unified_lens(named["alpha"], named["beta"]), stated);
+  if (is_converted()) {
+    stated.lens =
+        fitted_fisheye(named.contains("division") ? division_lens(named["division"])
+                                                  : unified_lens(named["alpha"], named["beta"]),
+                       stated);
   }
   return stated;
 }

@@ -15,6 +15,8 @@ struct ColmapLens {
   std::string_view parameters;
 
   int parameter_count() const;
+  /// Whether `model` only stands in for it, with coefficients that are fitted to its own.
+  bool is_converted() const;
 
   /// Throws the cause and the remedy if no `Lens` can stand for these `values`.
   StatedIntrinsics intrinsics(double width, double height, std::span<const double> values) const;

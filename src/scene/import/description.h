@@ -4,29 +4,64 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "hashlight/error.h"
 #include "hashlight/scene.h"
 #include "scene/framing.h"
+#include "scene/retouch.h"
 #include "scene/stated_camera.h"
 
 namespace hashlight {
 
+/// Paths are as `tidy_path` leaves them, and the files need not exist.
 struct FrameDescription {
-  std::string image;  ///< The photo's path as `tidy_path` leaves it. It need not exist.
+  std::string image;
   Split split = Split::kTrain;
   StatedIntrinsics intrinsics;
   Pose pose;  ///< From `pose_from_axes`.
+  std::optional<Motion> motion;
+
+  Retouching retouching;
+  std::string mask;                    ///< Its black is ignored.
+  std::optional<double> image_circle;  ///< In stated pixels; what is outside it is ignored.
+  std::string depth;
+  std::optional<double> depth_unit;  ///< The length of one count.
 };
 
 struct SceneDescription {
-  std::filesystem::path folder;  ///< What the photos' paths are relative to.
+  std::filesystem::path folder;  ///< What the frames' paths are relative to.
   std::vector<FrameDescription> frames;
   std::vector<SkippedFrame> skipped;
   std::vector<std::string> notes;
   StatedFraming framing;
   std::vector<Vec3d> points;
+  std::optional<CropBox> crop;
+
+  /// Adds the frame that `read()` returns, or skips it for the `Error` that it throws.
+  template <typename Read>
+  void add(const std::string& image, Read read) {
+    try {
+      frames.push_back(read());
+      frames.back().image = image;
+    } catch (const Error& error) {
+      skipped.push_back({image, error.what()});
+    }
+  }
+
+  /// Takes the finite ones of the points that `read()` returns. A scene can do without them, so an
+  /// `Error` becomes a note.
+  template <typename Read>
+  void add_points(Read read) {
+    try {
+      points = read();
+      std::erase_if(points, [](Vec3d point) { return !std::isfinite(length(point)); });
+    } catch (const Error& error) {
+      notes.push_back(std::string("the sparse points are not used: ") + error.what());
+    }
+  }
 };
 
 }  // namespace hashlight

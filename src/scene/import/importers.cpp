@@ -16,10 +16,14 @@ struct Importer {
   decltype(&import_colmap) read;
 };
 
-/// Best first. A transforms file is made from the others, often with corrections.
+/// Best first. A transforms file is made from the others, often with corrections. COLMAP's poses
+/// are finer than a phone's, and LLFF's are COLMAP's without the lens.
 constexpr std::array kImporters{
     Importer{find_transforms_json, import_transforms_json},
     Importer{find_colmap, import_colmap},
+    Importer{find_record3d, import_record3d},
+    Importer{find_llff, import_llff},
+    Importer{find_renamed_transforms, import_transforms_json},
 };
 
 }  // namespace

@@ -16,6 +16,8 @@ SceneDescription describe_scene(const std::filesystem::path& path);
 
 /// instant-ngp, the Blender set and nerfstudio.
 std::optional<std::filesystem::path> find_transforms_json(const std::filesystem::path& path);
+/// The only transforms file in a folder, whatever its name.
+std::optional<std::filesystem::path> find_renamed_transforms(const std::filesystem::path& path);
 SceneDescription import_transforms_json(const std::filesystem::path& opened,
                                         const std::filesystem::path& file);
 
@@ -23,5 +25,13 @@ SceneDescription import_transforms_json(const std::filesystem::path& opened,
 std::optional<std::filesystem::path> find_colmap(const std::filesystem::path& path);
 SceneDescription import_colmap(const std::filesystem::path& opened,
                                const std::filesystem::path& models);
+
+std::optional<std::filesystem::path> find_record3d(const std::filesystem::path& path);
+SceneDescription import_record3d(const std::filesystem::path& opened,
+                                 const std::filesystem::path& file);
+
+std::optional<std::filesystem::path> find_llff(const std::filesystem::path& path);
+SceneDescription import_llff(const std::filesystem::path& opened,
+                             const std::filesystem::path& file);
 
 }  // namespace hashlight

@@ -1,8 +1,10 @@
 #include "scene/import/readers.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 #include "core/fail.h"
 #include "core/file.h"
@@ -35,6 +37,12 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
+std::optional<NumberType> NumberType::of(char kind, int size, bool big_endian) {
+  const bool integer = (kind == 'i' || kind == 'u') && size >= 1 && size <= 8;
+  if (!integer && !(kind == 'f' && (size == 4 || size == 8))) return std::nullopt;
+  return NumberType{kind, size, big_endian};
+}
+
 BinaryReader::BinaryReader(const fs::path& file)
     : file_(file), stream_(open_stream(file)), size_(fs::file_size(file)) {}
 
@@ -43,6 +51,20 @@ void BinaryReader::read_bytes(void* out, std::uint64_t size) {
     refuse("the file ends too soon");
   }
   position_ += size;
+}
+
+double BinaryReader::number(NumberType type) {
+  std::array<char, 8> bytes{};
+  read_bytes(bytes.data(), type.size);
+  if (type.big_endian) std::ranges::reverse(std::span(bytes).first(type.size));
+  const auto bits = std::bit_cast<std::uint64_t>(bytes);
+  if (type.kind == 'u') return static_cast<double>(bits);
+  if (type.kind == 'i') {
+    const int unused = 64 - 8 * type.size;  // Shifting them out and back spreads the sign.
+    return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+  }
+  return type.size == 8 ? std::bit_cast<double>(bits)
+                        : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }
 
 std::string BinaryReader::text_until(char end) {

@@ -15,6 +15,16 @@ namespace hashlight {
 /// The number that `text` spells, blanks aside, whatever the locale. It may be NaN or infinite.
 std::optional<double> parse_number(std::string_view text);
 
+/// How a binary file stores a number.
+struct NumberType {
+  char kind = 'f';  ///< 'f' for floating point, 'i' for signed or 'u' for unsigned.
+  int size = 4;     ///< In bytes.
+  bool big_endian = false;
+
+  /// Nothing if there is no such type.
+  static std::optional<NumberType> of(char kind, int size, bool big_endian);
+};
+
 /// Reads little-endian values in order, without holding the file in memory.
 class BinaryReader {
  public:
@@ -28,6 +38,7 @@ class BinaryReader {
     return value;
   }
   void read_bytes(void* out, std::uint64_t size);
+  double number(NumberType type);
 
   /// The text up to `end`, which is passed over.
   std::string text_until(char end);

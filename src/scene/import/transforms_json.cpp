@@ -1,7 +1,8 @@
+// The transforms files of instant-ngp, the Blender set and nerfstudio.
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "core/fail.h"
@@ -9,6 +10,8 @@
 #include "scene/folders.h"
 #include "scene/import/importers.h"
 #include "scene/import/json_value.h"
+#include "scene/import/ply.h"
+#include "scene/import/transforms_camera.h"
 #include "scene/names.h"
 
 namespace hashlight {
@@ -18,129 +21,52 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 /// Keys, at the root or in a frame, that change the result in other tools and not here.
-constexpr std::array kIgnoredKeys{"mask_path",
-                                  "depth_path",
-                                  "depth_file_path",
-                                  "rolling_shutter",
-                                  "transform_matrix_end",
-                                  "driver_parameters",
-                                  "render_aabb",
-                                  "n_frames",
-                                  "sharpen",
-                                  "sharpness_discard_threshold",
-                                  "white_transparent",
-                                  "black_transparent",
-                                  "fix_premult",
-                                  "n_extra_learnable_dims",
-                                  "envmap"};
+constexpr std::array kIgnoredKeys{"driver_parameters", "n_extra_learnable_dims", "envmap"};
 
-/// The values of `camera_model` that are OpenCV's lens or a special case of it.
-constexpr std::array<std::string_view, 7> kPerspectiveModels{
-    "opencv", "full_opencv", "radial", "simple_radial", "pinhole", "simple_pinhole", "perspective"};
+/// Empty if the key holds no text.
+std::string find_path(const Json& object, const char* key) {
+  const bool named = object.contains(key) && object[key].is_string();
+  return named ? tidy_path(object[key].get<std::string>()) : "";
+}
 
-/// A frame's keys over those of the root.
-struct CameraKeys {
-  const Json& frame;
-  const Json& root;
-
-  const Json& owner(const char* key) const { return frame.contains(key) ? frame : root; }
-  std::optional<double> number(const char* key) const { return find_number(owner(key), key); }
+struct ListedFrame {
+  std::string image;
+  const Json* keys;
 };
 
-[[noreturn]] void refuse_lens(std::string_view name) {
-  fail(
-      "the lens model {} is not supported, only pinhole and OpenCV with k1, k2, k3, p1 and p2; "
-      "undistort the photos first",
-      name);
+/// In natural order. A frame without a path, which can still be rendered, is named by its number.
+std::vector<ListedFrame> list_frames(const Json& root) {
+  if (!root.contains("frames") || !root["frames"].is_array() || root["frames"].empty()) {
+    fail("it lists no \"frames\"; name a camera file such as transforms.json");
+  }
+  std::vector<ListedFrame> frames;
+  for (const Json& frame : root["frames"]) {
+    const std::string image = find_path(frame, "file_path");
+    frames.push_back({image.empty() ? fmt::format("unnamed_{}", frames.size()) : image, &frame});
+  }
+  std::ranges::stable_sort(frames, natural_less, &ListedFrame::image);
+  return frames;
 }
 
-void check_lens_model(const CameraKeys& keys) {
-  if (const Json& owner = keys.owner("camera_model"); has_set(owner, "camera_model")) {
-    const Json& model = owner["camera_model"];
-    const std::string name = model.is_string() ? lower_case(model.get<std::string>()) : "";
-    if (std::ranges::count(kPerspectiveModels, name) == 0) refuse_lens(excerpt(model));
+/// Throws if the frame is not above `threshold` times the mean sharpness of its neighbourhood.
+void check_sharpness(const std::vector<ListedFrame>& frames, std::size_t index, double threshold) {
+  constexpr std::size_t kReach = 3;
+  if (threshold <= 0) return;
+  const auto sharpness = [](const ListedFrame& frame) {
+    return has_set(*frame.keys, "sharpness") ? find_number(*frame.keys, "sharpness") : std::nullopt;
+  };
+  std::vector<double> around;
+  for (std::size_t i = std::max(index, kReach) - kReach;
+       i < std::min(index + kReach + 1, frames.size()); ++i) {
+    if (const auto value = sharpness(frames[i]); value && i != index) around.push_back(*value);
   }
-  for (const char* key : {"is_fisheye", "latlong", "equirectangular", "orthographic"}) {
-    if (has_set(keys.owner(key), key)) refuse_lens(fmt::format("\"{}\"", key));
+  if (around.empty() || !frames[index].keys->contains("sharpness")) return;
+  const double own = sharpness(frames[index]).value_or(0);
+  const double mean =
+      std::accumulate(around.begin(), around.end(), own) / static_cast<double>(around.size() + 1);
+  if (own <= threshold * mean) {
+    fail("blurrier than its neighbours; lower \"sharpness_discard_threshold\" to keep it");
   }
-  if (keys.owner("ftheta_p0").contains("ftheta_p0")) refuse_lens("\"ftheta\"");
-  for (const char* key : {"k4", "k5", "k6"}) {
-    if (keys.number(key).value_or(0) != 0) refuse_lens(fmt::format("with \"{}\"", key));
-  }
-}
-
-Lens read_lens(const CameraKeys& keys) {
-  check_lens_model(keys);
-  std::vector<double> values;  // In the order of nerfstudio's list.
-  if (const Json& owner = keys.owner("distortion_params"); has_set(owner, "distortion_params")) {
-    values = to_numbers(owner["distortion_params"], "distortion_params");
-    if (values.size() != 6) fail("\"distortion_params\" is incomplete; list k1 k2 k3 k4 p1 p2");
-    if (values[3] != 0) refuse_lens("with \"k4\"");
-  } else {
-    for (const char* key : {"k1", "k2", "k3", "k4", "p1", "p2"}) {
-      values.push_back(keys.number(key).value_or(0));
-    }
-  }
-  if (std::ranges::all_of(values, [](double value) { return value == 0; })) return {};
-  const auto at = [&](int index) { return static_cast<float>(values[index]); };
-  return {LensModel::kOpenCv, at(0), at(1), at(2), at(4), at(5)};
-}
-
-/// The focal length along `axis`, 'x' or 'y', with instant-ngp's order of precedence.
-std::optional<StatedFocal> read_focal(const Json& object, char axis) {
-  if (const auto degrees = find_number(object, fmt::format("{}_fov", axis).c_str())) {
-    return StatedFocal{*degrees * std::numbers::pi / 180, StatedFocal::kFieldOfView};
-  }
-  if (const auto pixels = find_number(object, fmt::format("fl_{}", axis).c_str())) {
-    return StatedFocal{*pixels, StatedFocal::kPixels};
-  }
-  if (const auto radians = find_number(object, fmt::format("camera_angle_{}", axis).c_str())) {
-    return StatedFocal{*radians, StatedFocal::kFieldOfView};
-  }
-  return std::nullopt;
-}
-
-StatedIntrinsics read_intrinsics(const CameraKeys& keys) {
-  StatedIntrinsics stated{keys.number("w"),
-                          keys.number("h"),
-                          read_focal(keys.frame, 'x'),
-                          read_focal(keys.frame, 'y'),
-                          keys.number("cx"),
-                          keys.number("cy"),
-                          read_lens(keys)};
-  const auto root_x = read_focal(keys.root, 'x');
-  const auto root_y = read_focal(keys.root, 'y');
-  // A frame that overrides one axis has zoomed, so the root's other axis no longer holds.
-  if (!(stated.focal_x && root_x) && !(stated.focal_y && root_y)) {
-    if (root_x) stated.focal_x = root_x;
-    if (root_y) stated.focal_y = root_y;
-  }
-  if (!stated.focal_x && !stated.focal_y) {
-    fail("no focal length; add \"fl_x\" in pixels or \"camera_angle_x\" in radians");
-  }
-  return stated;
-}
-
-Pose read_pose(const Json& frame) {
-  const char* key =
-      frame.contains("transform_matrix_start") ? "transform_matrix_start" : "transform_matrix";
-  if (!frame.contains(key)) fail("no pose; add \"{}\"", key);
-  const std::vector<double> m = to_numbers(frame[key], key);
-  if ((m.size() != 12 && m.size() != 16) || frame[key][0].size() == 3) {
-    fail("\"{}\" has the wrong shape; write 3 or 4 rows of 4 numbers", key);
-  }
-  const auto column = [&](int i) { return Vec3d{m[i], m[4 + i], m[8 + i]}; };
-  if (m.size() == 16 && column(3) == Vec3d{} && Vec3d{m[12], m[13], m[14]} != Vec3d{}) {
-    fail("\"{}\" has its position in the last row; transpose it", key);
-  }
-  return pose_from_axes({column(0), column(1), column(2)}, column(3));
-}
-
-/// A frame without a path, which can still be rendered, is named by its number.
-std::string read_image_name(const Json& frame, std::size_t index) {
-  const bool named = frame.contains("file_path") && frame["file_path"].is_string();
-  const std::string name = named ? tidy_path(frame["file_path"].get<std::string>()) : "";
-  return name.empty() ? fmt::format("unnamed_{}", index) : name;
 }
 
 /// nerfstudio's lists of the photos in each split.
@@ -182,17 +108,27 @@ std::optional<Vec3d> find_vector(const Json& root, const char* key) {
   return Vec3d{v[0], v[1], v[2]};
 }
 
+/// Two corners. If they are the wrong way round, the size is negative.
+CropBox read_box(const Json& root, const char* key) {
+  const std::vector<double> v = to_numbers(root[key], key);
+  if (v.size() != 6) fail("\"{}\" is not a box; write its lowest corner, then its highest", key);
+  const Vec3d low{v[0], v[1], v[2]};
+  const Vec3d high{v[3], v[4], v[5]};
+  return {(low + high) / 2, high - low};
+}
+
 StatedFraming read_framing(const Json& root) {
   StatedFraming stated{find_number(root, "scale"), find_vector(root, "offset"),
                        find_number(root, "aabb_scale"), find_vector(root, "up")};
+  if (is_from_mitsuba(root)) {
+    stated.keeps_axes = true;
+    stated.scale = stated.scale.value_or(0.66);
+    stated.offset = stated.offset.value_or(Vec3d{0.165, 0.165, 0.165});
+  }
   if (root.contains("aabb")) {
-    const std::vector<double> box = to_numbers(root["aabb"], "aabb");
-    const Vec3d low = box.size() == 6 ? Vec3d{box[0], box[1], box[2]} : Vec3d{};
-    const Vec3d size = box.size() == 6 ? Vec3d{box[3], box[4], box[5]} - low : Vec3d{};
-    const double side = std::max({size.x, size.y, size.z});
-    if (!(side > 0)) fail("\"aabb\" is not a box; write its lowest corner, then its highest");
-    stated.scale = 1 / side;
-    stated.offset = kModelCenter - (low + size / 2) / side;
+    const CropBox box = read_box(root, "aabb");
+    stated.scale = 1 / std::max({box.size.x, box.size.y, box.size.z});
+    stated.offset = kModelCenter - box.center * *stated.scale;
   }
   if (stated.scale && !(*stated.scale > 1e-15 && *stated.scale < 1e15)) {
     fail("a scale of {} is out of range; correct or remove \"scale\" and \"aabb\"", *stated.scale);
@@ -200,41 +136,109 @@ StatedFraming read_framing(const Json& root) {
   return stated;
 }
 
+/// `render_aabb` is in instant-ngp's own frame, whichever frame the model gets here.
+std::optional<CropBox> read_crop(const Json& root, const Framing& framing) {
+  if (!has_set(root, "render_aabb")) return std::nullopt;
+  const CropBox box = read_box(root, "render_aabb");
+  if (std::min({box.size.x, box.size.y, box.size.z}) <= 0) return std::nullopt;
+  return CropBox{framing.to_dataset(box.center),
+                 transpose(framing.rotation) * box.size / framing.scale};
+}
+
 void note_ignored_keys(const Json& root, const fs::path& file, SceneDescription& scene) {
-  for (const char* key : kIgnoredKeys) {
+  const auto is_used = [&](const char* key) {
     const auto uses_key = [&](const Json& object) { return has_set(object, key); };
-    if (uses_key(root) || std::ranges::any_of(root["frames"], uses_key)) {
-      scene.notes.push_back(fmt::format("{}: \"{}\" is not supported and has no effect",
-                                        file.filename().string(), key));
-    }
+    return uses_key(root) || std::ranges::any_of(root["frames"], uses_key);
+  };
+  const std::string name = file.filename().string();
+  for (const char* key : kIgnoredKeys) {
+    if (!is_used(key)) continue;
+    scene.notes.push_back(fmt::format("{}: \"{}\" is not supported and has no effect", name, key));
+  }
+  if (is_used("rolling_shutter") != is_used("transform_matrix_end")) {
+    scene.notes.push_back(fmt::format(
+        "{}: \"rolling_shutter\" and \"transform_matrix_end\" have no effect without each other",
+        name));
   }
 }
 
-void read_frames(const Json& root, Split split, SceneDescription& scene) {
-  if (!root.contains("frames") || !root["frames"].is_array() || root["frames"].empty()) {
-    fail("it lists no \"frames\"; name a camera file such as transforms.json");
-  }
-  if (has_set(root, "from_mitsuba") || root.contains("normal_mts_args")) {
-    fail("Mitsuba's camera axes (\"from_mitsuba\") are not supported; convert the poses");
+void read_frames(const Json& root, Split split, double model_scale, SceneDescription& scene) {
+  std::vector<ListedFrame> frames = list_frames(root);
+  const double limit = find_number(root, "n_frames").value_or(0);
+  if (limit >= 1 && limit < static_cast<double>(frames.size())) {
+    scene.notes.push_back(
+        fmt::format("\"n_frames\" keeps the first {:.0f} of {} frames", limit, frames.size()));
+    frames.resize(static_cast<std::size_t>(limit));
   }
   const SplitLists lists(root, split);
-  for (std::size_t index = 0; index < root["frames"].size(); ++index) {
-    const Json& frame = root["frames"][index];
-    const std::string image = read_image_name(frame, index);
-    try {
-      scene.frames.push_back(
-          {image, lists.split_of(image), read_intrinsics({frame, root}), read_pose(frame)});
-    } catch (const Error& error) {
-      scene.skipped.push_back({image, error.what()});
-    }
+  const double blur_threshold = find_number(root, "sharpness_discard_threshold").value_or(0);
+  const Retouching retouching{has_set(root, "white_transparent"),
+                              has_set(root, "black_transparent"), has_set(root, "fix_premult"),
+                              static_cast<float>(find_number(root, "sharpen").value_or(0))};
+  const std::optional<double> depth_unit = find_number(root, "integer_depth_scale");
+  const bool wants_depth = depth_unit.value_or(1) > 0 && (!root.contains("enable_depth_loading") ||
+                                                          is_set(root["enable_depth_loading"]));
+
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const Json& keys = *frames[index].keys;
+    scene.add(frames[index].image, [&] {
+      check_sharpness(frames, index, blur_threshold);
+      FrameDescription frame = read_transforms_camera(keys, root, model_scale);
+      frame.split = lists.split_of(frames[index].image);
+      frame.retouching = retouching;
+      frame.mask = find_path(keys, "mask_path");
+      if (wants_depth) {
+        frame.depth =
+            find_path(keys, keys.contains("depth_path") ? "depth_path" : "depth_file_path");
+        frame.depth_unit = depth_unit;
+      }
+      return frame;
+    });
   }
 }
 
+/// How often a sample of the points is within 30° of a camera's axis.
+int count_points_ahead(const SceneDescription& scene, std::span<const Vec3d> points) {
+  int count = 0;
+  const auto frames = spread_sample(std::span(scene.frames), 64);
+  for (const Vec3d* point : spread_sample(points, 1024)) {
+    for (const FrameDescription* frame : frames) {
+      count += normalize(seen_from(frame->pose, *point)).z < -0.866F ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+/// The poses have had `applied_transform` applied. So have the points that nerfstudio writes, but
+/// not those that people export from COLMAP themselves; only the cameras can tell which these are.
+void read_points(const Json& root, SceneDescription& scene) {
+  const std::string file = find_path(root, "ply_file_path");
+  if (file.empty()) return;
+  scene.add_points([&] { return read_ply_points(scene.folder / file); });
+  if (!has_set(root, "applied_transform")) return;
+  const std::vector<double> m = to_numbers(root["applied_transform"], "applied_transform");
+  if (m.size() < 12) fail("\"applied_transform\" is incomplete; write 3 rows of 4 numbers");
+  const auto column = [&](int i) { return Vec3d{m[i], m[4 + i], m[8 + i]}; };
+  std::vector<Vec3d> moved = scene.points;
+  for (Vec3d& point : moved) point = Mat3d{column(0), column(1), column(2)} * point + column(3);
+  if (count_points_ahead(scene, moved) > 1.25 * count_points_ahead(scene, scene.points)) {
+    scene.points = std::move(moved);
+    scene.notes.push_back(
+        fmt::format("{} fits the cameras only after \"applied_transform\", so it was moved", file));
+  }
+}
+
+/// Only the training file has a say in the scene as a whole.
 void read_camera_file(const fs::path& file, Split split, SceneDescription& scene) {
   const Json root = read_json(file);
   try {
-    read_frames(root, split, scene);
     if (split == Split::kTrain) scene.framing = read_framing(root);
+    const Framing stated = scene.framing.as_instant_ngp();
+    read_frames(root, split, stated.scale, scene);
+    if (split == Split::kTrain) {
+      scene.crop = read_crop(root, stated);
+      read_points(root, scene);
+    }
   } catch (const Error& error) {
     fail("{}: {}", file.string(), error.what());
   }
@@ -249,6 +253,16 @@ std::optional<fs::path> find_transforms_json(const fs::path& path) {
     if (is_file(path / name)) return path / name;
   }
   return std::nullopt;
+}
+
+std::optional<fs::path> find_renamed_transforms(const fs::path& path) {
+  if (!is_folder(path) || find_transforms_json(path)) return std::nullopt;
+  std::vector<std::string> names = names_in(path);
+  std::erase_if(names, [&](const std::string& name) {
+    return !name.ends_with(".json") || name == "transforms_val.json" ||
+           name == "transforms_test.json" || !json_with_keys(path / name, {"frames"});
+  });
+  return names.size() == 1 ? std::optional(path / names[0]) : std::nullopt;
 }
 
 SceneDescription import_transforms_json(const fs::path& opened, const fs::path& file) {

@@ -1,0 +1,98 @@
+#include "scene/camera_rig.h"
+
+#include <cmath>
+
+namespace hashlight {
+namespace {
+
+/// The mean of `measure(pose)`.
+template <typename Measure>
+auto mean_of(std::span<const Frame> frames, Measure measure) {
+  decltype(measure(Pose{})) sum{};
+  for (const Frame& frame : frames) sum += measure(frame.camera.pose);
+  return sum / static_cast<double>(frames.size());
+}
+
+/// The mean of the linear maps `map(pose, vector)`.
+template <typename Map>
+Mat3d mean_matrix(std::span<const Frame> frames, Map map) {
+  const auto column = [&](Vec3d unit) {
+    return mean_of(frames, [&](const Pose& pose) { return map(pose, unit); });
+  };
+  return {column({1, 0, 0}), column({0, 1, 0}), column({0, 0, 1})};
+}
+
+double determinant(const Mat3d& m) { return dot(m.x, cross(m.y, m.z)); }
+
+Mat3d adjugate(const Mat3d& m) {
+  return transpose(Mat3d{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)});
+}
+
+Vec3d forward(const Pose& pose) { return -pose.rotation.z; }
+
+/// People tilt a camera but hold it level. If the cameras' x axes fan out in one plane, this is its
+/// normal on the side of `guess`.
+std::optional<Vec3d> normal_of_horizons(std::span<const Frame> frames, Vec3d guess) {
+  const Mat3d scatter = mean_matrix(
+      frames, [](const Pose& pose, Vec3d v) { return pose.rotation.x * dot(pose.rotation.x, v); });
+  // With eigenvalues a ≥ b ≫ c, the adjugate is nearly ab times the projection onto the normal.
+  const Mat3d onto_normal = adjugate(scatter);
+  const double fan = onto_normal.x.x + onto_normal.y.y + onto_normal.z.z;
+  if (fan < 0.04 || determinant(scatter) / fan > 0.005) return std::nullopt;  // 12° and 4°.
+  const Vec3d normal = normalize(onto_normal * (onto_normal * guess));
+  return dot(normal, guess) > 0.25 ? std::optional(normal) : std::nullopt;
+}
+
+}  // namespace
+
+Vec3d CameraRig::centroid() const {
+  return mean_of(frames_, [](const Pose& pose) { return pose.position; });
+}
+
+double CameraRig::mean_distance(Vec3d point) const {
+  return mean_of(frames_, [&](const Pose& pose) { return length(pose.position - point); });
+}
+
+Vec3d CameraRig::mean_forward() const { return mean_of(frames_, forward); }
+
+bool CameraRig::in_one_spot() const {
+  return mean_distance(centroid()) <= 1e-12 * (1 + length(centroid()));
+}
+
+std::optional<Vec3d> CameraRig::point_of_convergence() const {
+  if (in_one_spot()) return std::nullopt;
+  const auto across = [](const Pose& pose, Vec3d v) {
+    const Vec3d axis = normalize(forward(pose));
+    return v - axis * dot(axis, v);
+  };
+  const Mat3d a = mean_matrix(frames_, across);
+  // For a narrow bundle of axes this is their mean squared angle: 1e-3 is about 2 degrees.
+  if (determinant(a) < 1e-3) return std::nullopt;
+
+  // Solving relative to the centroid keeps far positions precise.
+  const Vec3d origin = centroid();
+  const Vec3d b =
+      mean_of(frames_, [&](const Pose& pose) { return across(pose, pose.position - origin); });
+  const Vec3d point = origin + adjugate(a) * b / determinant(a);
+  const auto faces_point = [&](const Frame& frame) {
+    return dot(point - frame.camera.pose.position, forward(frame.camera.pose)) > 0;
+  };
+  return share(faces_point) > 0.5 ? std::optional(point) : std::nullopt;
+}
+
+Vec3d CameraRig::up() const {
+  Vec3d guess = mean_of(frames_, [](const Pose& pose) { return pose.rotation.y; });
+  if (length(guess) < 0.5 && length(mean_forward()) > 0.9) {
+    guess = -mean_forward();  // Only a camera that looks down turns about its axis so freely.
+  }
+  guess = normalize(length(guess) > 0.01 ? guess : frames_[0].camera.pose.rotation.y);
+  for (const Vec3d up : {guess, normal_of_horizons(frames_, guess).value_or(guess)}) {
+    for (const Vec3d axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
+      if (std::abs(dot(up, axis)) > 0.99) return dot(up, axis) > 0 ? axis : -axis;
+    }
+    guess = up;
+  }
+  return guess;
+}
+
+}  // namespace hashlight

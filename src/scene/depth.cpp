@@ -1,0 +1,61 @@
+#include "scene/depth.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "scene/codec/codec.h"
+#include "scene/import/npy.h"
+#include "scene/photo.h"
+
+namespace hashlight {
+namespace {
+
+DepthMap counts_in_image(Bytes file) {
+  const Photo image = decode_photo(file);
+  const float full = image.format.wide ? 65535 : 255;
+  DepthMap map{image.width, image.height};
+  map.depths.reserve(std::size_t{1} * map.width * map.height);
+  for (int y = 0; y < map.height; ++y) {
+    for (int x = 0; x < map.width; ++x)
+      map.depths.push_back(std::round(image.at(x, y).rgb.x * full));
+  }
+  return map;
+}
+
+DepthMap counts_in_table(const NumberTable& table) {
+  return {table.columns, table.rows, {table.values.begin(), table.values.end()}};
+}
+
+}  // namespace
+
+DepthMap load_depth(const std::filesystem::path& file, std::optional<double> unit,
+                    const Photo& photo) {
+  const std::vector<std::uint8_t> bytes = read_file(file);
+  DepthMap counts;
+  if (is_npy(bytes)) counts = counts_in_table(read_npy(file));
+  try {
+    if (!is_npy(bytes)) counts = is_exr(bytes) ? decode_exr_depth(bytes) : counts_in_image(bytes);
+    check_covers(counts.width, counts.height, photo);
+  } catch (const Error& error) {
+    fail("{}: {}", file.string(), error.what());
+  }
+
+  // Taking the nearest value invents no surface between a near one and a far one.
+  const auto scale = static_cast<float>(unit.value_or(is_exr(bytes) ? 1 : 1e-3));
+  DepthMap map{std::min(counts.width, photo.width), std::min(counts.height, photo.height)};
+  map.depths.reserve(std::size_t{1} * map.width * map.height);
+  for (int y = 0; y < map.height; ++y) {
+    const std::size_t row = nearest_pixel(y, map.height, counts.height);
+    for (int x = 0; x < map.width; ++x) {
+      const float depth =
+          scale * counts.depths[row * counts.width + nearest_pixel(x, map.width, counts.width)];
+      // Renderers mark the background with infinity or 1e10.
+      map.depths.push_back(depth > 0 && depth < 1e9F ? depth : 0);
+    }
+  }
+  return map;
+}
+
+}  // namespace hashlight

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace hashlight {
+
+/// The bytes that this process can still take without swapping or passing the limit of its
+/// container, as `proc` and `sys` under `root` tell. Nothing if they do not.
+std::optional<std::uint64_t> available_memory(const std::filesystem::path& root = "/");
+
+}  // namespace hashlight

@@ -1,0 +1,21 @@
+// NumPy's .npy files.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "scene/codec/codec.h"
+
+namespace hashlight {
+
+struct NumberTable {
+  int rows = 0, columns = 0;
+  std::vector<double> values;  ///< Row by row.
+};
+
+inline bool is_npy(Bytes head) { return has_text_at(head, 0, "\x93NUMPY"); }
+
+/// Reads an array of numbers with two axes, less any further ones of length 1.
+NumberTable read_npy(const std::filesystem::path& file);
+
+}  // namespace hashlight

@@ -1,0 +1,30 @@
+// Changing a photo's pixels as its camera file or the images beside it ask. An image of another
+// size is stretched over the photo; one of another shape is an `Error` that lacks the file's name.
+#pragma once
+
+#include <cstdint>
+
+#include "hashlight/picture.h"
+
+namespace hashlight {
+
+/// What a camera file asks of its photos.
+struct Retouching {
+  bool white_is_empty = false, black_is_empty = false;
+  bool straight_exr = false;  ///< The colour in EXR files is not premultiplied.
+  float sharpen = 0;
+};
+
+void retouch(Photo& photo, const Retouching& retouching);
+
+/// Takes the alpha from the linear value of `image`'s red.
+void replace_alpha(Photo& photo, const Photo& image);
+
+enum class MaskPolarity : std::uint8_t { kBlackIsIgnored, kBlackIsKept };
+
+void apply_mask(Photo& photo, const Photo& mask, MaskPolarity polarity);
+
+/// Masks what is farther from the photo's middle than `radius` times its width.
+void mask_outside_circle(Photo& photo, double radius);
+
+}  // namespace hashlight
