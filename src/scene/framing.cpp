@@ -81,7 +81,8 @@ Subject among_surfaces(const Sightings& sightings) {
     return (quantile(sightings, 0.15, along) + quantile(sightings, 0.85, along)) / 2;
   };
   const Vec3d center{middle(&Vec3d::x), middle(&Vec3d::y), middle(&Vec3d::z)};
-  const double distance = quantile(sightings, 0.5, &Sighting::distance);
+  // The nearer surfaces are those that the photos show in most detail.
+  const double distance = quantile(sightings, 0.3, &Sighting::distance);
   const double scale = std::clamp(1 / side_to_hold(sightings, 0.7, center),
                                   kLeastSubjectDistance / distance, kCameraDistance / distance);
   return {center, scale, distance};

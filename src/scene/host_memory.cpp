@@ -22,18 +22,20 @@ Amount amount_in(const fs::path& file, std::string_view label = "") {
 
 /// The names in one version of Linux's control groups.
 struct GroupFiles {
-  const char *mount, *limit, *usage, *idle_cache;
+  const char *mount, *limit, *usage, *cache_prefix;
 };
-constexpr GroupFiles kUnifiedGroups{"sys/fs/cgroup", "memory.max", "memory.current",
-                                    "inactive_file"};
+constexpr GroupFiles kUnifiedGroups{"sys/fs/cgroup", "memory.max", "memory.current", ""};
 constexpr GroupFiles kOlderGroups{"sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                                  "memory.usage_in_bytes", "total_inactive_file"};
+                                  "memory.usage_in_bytes", "total_"};
 
 Amount room_in_group(const fs::path& group, const GroupFiles& files) {
   const Amount limit = amount_in(group / files.limit);
   if (!limit) return std::nullopt;
   // Cached files count as used, but make way.
-  const std::uint64_t cache = amount_in(group / "memory.stat", files.idle_cache).value_or(0);
+  std::uint64_t cache = 0;
+  for (const std::string kind : {"active_file", "inactive_file"}) {
+    cache += amount_in(group / "memory.stat", files.cache_prefix + kind).value_or(0);
+  }
   const std::uint64_t used = std::max(amount_in(group / files.usage).value_or(0), cache) - cache;
   return *limit - std::min(used, *limit);
 }

@@ -49,6 +49,7 @@ TEST(Srgb, CurvesInvertEachOther) {
   }
 }
 
+// Awkward input: grey, grey with alpha and palette PNG.
 TEST(Png, ExpandsEveryLayoutToPremultipliedRgba) {
   EXPECT_TRUE(is_near(decode(encode_png(1, {51}, {1})).at(0, 0), {{0.2F, 0.2F, 0.2F}, 1}));
   EXPECT_TRUE(is_near(decode(encode_png(2, {0, 1}, {1, 1})).at(1, 0), {{1, 1, 1}, 1}));
@@ -60,6 +61,7 @@ TEST(Png, ExpandsEveryLayoutToPremultipliedRgba) {
   EXPECT_TRUE(paletted.has_alpha);
 }
 
+// Awkward input: 16-bit PNG.
 TEST(Png, KeepsSixteenBits) {
   const Photo photo = decode(encode_png(1, {1, 258, 65534}, {3, 16}));
   EXPECT_TRUE(is_near(photo.at(0, 0), {Vec3{1, 258, 65534} / 65535, 1}));
@@ -88,6 +90,7 @@ TEST(Png, SavesOverTheBackgroundRoundedAndClamped) {
             (std::vector<std::uint8_t>{64, 128, 0, 255, 255, 0, 0, 255}));
 }
 
+// Awkward input: JPEG that is progressive, CMYK or has stray bytes at its end.
 TEST(Jpeg, DecodesProgressiveGreyCmykAndStrayBytes) {
   const auto shows = [](const std::string& file, Vec3 color) {
     return is_near(decode(file).at(15, 15), {color, 1}, 0.02F);
@@ -98,6 +101,7 @@ TEST(Jpeg, DecodesProgressiveGreyCmykAndStrayBytes) {
   EXPECT_TRUE(shows(encode_jpeg(16, filled({255, 128, 0, 204}), {4}), {0.8F, 0.4F, 0}));
 }
 
+// Awkward input: EXR with values above 1.
 TEST(Exr, BecomesSrgbWithStraightAlphaAndKeepsItsRange) {
   const float nan = std::numeric_limits<float>::quiet_NaN();
   const Photo photo = decode(encode_exr(2, {0.1F, 0.5F, 0, 0.5F, 20, -1, nan, 1}, 4));
@@ -113,6 +117,7 @@ TEST(Exr, OneChannelIsOpaqueGrey) {
   EXPECT_EQ(photo.format.range, 1);
 }
 
+// Awkward input: truncated photos.
 TEST(Photo, TruncatedFilesAreUndecodable) {
   const auto samples = noise<std::uint8_t>(16 * 16 * 3, 256);
   for (const std::string& file :
@@ -126,6 +131,7 @@ TEST(Photo, TruncatedFilesAreUndecodable) {
   }
 }
 
+// Awkward input: HEIC, TIFF, WebP and raw.
 TEST(Photo, ForeignFormatsAreNamed) {
   using namespace std::string_literals;
   EXPECT_TRUE(fails_with("HEIC is not supported; convert", [] { decode("\0\0\0 ftypheic"s); }));
@@ -133,6 +139,17 @@ TEST(Photo, ForeignFormatsAreNamed) {
   EXPECT_TRUE(fails_with("WebP", [] { decode("RIFF....WEBPVP8 "); }));
   const ScratchDir dir;
   EXPECT_TRUE(fails_with("a.png: undecodable", [&] { load_photo(dir.write("a.png", "<html>")); }));
+}
+
+TEST(Photo, HeadersTellTheSizeWithoutThePixels) {
+  const auto header = [](const std::string& file) {
+    const auto [width, height, wide] =
+        read_photo_header(std::vector<std::uint8_t>(file.begin(), file.begin() + 700));
+    return std::tuple(width, height, wide);
+  };
+  EXPECT_EQ(header(encode_png(32, noise<int>(32 * 16, 65536), {1, 16})), std::tuple(32, 16, true));
+  EXPECT_EQ(header(encode_jpeg(32, noise<std::uint8_t>(32 * 48, 256))), std::tuple(32, 16, false));
+  EXPECT_EQ(header(encode_exr(32, noise<float>(32 * 48, 256), 3)), std::tuple(32, 16, true));
 }
 
 TEST(Photo, AbsurdSizesAreRefused) {

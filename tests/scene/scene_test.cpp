@@ -1,87 +1,9 @@
 // Opening scenes: camera files, the photos that they name, and splits.
-#include "hashlight/scene.h"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "encode.h"
-#include "scene/inspect.h"
 #include "scene/names.h"
-#include "support/errors.h"
-#include "support/files.h"
+#include "scene_fixture.h"
 
 namespace hashlight::testing {
 namespace {
-
-using Names = std::vector<std::string>;
-
-constexpr std::string_view kFocal = R"("fl_x": 10)";
-constexpr std::string_view kPose = "[[1,0,0,1],[0,1,0,2],[0,0,1,3],[0,0,0,1]]";
-
-/// A frame's JSON. `keys` ends in a comma.
-std::string entry(std::string_view path, std::string_view keys = "",
-                  std::string_view pose = kPose) {
-  return fmt::format(R"({{{} "file_path": "{}", "transform_matrix": {}}})", keys, path, pose);
-}
-
-std::string camera_file(std::string_view root, const std::vector<std::string>& entries) {
-  std::string list;
-  for (const std::string& item : entries) list += (list.empty() ? "" : ",") + item;
-  return fmt::format(R"({{{}, "frames": [{}]}})", root, list);
-}
-
-Names names(const Scene& scene, Split split = Split::kTrain) {
-  Names result;
-  for (const Frame& frame : scene.frames) {
-    if (frame.split == split) result.push_back(frame.image);
-  }
-  return result;
-}
-
-/// Size, focal lengths and principal point.
-std::string summary(const Frame& frame) {
-  const Intrinsics& k = frame.camera.intrinsics;
-  return fmt::format("{}x{} f {:.4g} {:.4g} c {:.4g} {:.4g}", k.width, k.height, k.fx, k.fy, k.cx,
-                     k.cy);
-}
-
-bool has_note(const Scene& scene, std::string_view text) {
-  return std::ranges::any_of(scene.notes,
-                             [&](const auto& note) { return note.find(text) != note.npos; });
-}
-
-bool was_skipped(const Scene& scene, std::string_view image, std::string_view reason) {
-  return std::ranges::any_of(scene.skipped, [&](const SkippedFrame& frame) {
-    return frame.image == image && frame.reason.find(reason) != std::string::npos;
-  });
-}
-
-/// A folder that holds a.png, of 8×6 pixels.
-class SceneTest : public ::testing::Test {
- protected:
-  SceneTest() { add_photos({"a.png"}); }
-
-  void add_photos(const Names& paths) {
-    for (const std::string& path : paths) dir.write(path, plain_png(8, 6));
-  }
-
-  Scene load(std::string_view root, const std::vector<std::string>& entries = {entry("a.png")}) {
-    dir.write("transforms.json", camera_file(root, entries));
-    return load_scene(dir.path(), options);
-  }
-
-  std::string intrinsics(std::string_view root, std::string_view frame_keys = "") {
-    return summary(load(root, {entry("a.png", frame_keys)}).frames.at(0));
-  }
-
-  ::testing::AssertionResult refuses(std::string_view root, std::string_view message) {
-    return fails_with(message, [&] { load(fmt::format("{}, {}", kFocal, root)); });
-  }
-
-  ScratchDir dir;
-  SceneOptions options;
-};
 
 TEST_F(SceneTest, InspectionShowsFramesAndSkips) {
   const Scene scene =
@@ -103,6 +25,7 @@ TEST_F(SceneTest, InspectionShowsFramesAndSkips) {
 )");
 }
 
+// Awkward input: quoted numbers and 3×4 matrices.
 TEST_F(SceneTest, OtherSpellingsGiveTheSameScene) {
   const std::string expected = inspect_json(load(kFocal));
   for (const char* pose :
@@ -113,6 +36,20 @@ TEST_F(SceneTest, OtherSpellingsGiveTheSameScene) {
   }
 }
 
+// Awkward input: JSON with a BOM, UTF-16, CRLF or comments.
+TEST_F(SceneTest, OtherEncodingsGiveTheSameScene) {
+  const std::string expected = inspect_json(load(kFocal));
+  const std::string text =
+      "// A comment\r\n" + camera_file("/* Another */\r\n\"fl_x\": 1e1", {entry("a")});
+  std::string wide = "\xff\xfe";
+  for (const char c : text) wide += {c, '\0'};
+  for (const std::string& file : {text, "\xef\xbb\xbf" + text, wide}) {
+    EXPECT_TRUE(describes_cameras(dir.write("transforms.json", file)));
+    EXPECT_EQ(inspect_json(open("transforms.json")), expected);
+  }
+}
+
+// Awkward input: only a field of view.
 TEST_F(SceneTest, EveryFocalLengthSpellingIsRead) {
   EXPECT_EQ(intrinsics(R"("camera_angle_x": 1.5707963)"), "8x6 f 4 4 c 4 3");
   EXPECT_EQ(intrinsics(R"("camera_angle_y": 1.5707963)"), "8x6 f 3 3 c 4 3");
@@ -120,6 +57,7 @@ TEST_F(SceneTest, EveryFocalLengthSpellingIsRead) {
   EXPECT_EQ(intrinsics(R"("fl_x": 9, "camera_angle_x": 1, "fl_y": 7)"), "8x6 f 9 7 c 4 3");
 }
 
+// Awkward input: intrinsics at the root, per frame, or split between them.
 TEST_F(SceneTest, FrameKeysOverrideTheRoot) {
   const std::string_view root = R"("fl_x": 9, "fl_y": 7, "cx": 5, "cy": 2)";
   EXPECT_EQ(intrinsics(root, R"("cy": 1,)"), "8x6 f 9 7 c 5 1");
@@ -127,6 +65,7 @@ TEST_F(SceneTest, FrameKeysOverrideTheRoot) {
   EXPECT_EQ(intrinsics(R"("fl_y": 7)", R"("fl_x": 9,)"), "8x6 f 9 7 c 4 3");
 }
 
+// Awkward input: photos resized after the camera file was written.
 TEST_F(SceneTest, IntrinsicsFollowResizingAndDownscaling) {
   const std::string_view root = R"("fl_x": 40, "cx": 20, "cy": 10, "w": 32, "h": 24)";
   EXPECT_EQ(intrinsics(root), "8x6 f 10 10 c 5 2.5");
@@ -136,6 +75,7 @@ TEST_F(SceneTest, IntrinsicsFollowResizingAndDownscaling) {
   EXPECT_EQ(intrinsics(root), "1x1 f 2 2 c 1 0.5");
 }
 
+// Awkward input: portrait and landscape together.
 TEST_F(SceneTest, PortraitAndLandscapePhotosMix) {
   dir.write("b.png", plain_png(6, 8));
   const Scene scene = load(kFocal, {entry("a.png"), entry("b.png")});
@@ -143,6 +83,7 @@ TEST_F(SceneTest, PortraitAndLandscapePhotosMix) {
   EXPECT_EQ(summary(scene.frames.at(1)), "6x8 f 10 10 c 3 4");
 }
 
+// Awkward input: JPEG with an EXIF orientation.
 TEST_F(SceneTest, ExifOrientationAppliesOnlyIfTheCameraAgrees) {
   const std::vector<std::uint8_t> grey(std::size_t{32} * 16);
   dir.write("b.jpg", encode_jpeg(32, grey, {.channels = 1, .exif_orientation = 6}));
@@ -157,24 +98,6 @@ TEST_F(SceneTest, ExifOrientationAppliesOnlyIfTheCameraAgrees) {
   EXPECT_TRUE(was_skipped(scene, "c.jpg", "32x16 but its camera is 16x32"));
 }
 
-TEST_F(SceneTest, NerfstudiosDistortionListIsRead) {
-  const Scene scene = load(R"("fl_x": 9, "distortion_params": [1, 2, 3, 0, 5, 6])");
-  const Lens& lens = scene.frames.at(0).camera.intrinsics.lens;
-  EXPECT_EQ((std::vector{lens.k1, lens.k2, lens.k3, lens.p1, lens.p2}),
-            (std::vector<float>{1, 2, 3, 5, 6}));
-}
-
-TEST_F(SceneTest, OtherLensesAreRefusedByName) {
-  EXPECT_TRUE(refuses(R"("camera_model": "OPENCV_FISHEYE")", "OPENCV_FISHEYE"));
-  EXPECT_TRUE(refuses(R"("camera_model": "EQUIRECTANGULAR")", "EQUIRECTANGULAR"));
-  EXPECT_TRUE(refuses(R"("camera_model": "FULL_OPENCV", "k5": 0.1)", "k5"));
-  EXPECT_TRUE(refuses(R"("is_fisheye": true)", "is_fisheye"));
-  EXPECT_TRUE(refuses(R"("latlong": true)", "latlong"));
-  EXPECT_TRUE(refuses(R"("ftheta_p0": 0)", "ftheta"));
-  EXPECT_EQ(intrinsics(R"("fl_x": 9, "latlong": false, "is_fisheye": false, "k4": 0)"),
-            "8x6 f 9 9 c 4 3");
-}
-
 TEST_F(SceneTest, BadValuesAreRefusedByKey) {
   EXPECT_TRUE(refuses(R"("cx": "1,5")", R"("cx" holds "1,5")"));
   EXPECT_TRUE(refuses(R"("k1": NaN)", R"("k1" holds NaN)"));
@@ -184,14 +107,36 @@ TEST_F(SceneTest, BadValuesAreRefusedByKey) {
   EXPECT_TRUE(refuses(R"("scale": 0)", "transforms.json: a scale of 0"));
   EXPECT_TRUE(refuses(R"("aabb": [[1,1,1],[0,0,0]])", "aabb"));
   EXPECT_TRUE(refuses(R"("offset": [1, 2])", "offset"));
-  EXPECT_TRUE(refuses(R"("from_mitsuba": true)", "from_mitsuba"));
+  EXPECT_TRUE(refuses(R"("render_aabb": [1, 2])", "render_aabb"));
   EXPECT_TRUE(fails_with("no focal length", [&] { load(R"("w": 8)"); }));
 }
 
 TEST_F(SceneTest, ValuesOfAnyTypeLoadOrFailInOneLine) {
-  for (const char* key : {"file_path", "transform_matrix", "fl_x", "w", "cx", "k1", "camera_model",
-                          "distortion_params", "aabb", "aabb_scale", "offset", "up", "frames",
-                          "train_filenames", "mask_path"}) {
+  for (const char* key : {"file_path",
+                          "transform_matrix",
+                          "fl_x",
+                          "w",
+                          "cx",
+                          "k1",
+                          "camera_model",
+                          "distortion_params",
+                          "aabb",
+                          "aabb_scale",
+                          "offset",
+                          "up",
+                          "frames",
+                          "train_filenames",
+                          "mask_path",
+                          "depth_path",
+                          "render_aabb",
+                          "n_frames",
+                          "sharpen",
+                          "sharpness_discard_threshold",
+                          "ply_file_path",
+                          "ftheta_p1",
+                          "orthographic",
+                          "rolling_shutter",
+                          "normal_mts_args"}) {
     for (const char* value :
          {"null", "true", "-1", "1e300", R"("\n")", "[]", "[[],1]", R"({"a":1})"}) {
       // Of two equal keys the later one counts.
@@ -209,6 +154,8 @@ TEST_F(SceneTest, ValuesOfAnyTypeLoadOrFailInOneLine) {
   }
 }
 
+// Awkward input: paths with backslashes, spaces, brackets or non-Latin names; without extension,
+// with a dot in the stem or in another case; from another folder or computer; `images_4`.
 TEST_F(SceneTest, OddPathsAreFound) {
   const Names photos{"Sub/IMG.PNG",    "Sub/a.b.png",       "Sub/狐 [1].png",
                      "images/far.png", "images/left/1.png", "images_4/small.png"};
@@ -221,12 +168,17 @@ TEST_F(SceneTest, OddPathsAreFound) {
   EXPECT_TRUE(has_note(scene, "3 of 6 photos"));
 }
 
+TEST_F(SceneTest, AConvertedPhotoIsFoundUnderItsOldName) {
+  EXPECT_EQ(names(load(kFocal, {entry("a.HEIC")})), Names{"a.png"});
+}
+
 TEST_F(SceneTest, AGuessNeverTakesAnotherFramesPhoto) {
   const Scene scene = load(kFocal, {entry("a.png"), entry("right/a.png")});
   EXPECT_EQ(names(scene), Names{"a.png"});
   EXPECT_TRUE(was_skipped(scene, "right/a.png", "missing"));
 }
 
+// Awkward input: missing and truncated photos; NaN or a singular matrix in one pose.
 TEST_F(SceneTest, BadFramesAreSkippedAndNamed) {
   dir.write("cut.png", plain_png(8, 6).substr(0, 45));
   const Scene scene =
@@ -252,6 +204,14 @@ TEST_F(SceneTest, WhatIsNotASceneIsRefused) {
   EXPECT_TRUE(fails_with("gone.png: missing", [&] { load(kFocal, {entry("gone.png")}); }));
 }
 
+TEST_F(SceneTest, CameraFilesAreKnownByContent) {
+  for (const char* other : {"", "a.png", "nowhere"}) EXPECT_FALSE(describes_cameras(dir / other));
+  EXPECT_FALSE(describes_cameras(dir.write("config.json", R"({"encoding": {}})")));
+  EXPECT_FALSE(describes_cameras(dir.write("cut.json", R"({"frames": [)")));
+  EXPECT_TRUE(describes_cameras(dir.write("poses.json", camera_file(kFocal, {entry("a")}))));
+  EXPECT_EQ(names(open()), Names{"a.png"});
+}
+
 TEST_F(SceneTest, CamerasWithoutPhotosCanBeKept) {
   options.photos_optional = true;
   options.downscale = 2;
@@ -262,6 +222,7 @@ TEST_F(SceneTest, CamerasWithoutPhotosCanBeKept) {
   EXPECT_TRUE(was_skipped(scene, "sizeless.png", "state its size"));
 }
 
+// Awkward input: train, val and test files; test cameras with another `aabb_scale`.
 TEST_F(SceneTest, SplitFilesKeepTheirFramesApart) {
   add_photos({"b.png", "c.png"});
   dir.write("transforms_train.json", camera_file(R"("fl_x": 9, "aabb_scale": 8)", {entry("c")}));
@@ -314,13 +275,13 @@ TEST_F(SceneTest, StatedFramingIsHonoured) {
 }
 
 TEST_F(SceneTest, WhatIsIgnoredIsNoted) {
-  EXPECT_EQ(load(R"("fl_x": 9, "rolling_shutter": [0,0,0], "sharpen": 0)").notes, Names{});
-  add_photos({"dynamic_mask_a.png"});
-  const Scene scene = load(R"("fl_x": 9, "rolling_shutter": [0,0,1])",
-                           {entry("a.png", R"("mask_path": "m.png",)")});
-  EXPECT_TRUE(has_note(scene, "rolling_shutter"));
-  EXPECT_TRUE(has_note(scene, "mask_path"));
-  EXPECT_TRUE(has_note(scene, "files beside them"));
+  EXPECT_EQ(load(R"("fl_x": 9, "rolling_shutter": [0,0,0], "envmap": "")").notes, Names{});
+  dir.write("rays_a.dat", "");
+  const Scene scene = load(R"("fl_x": 9, "rolling_shutter": [0,0,1], "envmap": "sky.exr")",
+                           {entry("a.png", R"("driver_parameters": {"LightX": 1},)")});
+  for (const char* text : {"rolling_shutter", "envmap", "driver_parameters", "rays file"}) {
+    EXPECT_TRUE(has_note(scene, text)) << text;
+  }
 }
 
 TEST_F(SceneTest, ProgressCountsUpAndCanCancel) {
@@ -377,6 +338,38 @@ TEST(SharedScenes, Garden) {
   EXPECT_EQ(names(scene, Split::kTest).at(1), "images/frame_00009.jpg");
   EXPECT_EQ(scene.frames[0].camera.intrinsics.lens.model, LensModel::kOpenCv);
   EXPECT_EQ(scene.framing.extent, 16);
+  EXPECT_EQ(scene.points.size(), 27046U);
+  EXPECT_EQ(scene.subject_distance, 0);
+  EXPECT_EQ(scene.notes, Names{});
+}
+
+TEST(SharedScenes, CanHasTheSamePosesAsColmapAndAsLlff) {
+  SKIP_WITHOUT_SHARED();
+  const Scene colmap = load_shared("can");
+  const Scene llff = load_shared("can/poses_bounds.npy");
+  EXPECT_TRUE(has_note(colmap, "took the cameras from sparse; to use poses_bounds.npy"));
+  ASSERT_EQ(colmap.frames.size(), 71U);
+  ASSERT_EQ(names(colmap), names(llff));
+  for (std::size_t i = 0; i < colmap.frames.size(); ++i) {
+    EXPECT_LT(pose_difference(colmap.frames[i].camera.pose, llff.frames[i].camera.pose), 1e-9);
+  }
+  EXPECT_NEAR(colmap.framing.scale, llff.framing.scale, 1e-9);
+}
+
+TEST(SharedScenes, Fern) {
+  SKIP_WITHOUT_SHARED();
+  const Scene scene = load_shared("fern");
+  EXPECT_EQ(scene.frames.size(), 20U);
+  EXPECT_EQ(summary(scene.frames[0]), "504x378 f 407.6 407.6 c 252 189");
+}
+
+TEST(SharedScenes, Door) {
+  SKIP_WITHOUT_SHARED();
+  const Scene scene = load_shared("door");
+  EXPECT_EQ(scene.frames.size(), 29U);
+  EXPECT_EQ(summary(scene.frames[0]), "1440x1920 f 1404 1404 c 724.6 963.8");
+  EXPECT_EQ(scene.frames[0].depth.depths.size(), 192U * 256);
+  EXPECT_EQ(scene.notes, Names{});
 }
 
 }  // namespace
