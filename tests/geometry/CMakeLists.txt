@@ -1,0 +1,1 @@
+hashlight_tests(geometry SOURCES lattice_test.cpp USES hashlight_geometry)
