@@ -1,6 +1,16 @@
+find_package(meshoptimizer REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TinyGLTF REQUIRED)
+
 hashlight_layer(geometry
-  SOURCES lattice/cpu.cpp lattice/lattice.cpp
-  USES hashlight_testbed)
+  SOURCES
+    formats/glb.cpp formats/mesh_file.cpp formats/obj.cpp formats/ply.cpp formats/png.cpp
+    lattice/cpu.cpp lattice/lattice.cpp
+    atlas.cpp cleanup.cpp density_field.cpp depth_view.cpp draw_mesh.cpp fusion.cpp
+    marching_cubes.cpp meshing.cpp paint.cpp region.cpp sparse_field.cpp surface.cpp views.cpp
+    volume.cpp
+  USES hashlight_testbed
+  PRIVATE meshoptimizer::meshoptimizer PNG::PNG TinyGLTF::TinyGLTF)
 
 if(HASHLIGHT_WITH_CUDA)
   target_sources(hashlight_geometry PRIVATE lattice/cuda.cu)

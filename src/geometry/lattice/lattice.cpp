@@ -117,9 +117,8 @@ Lattice Lattice::transposed(const Kernel& kernel) const {
 NeighborMap Lattice::neighbors(std::span<const Voxel> targets, const Kernel& kernel,
                                Convolution convolution) const {
   check_operation(kernel, targets.size());
-  const NeighborRule rule{{kernel, convolution == Convolution::kTransposed},
-                          table_of(voxels_, slots_),
-                          targets.data()};
+  const NeighborRule rule{
+      {kernel, convolution == Convolution::kTransposed}, table_of(voxels_, slots_), targets.data()};
   return {kernel.volume(), executor_->neighbors(rule, size(), targets.size())};
 }
 

@@ -1,0 +1,63 @@
+// Turning a model into a mesh, a point cloud or a volume. Each covers the testbed's crop box, or
+// without one the middle of the model, out to the cameras. `scene` may be null; if it is not, its
+// training cameras look at the model.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "hashlight/mesh.h"
+#include "hashlight/progress.h"
+#include "hashlight/testbed.h"
+
+namespace hashlight {
+
+inline constexpr int kMinResolution = 16, kMaxMeshResolution = 2048, kMaxVolumeResolution = 1024;
+inline constexpr int kMinTextureSize = 64, kMaxTextureSize = 8192;
+inline constexpr int kMaxViews = 1000, kMaxSmoothing = 16;
+inline constexpr float kUsualDensityThreshold = 2.5F;
+
+struct SurfaceOptions {
+  int resolution = 512;  ///< Cells along the longest side.
+  /// If set, the surface is where the density's natural logarithm has this value, as in
+  /// instant-ngp. Otherwise it is where rendered depth says.
+  std::optional<float> density_threshold;
+  int views = 48;     ///< The most views to render.
+  int smoothing = 1;  ///< Passes over the field.
+  /// Pieces with less than this share of all faces are dropped.
+  float min_fragment = 0.002F;
+};
+
+struct MeshOptions {
+  SurfaceOptions surface;
+  int max_faces = 200'000;  ///< 0 keeps all.
+  int texture_size = 2048;  ///< 0 gives vertex colours.
+};
+
+struct PointOptions {
+  SurfaceOptions surface;
+  int max_points = 1'000'000;  ///< 0 keeps all.
+};
+
+/// Throws `Error` if an option is out of range or there is no surface.
+Mesh make_mesh(Testbed& testbed, const Scene* scene, const MeshOptions& options = {},
+               const OnProgress& progress = {});
+Mesh make_points(Testbed& testbed, const Scene* scene, const PointOptions& options = {},
+                 const OnProgress& progress = {});
+
+/// Samples at the centres of cubic cells, with x changing fastest and z slowest.
+struct VolumeLayout {
+  Vector3<int> size;
+  Vec3d first;  ///< The place of the first sample.
+  Mat3d steps;  ///< From one sample to the next along x, y and z.
+};
+
+/// Writes the density, per unit of the dataset, by the extension: as floats in .nrrd (with a
+/// header) or .raw (without), or as each cell's opacity in NAME_0000.png and on, one for each z.
+VolumeLayout save_volume(Testbed& testbed, const std::filesystem::path& file, int resolution,
+                         const OnProgress& progress = {});
+/// Throws now if `save_volume` would fail later.
+void check_volume_writable(const std::filesystem::path& file);
+
+}  // namespace hashlight

@@ -1,0 +1,86 @@
+#include "geometry/paint.h"
+
+#include "geometry/parallel.h"
+#include "geometry/views.h"
+#include "hashlight/evaluation.h"
+#include "scene/photo.h"
+
+namespace hashlight {
+namespace {
+
+constexpr float kMaxColorSide = 2048;
+
+/// Adds the picture's bilinear colour at a place to `sum`.
+void add_sample(const Picture& picture, Vec2 place, float weight, Rgba& sum) {
+  const float x = clamp(place.x - 0.5F, 0.0F, picture.width - 1.0F);
+  const float y = clamp(place.y - 0.5F, 0.0F, picture.height - 1.0F);
+  const auto left = static_cast<int>(x);
+  const auto top = static_cast<int>(y);
+  for (const int down : {0, 1}) {
+    for (const int right : {0, 1}) {
+      const float share = weight * std::abs(left + 1 - right - x) * std::abs(top + 1 - down - y);
+      const Rgba& pixel = picture.pixels[lesser(top + down, picture.height - 1) * picture.width +
+                                         lesser(left + right, picture.width - 1)];
+      sum = {sum.rgb + pixel.rgb * share, sum.alpha + pixel.alpha * share};
+    }
+  }
+}
+
+/// How much a view's pixel says about a point. It is 0 if something else shows there, and is high
+/// for a near view from the front.
+float view_weight(const DepthView& view, const SurfacePoint& point, Vec3 seen, float tolerance) {
+  const Pinhole& pinhole = view.pinhole();
+  const int pixel = pinhole.pixel_at(seen);
+  if (pixel < 0) return 0;
+  const float match = 1 - std::abs(view.depth(pixel) - seen.z) * view.facing(pixel) / tolerance;
+  if (!(match > 0)) return 0;
+  const float cosine = dot(point.normal, normalize(pinhole.position - point.position));
+  // Views fade out at their borders, which would otherwise show as seams.
+  const float border = lesser(lesser(seen.x, pinhole.width - seen.x) / pinhole.width,
+                              lesser(seen.y, pinhole.height - seen.y) / pinhole.height);
+  return match * lesser(20 * border, 1.0F) * square(square(greater(cosine, 0.05F))) /
+         square(seen.z);
+}
+
+}  // namespace
+
+std::vector<Srgb8> Painter::paint(std::span<const SurfacePoint> points, float spacing,
+                                  const Stage& stage) const {
+  // Colours are premultiplied, so alpha sums the weights.
+  std::vector<Rgba> sums(points.size());
+  for (std::size_t index = 0; index < views.size(); ++index) {
+    stage.reach(index, views.size());
+    const DepthView& view = views[index];
+    const float most = kMaxColorSide / greater(view.pinhole().width, view.pinhole().height);
+    const float zoom = std::min({1 / spacing, view.photo_zoom(), most});
+    const Picture picture = testbed.render(rescaled(view.camera(), zoom), kFastRender);
+    parallel_for(points.size(), 1 << 12, [&](std::size_t i) {
+      const Vec3 seen = view.pinhole().project(points[i].position);
+      const float weight = view_weight(view, points[i], seen, tolerance);
+      if (weight > 0) add_sample(picture, Vec2{seen.x, seen.y} * zoom, weight, sums[i]);
+    });
+  }
+
+  // What no view sees gets the network's colour, as if looked at head-on.
+  const auto is_unseen = [](const Rgba& sum) { return sum.alpha < 1e-30F; };
+  std::vector<Vec3d> unseen;
+  std::vector<Vec3> directions;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!is_unseen(sums[i])) continue;
+    unseen.push_back(region.to_dataset(points[i].position));
+    directions.push_back(region.axes.as<float>() * -points[i].normal);
+  }
+  const std::vector<Vec3> guesses = testbed.colors(unseen, directions);
+
+  std::vector<Srgb8> colors;
+  colors.reserve(points.size());
+  auto guess = guesses.begin();
+  for (const Rgba& sum : sums) {
+    const Vec3 color = is_unseen(sum) ? *guess++ : sum.rgb / sum.alpha;
+    colors.push_back({quantize<std::uint8_t>(color.x), quantize<std::uint8_t>(color.y),
+                      quantize<std::uint8_t>(color.z)});
+  }
+  return colors;
+}
+
+}  // namespace hashlight

@@ -1,0 +1,22 @@
+// Choosing and rendering the views that a surface is fused from and painted by.
+#pragma once
+
+#include <vector>
+
+#include "geometry/depth_view.h"
+#include "hashlight/progress.h"
+
+namespace hashlight {
+
+/// A rotation whose z is the unit vector `z`, and whose y is as near to `up` as it can be.
+Mat3d rotation_with_z(Vec3d z, Vec3d up);
+
+/// The same pinhole view with `factor` times the pixels along each side.
+Camera rescaled(Camera camera, float factor);
+
+/// Renders up to `count` well-spread views of the region, with about a pixel for each cell: those
+/// of the scene's training cameras, or without them views around the home view.
+std::vector<DepthView> render_views(Testbed& testbed, const Scene* scene, const Region& region,
+                                    int count, const OnProgress& progress);
+
+}  // namespace hashlight
