@@ -32,8 +32,11 @@ std::string loader_notes(const Scene& scene);
 /// A short name for a model, such as "lego": that of its snapshot, or else of its scene.
 std::string model_name(const TestbedSetup& setup);
 
-/// `NAME.hlight`, or if that exists the first of `NAME-2.hlight`, `NAME-3.hlight`... that does not.
-std::filesystem::path unused_snapshot_path(const std::string& name);
+/// `NAME.EXTENSION`, or if that exists the first of `NAME-2.EXTENSION`... that does not.
+std::filesystem::path unused_path(const std::string& name, const std::string& extension);
+inline std::filesystem::path unused_snapshot_path(const std::string& name) {
+  return unused_path(name, ".hlight");
+}
 
 /// Throws now if a snapshot could not be saved as `file` later. `Testbed::save_snapshot` writes
 /// instant-ngp's format if the name ends in .ingp or .msgpack, and else ours.

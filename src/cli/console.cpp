@@ -3,7 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <cstdio>
+
+#include "hashlight/error.h"
 
 namespace hashlight {
 namespace {
@@ -19,13 +23,42 @@ std::string bar(double share) {
   return cells;
 }
 
+std::atomic<int>& pending_signal() {
+  static constinit std::atomic<int> signal = 0;
+  return signal;
+}
+
+/// Leaves alone a signal that the program was told to ignore.
+void on_interrupt(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) continue;
+    action.sa_handler = handler;
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    sigaction(signal, &action, nullptr);
+  }
+}
+
 }  // namespace
+
+InterruptGuard::InterruptGuard() {
+  on_interrupt([](int signal) { pending_signal() = signal; });
+}
+
+InterruptGuard::~InterruptGuard() {
+  on_interrupt(SIG_DFL);
+  if (pending_signal() != 0) static_cast<void>(std::raise(pending_signal()));
+}
 
 Progress::Progress(std::string task)
     : task_(std::move(task)), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
-Progress::~Progress() {
+Progress::~Progress() { wipe(); }
+
+void Progress::wipe() {
   if (on_terminal_ && shown_) static_cast<void>(std::fputs(kWipeLine, stderr));
+  shown_ = false;
 }
 
 void Progress::update(double share, std::string_view detail) {
@@ -41,7 +74,10 @@ void Progress::update(double share, std::string_view detail) {
 }
 
 OnProgress Progress::listener() {
-  return [this](std::string_view stage, double share) { update(share, stage); };
+  return [this](std::string_view stage, double share) {
+    if (pending_signal() != 0) throw Error("interrupted");
+    update(share, stage);
+  };
 }
 
 }  // namespace hashlight

@@ -22,17 +22,21 @@ fs::path find_demo_scene() {
 }  // namespace
 
 Inputs choose_inputs(const Options& options) {
-  Inputs inputs{.scene = {}, .snapshot = options.snapshot, .network = options.setup.network};
+  Inputs inputs{.scene = {},
+                .snapshot = options.snapshot,
+                .network = options.setup.network,
+                .camera_path = options.camera_path};
   for (const fs::path& file : options.files) inputs.add(file);
   if (inputs.scene.empty() && inputs.snapshot.empty()) inputs.scene = find_demo_scene();
   return inputs;
 }
 
-std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions options) {
+std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions options,
+                                        const CaptureOptions& capture) {
   if (path.empty()) return nullptr;
   Progress progress("loading");
   options.progress = progress.listener();
-  return std::make_shared<const Scene>(load_scene(path, options));
+  return std::make_shared<const Scene>(open_scene(path, options, capture));
 }
 
 void tell_loader_notes(const Scene& scene) { fmt::print(stderr, "{}", loader_notes(scene)); }

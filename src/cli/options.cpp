@@ -1,11 +1,12 @@
 #include "cli/options.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <map>
-#include <sstream>
+#include <climits>
+
+#include "cli/flag_values.h"
 
 namespace hashlight {
 namespace {
@@ -30,20 +31,6 @@ CLI::Validator not_empty() {
   return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};
 }
 
-Vec3 parse_background(const std::string& text) {
-  if (text == "black") return {0, 0, 0};
-  if (text == "white") return {1, 1, 1};
-  std::istringstream stream(text);
-  Vec3 color;
-  char first = 0, second = 0;
-  stream >> color.x >> first >> color.y >> second >> color.z;
-  if (!stream || !stream.eof() || first != ',' || second != ',' ||
-      std::min({color.x, color.y, color.z}) < 0 || std::max({color.x, color.y, color.z}) > 1) {
-    throw CLI::ValidationError("--background", "give black, white, or R,G,B from 0 to 1");
-  }
-  return color;
-}
-
 /// Declares the flags, a heading at a time, each bound to its place in `Options`.
 class Flags {
  public:
@@ -52,13 +39,17 @@ class Flags {
     declare_training();
     declare_window();
     declare_results();
+    declare_screenshots();
+    declare_video();
     declare_rendering();
+    declare_look();
+    declare_unsupported();
   }
 
  private:
   void declare_opening() {
     app_.add_option("FILE", options_.files,
-                    "A scene (folder or camera file), a snapshot or a network config")
+                    "A scene, photos, a video, a snapshot, a network config or a camera path")
         ->type_name("")
         ->check(not_empty());
     heading("Opening");
@@ -73,6 +64,8 @@ class Flags {
         ->transform(between(1, 1024));
     value("--holdout", "N", options_.scene.holdout, "Leave out every Nth photo, to evaluate on")
         ->transform(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
+    value("--capture_frames", "N", options_.capture.video_frames, "The most to take from a video")
+        ->transform(between(3, 2000));
     app_.add_flag("--inspect", options_.inspect, "Print the scene as JSON and do nothing else");
     app_.add_option("--mode")
         ->description("The only mode; for instant-ngp's old commands")
@@ -81,19 +74,26 @@ class Flags {
   }
 
   void declare_training() {
-    static const std::map<std::string, BackendChoice> backends{{"auto", BackendChoice::kAuto},
-                                                               {"cuda", BackendChoice::kCuda},
-                                                               {"cpu", BackendChoice::kCpu}};
     heading("Training");
-    call<std::string>(
-        "--backend", "auto|cuda|cpu", "What trains and renders",
-        [this](const std::string& name) { options_.setup.backend = backends.at(name); })
-        ->check(CLI::IsMember({"auto", "cuda", "cpu"}).description(""));
+    choice<BackendChoice>("--backend", {"auto", "cuda", "cpu"}, "What trains and renders",
+                          [this](auto backend) { options_.setup.backend = backend; });
+    value("--max_device_mib", "N", options_.setup.max_device_mib, "The most GPU memory to use")
+        ->transform(between(1, 1e9));
     auto* steps = value("--n_steps", "N", options_.budget.steps, "Train for N steps");
     auto* seconds = value("--seconds", "S", options_.budget.seconds, "Train for S seconds");
     steps->transform(between(0, 1e9));
     seconds->transform(between(0, 1e9));
     value("--seed", "N", options_.setup.seed, "Seed the initial weights and the choice of rays");
+    value("--near_distance", "X", options_.near_distance, "Learn little this near the cameras")
+        ->transform(between(0, 1e3));
+    app_.add_flag_callback(
+        "--nerf_compatibility",
+        [this] {  // First, so that --set has the last word.
+          std::vector<std::string>& overrides = options_.setup.overrides;
+          overrides.insert(overrides.begin(),
+                           {"training.random_background=false", "training.distortion=0"});
+        },
+        "Train over black, on the plain loss");
     auto* train = toggle("--train", options_.train, true, "Train a snapshot as the window opens");
     toggle("--no-train", options_.train, false, "Do not train, or open the window paused")
         ->excludes(train, steps, seconds);
@@ -103,34 +103,83 @@ class Flags {
     heading("Window");
     auto* gui = toggle("--gui", options_.gui, true, "Open the window, or fail without a display");
     toggle("--no-gui", options_.gui, false, "Run without the window")->excludes(gui);
-    value("--width,--screenshot_w", "N", options_.width, "Of the window and of screenshots")
+    value("--width,--screenshot_w", "N", options_.width, "Of the window, screenshots and video")
         ->transform(between(1, kMaxPictureSide));
-    value("--height,--screenshot_h", "N", options_.height, "Of the window and of screenshots")
+    value("--height,--screenshot_h", "N", options_.height, "Of the window, screenshots and video")
         ->transform(between(1, kMaxPictureSide));
   }
 
   void declare_results() {
     heading("Results");
-    path("--save_snapshot", options_.save_snapshot, "Save the model as this .hlight file");
+    path("--save_snapshot", options_.save_snapshot, "Save as .hlight, .ingp or .msgpack");
     app_.add_flag("--no_optimizer_state", options_.no_optimizer_state, "Save a smaller snapshot");
     path("--test_transforms", options_.test_transforms, "Evaluate on this camera file's photos");
-    auto* folder = path("--screenshot_dir", options_.screenshot_dir, "Write the views here as PNG");
+    path("--report", options_.report, "Write times and scores as JSON");
+    app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");
+    app_.add_flag("--profile", options_.profile, "Time each stage; slows training");
+  }
+
+  void declare_screenshots() {
+    heading("Screenshots");
+    auto* folder = path("--screenshot_dir", options_.screenshot_dir, "Write the views here");
     auto* cameras = path("--screenshot_transforms", options_.screenshot_transforms,
                          "Take the screenshots from this camera file's frames");
     cameras->needs(folder);
     value("--screenshot_frames", "N", options_.screenshot_frames, "Only these frames, from 0")
         ->transform(between(0, 1e9))
         ->needs(cameras);
-    path("--report", options_.report, "Write times and scores as JSON");
-    app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");
-    app_.add_flag("--profile", options_.profile, "Time each stage; slows training");
+    value("--screenshot_format", "png|exr", options_.screenshot_format, "Default png")
+        ->check(CLI::IsMember({"png", "exr"}).description(""))
+        ->needs(folder);
+    app_.add_flag("--screenshot_depth", options_.screenshot_depth, "Also write depth as EXR")
+        ->needs(folder);
+    app_.add_flag("--screenshot_normals", options_.screenshot_normals, "Also write normals as EXR")
+        ->needs(folder);
+  }
+
+  void declare_video() {
+    VideoOptions& video = options_.video;
+    heading("Video");
+    const auto film = [this](const std::string& /*path*/) { options_.films = true; };
+    path("--video_camera_path", options_.camera_path, "Film along this path")->each(film);
+    path("--video_output", options_.video_output, "An .mp4, or .png or .exr frames; no path orbits")
+        ->each(film);
+    value("--video_fps", "X", options_.video_fps, "Frames a second")
+        ->transform(between(0.01, 1000));
+    value("--video_n_seconds", "S", video.seconds, "Play the path in this time")
+        ->transform(between(0.001, 1e5));
+    value("--video_spp", "N", video.render.samples_per_pixel, "Samples a pixel")
+        ->transform(between(1, 4096));
+    value("--video_shutter", "X", video.shutter, "Motion blur, as a share of a frame")
+        ->transform(between(0, 1));
+    value("--video_crf", "N", video.crf, "0 is the best quality, 51 the smallest file")
+        ->transform(between(0, 51));
+    app_.add_flag("--video_camera_smoothing", video.smooth_camera, "Let the camera trail the path");
+    call<std::pair<int, int>>("--video_render_range", "FIRST LAST", "Only these frames; -1 is open",
+                              [&video](std::pair<int, int> range) {
+                                video.first_frame = std::max(range.first, 0);
+                                if (range.second >= 0) video.last_frame = range.second;
+                                if (video.first_frame <= video.last_frame.value_or(INT_MAX)) return;
+                                throw CLI::ValidationError("--video_render_range", "it is empty");
+                              })
+        ->transform(between(-1, 1e9));
   }
 
   void declare_rendering() {
     heading("Rendering");
     call<std::string>(
-        "--background", "black|white|R,G,B", "Behind the scene",
-        [this](const std::string& text) { options_.background = parse_background(text); });
+        "--background", "black|white|R,G,B", "Behind the scene", [this](const std::string& text) {
+          options_.background =
+              valid(parse_color(text), "--background", "black, white, or R,G,B from 0 to 1");
+        });
+    app_.add_flag("--transparent", options_.transparent, "Keep alpha in screenshots and frames");
+    call<std::string>(
+        "--crop", "X0,Y0,Z0,X1,Y1,Z1|none", "Show only this box", [this](const std::string& text) {
+          options_.sets_crop = true;
+          if (text == "none") return;
+          options_.crop =
+              valid(parse_box(text), "--crop", "the lowest corner, then the highest; or none");
+        });
     auto* snap =
         app_.add_flag("--snap_to_pixel_centers")->description("Send all through the centre");
     call<int>("--screenshot_spp", "N", "Samples spread over a pixel", [this, snap](int samples) {
@@ -143,6 +192,55 @@ class Flags {
     render_setting("--render_step_scale", &RenderOptions::step_scale,
                    "Multiply the step along rays")
         ->transform(between(0.1, 64));
+  }
+
+  void declare_look() {
+    render_setting("--exposure", &RenderOptions::exposure, "Brighten by X stops")
+        ->transform(between(-32, 32));
+    choice<ToneCurve>("--tone_curve", {"none", "aces", "hable", "reinhard"}, "For bright light",
+                      [this](auto curve) { set_render(&RenderOptions::tone_curve, curve); });
+    choice<RenderMode>(
+        "--render_mode",
+        {"color", "depth", "normals", "positions", "opacity", "cost", "slice", "occupancy"},
+        "What pictures show", [this](auto mode) { set_render(&RenderOptions::mode, mode); });
+    auto* focus = render_setting("--focus_distance", &RenderOptions::focus_distance,
+                                 "To the plane of focus, or the slice");
+    focus->transform(between(1e-9, 1e12));
+    render_setting("--aperture", &RenderOptions::aperture, "The lens's radius")
+        ->transform(between(0, 1e12))
+        ->needs(focus);
+  }
+
+  /// instant-ngp's flags for what Hashlight does not do. They are refused by name, and not listed.
+  void declare_unsupported() {
+    heading("");
+    for (const char* name : {"--sharpen", "--train_mode", "--rfl_warmup_steps", "--vr",
+                             "--rflrelax_begin_step", "--rflrelax_end_step", "--second_window"}) {
+      app_.add_flag_callback(name, [name] {
+        throw CLI::ValidationError(name, "Hashlight has no such feature; leave the flag out");
+      });
+    }
+  }
+
+  template <typename T>
+  static T valid(const std::optional<T>& parsed, const char* name, const std::string& wanted) {
+    if (!parsed) throw CLI::ValidationError(name, "give " + wanted);
+    return *parsed;
+  }
+
+  /// `words` are in the order of the enumeration.
+  template <typename Enum>
+  void choice(const char* name, const std::vector<std::string>& words, const char* help,
+              const std::function<void(Enum)>& take) {
+    const std::string placeholder = fmt::format("{}", fmt::join(words, "|"));
+    call<std::string>(name, placeholder.c_str(), help, [=](const std::string& word) {
+      take(static_cast<Enum>(std::ranges::find(words, word) - words.begin()));
+    })->check(CLI::IsMember(words).description(""));
+  }
+
+  template <typename T>
+  void set_render(T RenderOptions::*setting, T to) {
+    options_.careful_render.*setting = options_.fast_render.*setting = to;
   }
 
   void heading(const std::string& title) { app_.option_defaults()->group(title); }
@@ -168,9 +266,8 @@ class Flags {
   }
 
   CLI::Option* render_setting(const char* name, float RenderOptions::*setting, const char* help) {
-    return call<float>(name, "X", help, [this, setting](float number) {
-      options_.careful_render.*setting = options_.fast_render.*setting = number;
-    });
+    return call<float>(name, "X", help,
+                       [this, setting](float number) { set_render(setting, number); });
   }
 
   CLI::App& app_;
@@ -194,7 +291,7 @@ void respell(std::string& argument, const CLI::App& app) {
 }  // namespace
 
 std::optional<Options> parse_command_line(std::vector<std::string> arguments) {
-  CLI::App app("Trains a neural radiance field from posed photos, and shows it.", "hashlight");
+  CLI::App app("Trains a neural radiance field from photos or a video, and shows it.", "hashlight");
   app.set_version_flag("-v,--version", "hashlight " HASHLIGHT_VERSION);
   app.footer("With no scene or snapshot it opens the demo scene. In flags, - and _ are the same.");
   app.get_formatter()->column_width(42);

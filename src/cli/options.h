@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "hashlight/capture.h"
 #include "hashlight/error.h"
-#include "hashlight/evaluation.h"
+#include "hashlight/video.h"
 
 namespace hashlight {
 
@@ -14,18 +15,25 @@ namespace hashlight {
 struct Options {
   std::vector<std::filesystem::path> files;  ///< Of any kind, to be told apart by content.
   std::filesystem::path snapshot;
+  std::filesystem::path camera_path;  ///< Once the files are sorted, also one given among them.
   SceneOptions scene;
+  CaptureOptions capture;
   bool inspect = false;
 
   TestbedSetup setup;  ///< Without the scene and the snapshot.
   Budget budget;
-  std::optional<bool> train;  ///< --train or --no-train.
-  std::optional<bool> gui;    ///< --gui or --no-gui.
+  std::optional<double> near_distance;  ///< In the model's units.
+  std::optional<bool> train;            ///< --train or --no-train.
+  std::optional<bool> gui;              ///< --gui or --no-gui.
   std::optional<int> width, height;
 
+  /// Both carry the look that was asked for, such as exposure, which scores must not.
   RenderOptions careful_render = kCarefulRender;
   RenderOptions fast_render = kFastRender;
   Vec3 background;
+  bool transparent = false;
+  bool sets_crop = false;
+  std::optional<CropBox> crop;
 
   std::filesystem::path save_snapshot;
   bool no_optimizer_state = false;
@@ -33,6 +41,14 @@ struct Options {
   std::filesystem::path screenshot_dir;
   std::filesystem::path screenshot_transforms;
   std::vector<std::size_t> screenshot_frames;
+  std::string screenshot_format = "png";
+  bool screenshot_depth = false, screenshot_normals = false;
+
+  bool films = false;
+  std::filesystem::path video_output;
+  VideoOptions video;  ///< Without the size, the rate and the look, which other members hold.
+  std::optional<double> video_fps;
+
   std::filesystem::path report;
   bool time_frames = false;
   bool profile = false;
@@ -40,7 +56,7 @@ struct Options {
   bool has_budget() const { return budget.steps || budget.seconds; }
   /// Whether something is to be written or measured once training is over.
   bool has_outputs() const {
-    return !save_snapshot.empty() || !test_transforms.empty() || !screenshot_dir.empty() ||
+    return !save_snapshot.empty() || !test_transforms.empty() || !screenshot_dir.empty() || films ||
            !report.empty() || time_frames || profile;
   }
 };

@@ -3,13 +3,14 @@
 #include <future>
 
 #include "cli/console.h"
+#include "cli/film.h"
 #include "cli/opening.h"
 #include "cli/report.h"
 #include "cli/views.h"
 #include "cli/window.h"
 #include "core/fail.h"
-#include "core/file.h"
 #include "scene/inspect.h"
+#include "testbed/viewpoints.h"
 
 namespace hashlight {
 namespace {
@@ -26,54 +27,32 @@ void inspect(const Inputs& inputs, const Options& options) {
     fail("{}: --inspect describes a scene, not a snapshot; name a folder or a camera file",
          inputs.snapshot.string());
   }
-  const auto scene = read_scene(inputs.scene, options.scene);
+  const auto scene = read_scene(inputs.scene, options.scene, options.capture);
   tell_loader_notes(*scene);
   fmt::print("{}", inspect_json(*scene));
-}
-
-/// Nothing for a file that is absent or that the program cannot open.
-std::optional<FileKind> kind_of_existing(const fs::path& file) {
-  std::error_code missing;
-  if (!fs::is_regular_file(file, missing)) return std::nullopt;
-  try {
-    return file_kind(file);
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
-/// Goes by content, since a scene's folder or a config's `parent` brings in files not named here.
-void keep_if_input(const fs::path& output, std::optional<FileKind> replaceable) {
-  if (const auto kind = kind_of_existing(output); kind && kind != replaceable) {
-    fail("{}: is an input file and would be replaced; choose another output", output.string());
-  }
-}
-
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  return !fs::is_other(a) &&
-         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
-}
-
-void check_outputs(const Options& options) {
-  const fs::path &snapshot = options.save_snapshot, &report = options.report;
-  keep_if_input(snapshot, FileKind::kSnapshot);
-  keep_if_input(report, std::nullopt);
-  if (!snapshot.empty()) check_snapshot_writable(snapshot);
-  if (!report.empty()) check_writable(report);
-  if (!snapshot.empty() && !report.empty() && is_same_file(snapshot, report)) {
-    fail("{}: the report would replace the snapshot; give each its own name", report.string());
-  }
 }
 
 TestbedSetup load(const Inputs& inputs, const Options& options) {
   // Starting a GPU takes about as long as decoding the photos.
   auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
   TestbedSetup setup = options.setup;
-  setup.scene = read_scene(inputs.scene, options.scene);
+  setup.scene = read_scene(inputs.scene, options.scene, options.capture);
   setup.snapshot = inputs.snapshot;
   setup.network = inputs.network;
   device.get();
   return setup;
+}
+
+/// Applies the flags that are stated against the model's frame, which is only known now.
+std::unique_ptr<Testbed> make_testbed(const TestbedSetup& setup, const Options& options) {
+  auto testbed = std::make_unique<Testbed>(setup);
+  if (options.sets_crop) testbed->set_crop(options.crop);
+  if (options.near_distance && setup.scene) {
+    const double share =
+        *options.near_distance / Viewpoints::of(*setup.scene, testbed->framing()).distance;
+    testbed->configure({fmt::format("training.near_distance={}", std::min(share, 2.0))});
+  }
+  return testbed;
 }
 
 /// A scene trains unless told not to; a snapshot only when told to.
@@ -92,9 +71,11 @@ class Run {
       : options_(options),
         since_start_(since_start),
         setup_(load(inputs, options)),
-        testbed_(std::make_unique<Testbed>(setup_)),
+        testbed_(make_testbed(setup_, options)),
         views_(plan_views(options, setup_.scene.get(), testbed_->home_view())),
         first_step_(testbed_->stats().step) {
+    check_snapshot_format(options.save_snapshot, *testbed_);
+    if (options.films) film_.emplace(options, *testbed_, setup_.scene.get(), views_.sources);
     check_outputs(options);  // Again: the folders made for one output may now block another.
     report_.device = testbed_->device();
     report_.load_seconds = since_start.seconds();
@@ -144,6 +125,9 @@ class Run {
     for (const auto& cameras : views_.camera_files) tell_loader_notes(*cameras);
     const auto& [backend, name, reason] = report_.device;
     note("backend: {} ({}){}{}", backend, name, reason.empty() ? "" : ": ", reason);
+    if (const double share = testbed_->resident_share(); training && share < 1) {
+      note("{:.0f}% of the photos fit on the device at a time, so they take turns", 100 * share);
+    }
     testbed_->set_profiling(options_.profile);
     report_.startup_seconds = since_start_.seconds();
   }
@@ -174,29 +158,30 @@ class Run {
       testbed_->save_snapshot(snapshot, !options_.no_optimizer_state);
       fmt::print("saved {}\n", snapshot.string());
     }
-    report_.evaluation = render("evaluating", views_.held_out, options_.careful_render);
-    render("rendering", views_.screenshots, options_.careful_render);
+    report_.evaluation = score(views_.held_out, options_.careful_render);
     if (!options_.screenshot_dir.empty()) {
+      write_screenshots(*testbed_, views_, options_);
       fmt::print("wrote screenshots to {}\n", options_.screenshot_dir.string());
     }
     if (options_.time_frames) measure_frames();
     report_.peak_device_mib = testbed_->peak_device_mib();
     print_report(report_);
     if (!options_.report.empty()) write_report(options_.report, report_);
+    if (film_) film_->render(*testbed_);
   }
 
-  Evaluation render(const char* task, std::span<const View> views, const RenderOptions& settings) {
-    Progress progress(task);
-    return evaluate(*testbed_, views, {settings, options_.background, progress.listener()});
+  Evaluation score(std::span<const View> views, const RenderOptions& settings) {
+    Progress progress("evaluating");
+    return evaluate(*testbed_, views,
+                    {without_look(settings), options_.background, progress.listener()});
   }
 
   void measure_frames() {
     std::vector<View> views = views_.held_out;
     for (View& view : views) view.screenshot.clear();
-    const RenderOptions& settings = options_.fast_render;
+    const RenderOptions settings = without_look(options_.fast_render);
     time_frames(*testbed_, std::span(views).first(1), settings);  // Allocates and warms the caches.
-    report_.frame = {time_frames(*testbed_, views, settings),
-                     render("evaluating", views, settings).mean.psnr};
+    report_.frame = {time_frames(*testbed_, views, settings), score(views, settings).mean.psnr};
     if (!options_.profile) return;
     // A pass of its own, since profiling slows the frames.
     testbed_->set_profiling(true);
@@ -215,18 +200,22 @@ class Run {
   TestbedSetup setup_;
   std::unique_ptr<Testbed> testbed_;
   ViewPlan views_;
+  std::optional<Film> film_;
   std::int64_t first_step_;
   Report report_;
 };
 
 }  // namespace
 
-void run(const Options& options, const Stopwatch& since_start) {
+void run(Options options, const Stopwatch& since_start) {
   const Inputs inputs = choose_inputs(options);
   if (options.inspect) return inspect(inputs, options);
   check_outputs(options);
   const bool in_window = options.gui != false && can_open_window();
   if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
+  // The window opens a path that is among the files. Without it, there is only filming.
+  options.camera_path = inputs.camera_path;
+  options.films |= !in_window && !inputs.camera_path.empty();
 
   Run job(inputs, options, since_start);
   in_window ? job.in_window() : job.headless();

@@ -5,8 +5,8 @@
 
 namespace hashlight {
 
-/// Does what the command line asks: loads, trains with or without the window, saves, evaluates and
-/// reports. Whatever can be refused is refused before training starts.
-void run(const Options& options, const Stopwatch& since_start);
+/// Does what the command line asks: loads, trains with or without the window, saves, evaluates,
+/// reports and films. Whatever can be refused is refused before training starts.
+void run(Options options, const Stopwatch& since_start);
 
 }  // namespace hashlight

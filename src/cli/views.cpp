@@ -4,9 +4,12 @@
 #include <cmath>
 #include <set>
 
+#include "capture/footage.h"
+#include "cli/console.h"
 #include "cli/opening.h"
 #include "core/fail.h"
 #include "core/file.h"
+#include "hashlight/view_files.h"
 
 namespace hashlight {
 namespace {
@@ -51,66 +54,82 @@ Camera sized(const Camera& camera, const Options& options) {
                       options.height ? *options.height : pixels(*options.width / aspect));
 }
 
-void add_photo_paths(const Scene& scene, std::set<fs::path>& photos) {
-  const fs::path folder =
-      fs::is_directory(scene.source) ? scene.source : scene.source.parent_path();
-  std::error_code missing;
-  for (const Frame& frame : scene.frames)
-    photos.insert(fs::canonical(folder / frame.image, missing));
+/// Whether screenshots are the files that `evaluate` writes.
+bool are_opaque_png(const Options& options) {
+  return options.screenshot_format == "png" && !options.transparent;
+}
+
+fs::path depth_file(const View& view) {
+  return fs::path(view.screenshot).replace_extension("depth.exr");
+}
+fs::path normals_file(const View& view) {
+  return fs::path(view.screenshot).replace_extension("normals.exr");
 }
 
 /// Names each screenshot after its photo. Photos in different folders may share a stem.
-void name_screenshots(std::span<View> views, const fs::path& folder,
-                      const std::set<fs::path>& photos) {
-  std::set<fs::path> taken;
+void name_screenshots(std::span<View> views, const Options& options, const SourceFiles& sources) {
+  std::set<std::string> taken;
   for (View& view : views) {
     const std::string stem = fs::path(view.name).stem().string();
-    view.screenshot = folder / (stem + ".png");
-    for (int number = 2; !taken.insert(view.screenshot).second; ++number) {
-      view.screenshot = folder / fmt::format("{}-{}.png", stem, number);
+    std::string name = stem;
+    for (int number = 2; !taken.insert(name).second; ++number) {
+      name = fmt::format("{}-{}", stem, number);
     }
-    check_writable(view.screenshot);
-    if (photos.contains(fs::weakly_canonical(view.screenshot))) {
-      fail("{}: a screenshot would replace this photo; choose another --screenshot_dir",
-           view.screenshot.string());
-    }
+    view.screenshot = options.screenshot_dir / (name + '.' + options.screenshot_format);
+    const auto check = [&](const fs::path& file) {
+      check_writable(file);
+      sources.keep_from(file, "--screenshot_dir");
+    };
+    check(view.screenshot);
+    if (options.screenshot_depth) check(depth_file(view));
+    if (options.screenshot_normals) check(normals_file(view));
   }
 }
 
 const Scene& open_camera_file(ViewPlan& plan, const fs::path& file, const Options& options,
                               bool photos_optional) {
+  // Cameras found now would be in a frame of their own.
+  if (!describes_cameras(file) && find_footage(file)) {
+    fail("{}: its pictures have no cameras; name a camera file", file.string());
+  }
   SceneOptions scene_options;
   scene_options.downscale = options.scene.downscale;
   scene_options.photos_optional = photos_optional;
-  return *plan.camera_files.emplace_back(read_scene(file, scene_options));
+  const Scene& cameras = *plan.camera_files.emplace_back(read_scene(file, scene_options));
+  plan.sources.add(cameras);
+  return cameras;
 }
 
-void plan_screenshots(ViewPlan& plan, const Options& options, const Scene* scene,
-                      const Camera& home) {
+void plan_screenshots(ViewPlan& plan, const Options& options, const Camera& home) {
   if (!options.screenshot_transforms.empty()) {
     const Scene& cameras = open_camera_file(plan, options.screenshot_transforms, options, true);
     plan.screenshots = chosen_views(cameras, options.screenshot_frames);
   } else if (plan.held_out.empty()) {
     plan.screenshots = {View{"home", home, nullptr, {}}};
-  } else if (options.width || options.height) {
+  } else if (options.width || options.height || !are_opaque_png(options) ||
+             options.careful_render != without_look(options.careful_render)) {
     plan.screenshots = plan.held_out;
   }
   for (View& view : plan.screenshots) {
     view.camera = sized(view.camera, options);
     view.photo = nullptr;
   }
-
-  std::set<fs::path> photos;
-  if (scene != nullptr) add_photo_paths(*scene, photos);
-  for (const auto& cameras : plan.camera_files) add_photo_paths(*cameras, photos);
-  name_screenshots(plan.screenshots.empty() ? plan.held_out : plan.screenshots,
-                   options.screenshot_dir, photos);
+  name_screenshots(plan.screenshots.empty() ? plan.held_out : plan.screenshots, options,
+                   plan.sources);
 }
 
 }  // namespace
 
+RenderOptions without_look(const RenderOptions& settings) {
+  return {.samples_per_pixel = settings.samples_per_pixel,
+          .snap_to_pixel_centers = settings.snap_to_pixel_centers,
+          .min_transmittance = settings.min_transmittance,
+          .step_scale = settings.step_scale};
+}
+
 ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& home) {
   ViewPlan plan;
+  if (scene != nullptr) plan.sources.add(*scene);
   if (!options.test_transforms.empty()) {
     // Where there are splits, scoring all frames would count training photos as held out.
     const Scene& cameras = open_camera_file(plan, options.test_transforms, options, false);
@@ -122,8 +141,29 @@ ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& ho
   if (options.time_frames && plan.held_out.empty()) {
     fail("--time_frames: there are no held-out views to time; add --holdout or --test_transforms");
   }
-  if (!options.screenshot_dir.empty()) plan_screenshots(plan, options, scene, home);
+  if (!options.screenshot_dir.empty()) plan_screenshots(plan, options, home);
   return plan;
+}
+
+void write_screenshots(Testbed& testbed, const ViewPlan& plan, const Options& options) {
+  Progress progress("rendering");
+  const RenderOptions& settings = options.careful_render;
+  if (are_opaque_png(options)) {
+    evaluate(testbed, plan.screenshots, {settings, options.background, progress.listener()});
+  }
+  const std::vector<View>& views = plan.screenshots.empty() ? plan.held_out : plan.screenshots;
+  double done = 0;
+  for (const View& view : views) {
+    progress.update(done++ / static_cast<double>(views.size()), view.name);
+    if (!are_opaque_png(options)) {
+      save_picture(view.screenshot, testbed.render(view.camera, settings),
+                   options.transparent ? std::nullopt : std::optional(options.background));
+    }
+    if (!options.screenshot_depth && !options.screenshot_normals) continue;
+    const SurfaceMap surface = testbed.render_surface(view.camera, settings);
+    if (options.screenshot_depth) save_depth(depth_file(view), surface);
+    if (options.screenshot_normals) save_normals(normals_file(view), surface);
+  }
 }
 
 }  // namespace hashlight

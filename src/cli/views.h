@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "cli/options.h"
+#include "cli/outputs.h"
 
 namespace hashlight {
 
@@ -13,10 +13,17 @@ struct ViewPlan {
   std::vector<View> screenshots;  ///< Those that need a render of their own.
   /// The camera files that were opened for the views, which point into them.
   std::vector<std::shared_ptr<const Scene>> camera_files;
+  SourceFiles sources;  ///< Of those and of the scene.
 };
+
+/// Leaves out exposure, tone curve, depth of field and false colours, which no photo has.
+RenderOptions without_look(const RenderOptions& settings);
 
 /// Throws `Error` unless every screenshot can be written without replacing a photo. `scene` may be
 /// null; `home` is for when screenshots are wanted and there is no other view.
 ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& home);
+
+/// Writes all that scoring the held-out views has not.
+void write_screenshots(Testbed& testbed, const ViewPlan& plan, const Options& options);
 
 }  // namespace hashlight

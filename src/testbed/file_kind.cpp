@@ -123,11 +123,11 @@ std::string model_name(const TestbedSetup& setup) {
   return name.empty() ? "model" : name;
 }
 
-fs::path unused_snapshot_path(const std::string& name) {
-  fs::path file = name + ".hlight";
+fs::path unused_path(const std::string& name, const std::string& extension) {
+  fs::path file = name + extension;
   std::error_code ignored;
   for (int number = 2; fs::exists(fs::symlink_status(file, ignored)); ++number) {
-    file = fmt::format("{}-{}.hlight", name, number);
+    file = fmt::format("{}-{}{}", name, number, extension);
   }
   return file;
 }
