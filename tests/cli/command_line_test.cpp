@@ -1,59 +1,10 @@
-// These run the real executable, on the CPU and with tiny budgets.
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "cli/fog_scene.h"
-#include "cli/process.h"
+#include "cli/command_line.h"
 
 namespace hashlight::testing {
 namespace {
 
 namespace fs = std::filesystem;
 using nlohmann::json;
-
-Arguments operator+(Arguments a, const Arguments& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
-}
-
-class CommandLine : public ::testing::Test {
- protected:
-  CommandLine() { write_fog_scene(dir); }
-
-  int run(const Arguments& arguments) {
-    Process process(Arguments{HASHLIGHT_EXECUTABLE} + arguments, dir.path());
-    const int exit_code = process.wait();
-    out = process.out();
-    err = process.err();
-    return exit_code;
-  }
-
-  ::testing::AssertionResult succeeds(const Arguments& arguments) {
-    if (run(Arguments{"--backend", "cpu"} + arguments) == 0) return ::testing::AssertionSuccess();
-    return ::testing::AssertionFailure() << err;
-  }
-
-  ::testing::AssertionResult trains(const Arguments& arguments) {
-    return succeeds(Arguments{"--n_steps", "3", "--set", "training.batch_size=1024", "--set",
-                              "marching.occupancy_resolution=32"} +
-                    arguments);
-  }
-
-  ::testing::AssertionResult refuses(const Arguments& arguments, std::string_view message,
-                                     int exit_code = 1) {
-    const int got = run(arguments);
-    if (got == exit_code && out.empty() && std::ranges::count(err, '\n') == 1 &&
-        contains(err, message)) {
-      return ::testing::AssertionSuccess();
-    }
-    return ::testing::AssertionFailure() << "exit " << got << ": " << out << err;
-  }
-
-  json report() const { return json::parse(read_text(dir / "report.json")); }
-
-  ScratchDir dir;
-  std::string out, err;
-};
 
 TEST_F(CommandLine, HelpAndVersionGoToStdout) {
   EXPECT_TRUE(succeeds({"--help"}));
@@ -72,6 +23,12 @@ TEST_F(CommandLine, AWrongCommandLineExitsWithTwo) {
                                                        {"--holdout", "1"},
                                                        {"--backend", "metal"},
                                                        {"--background", "1,2"},
+                                                       {"--crop", "0,0,0,1,1"},
+                                                       {"--crop", "0,0,0,1,-1,1"},
+                                                       {"--aperture", "1"},
+                                                       {"--tone_curve", "warm"},
+                                                       {"--video_render_range", "3", "2"},
+                                                       {"--sharpen", "0.5"},
                                                        {"--report", ""},
                                                        {"--scene", ""},
                                                        {"--mode", "sdf"},
@@ -102,7 +59,7 @@ TEST_F(CommandLine, BadOutputsAreRefusedBeforeTraining) {
   for (const char* flag : {"--save_snapshot", "--report", "--screenshot_dir"}) {
     EXPECT_TRUE(refuses(slow + Arguments{flag, "plain/below"}, "plain/below")) << flag;
   }
-  EXPECT_TRUE(refuses(slow + Arguments{"--screenshot_dir", "fog/photos"}, "replace this photo"));
+  EXPECT_TRUE(refuses(slow + Arguments{"--screenshot_dir", "fog/photos"}, "would be replaced"));
   for (const char* flag : {"--save_snapshot", "--report"}) {
     EXPECT_TRUE(refuses(slow + Arguments{flag, "fog/transforms.json"}, "is an input")) << flag;
     EXPECT_TRUE(refuses(slow + Arguments{flag, "x", "--screenshot_dir", "x"}, "is a folder"));

@@ -21,6 +21,7 @@ TEST(FileKind, ContentDecidesAndNamesDoNot) {
            {R"({"marching": {}})", FileKind::kNetworkConfig},
            {R"({"path": []})", FileKind::kCameraPath},
            {R"({"camera_path": []})", FileKind::kCameraPath},
+           {"\0\0\0 ftypisom"sv, FileKind::kScene},
            {"HLIGHT", FileKind::kSnapshot},
            {"\x1f\x8b\x08", FileKind::kSnapshot},
            {"\x78\x9c", FileKind::kSnapshot},

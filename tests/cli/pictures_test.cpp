@@ -1,0 +1,117 @@
+// The flags for screenshots, video and export.
+#include <thread>
+
+#include "cli/command_line.h"
+#include "support/environment.h"
+
+namespace hashlight::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kTwoKeys = R"({"duration_seconds": 1, "path": [
+    {"R": [1, 0, 0, 0], "T": [0.5, 0.5, 2], "fov": 30, "scale": 1, "slice": 0, "dof": 0},
+    {"R": [1, 0, 0, 0], "T": [0.6, 0.5, 2], "fov": 30, "scale": 1, "slice": 0, "dof": 0}]})";
+
+TEST_F(CommandLine, TheLookChangesScreenshotsAndNotScores) {
+  ASSERT_TRUE(trains({"fog", "--holdout", "9"}));
+  const auto shot = [&](const Arguments& look) {
+    EXPECT_TRUE(succeeds(Arguments{"fog", "fog.hlight", "--holdout", "9", "--report", "report.json",
+                                   "--screenshot_dir", "shots"} +
+                         look));
+    return read_file(dir / "shots/0.png");
+  };
+  const auto plain = shot({});
+  const double psnr = report()["psnr"];
+  for (const Arguments& look : std::vector<Arguments>{{"--exposure", "-1"},
+                                                      {"--tone_curve", "aces"},
+                                                      {"--render_mode", "opacity"},
+                                                      {"--aperture", "2", "--focus_distance", "1"},
+                                                      {"--transparent"}}) {
+    EXPECT_NE(shot(look), plain) << look[0];
+    EXPECT_EQ(report()["psnr"], psnr) << look[0];
+  }
+  EXPECT_TRUE(load_photo(dir / "shots/0.png").has_alpha);
+
+  shot({"--screenshot_format", "exr", "--screenshot_depth", "--screenshot_normals"});
+  for (const char* name : {"9.exr", "9.depth.exr", "9.normals.exr"}) {
+    EXPECT_EQ(load_photo(dir / "shots" / name).width, 16) << name;
+  }
+}
+
+TEST_F(CommandLine, ACropBoxIsSavedInEitherFormatAndCanBeLifted) {
+  const auto shows_left_edge = [&](const Arguments& arguments) {
+    EXPECT_TRUE(succeeds(arguments + Arguments{"--screenshot_dir", "shots", "--transparent"}));
+    const Photo shot = load_photo(dir / "shots/home.png");
+    EXPECT_GT(shot.at(12, 6).alpha, 0);
+    return shot.at(2, 6).alpha > 0;
+  };
+  for (const char* name : {"a.hlight", "a.ingp"}) {
+    ASSERT_TRUE(trains({"fog", "--crop", "-2,0,-2,2,2,2", "--save_snapshot", name}));
+    EXPECT_FALSE(shows_left_edge({name}));
+    EXPECT_TRUE(shows_left_edge({name, "--crop", "none"}));
+  }
+}
+
+TEST_F(CommandLine, InstantNgpsTrainingFlagsReachTheConfig) {
+  ASSERT_TRUE(trains(
+      {"fog", "--nerf_compatibility", "--near_distance", "0", "--set", "training.distortion=0.5"}));
+  const std::string snapshot = read_text(dir / "fog.hlight");
+  for (const char* entry :
+       {R"("random_background":false)", R"("near_distance":0.0)", R"("distortion":0.5)"}) {
+    EXPECT_TRUE(contains(snapshot, entry)) << entry;
+  }
+}
+
+TEST_F(CommandLine, BadVideosAndExportsAreRefusedBeforeTraining) {
+  const Arguments slow{"fog", "--seconds", "1000"};
+  EXPECT_TRUE(refuses(slow + Arguments{dir.write("none.json", R"({"path": []})")}, "no cameras"));
+  EXPECT_TRUE(refuses(slow + Arguments{"--video_output", "a.gif"}, "a.gif"));
+  EXPECT_TRUE(refuses(slow + Arguments{"--video_output", "fog/photos/%d.png"}, "be replaced"));
+  EXPECT_TRUE(
+      refuses(slow + Arguments{"--video_output", "a.png", "--video_render_range", "900", "-1"},
+              "only frames 0 to 479"));
+  EXPECT_TRUE(refuses(slow + Arguments{"--test_transforms", "fog/photos"}, "have no cameras"));
+  EXPECT_TRUE(refuses(
+      slow + Arguments{"--save_snapshot", "a.ingp", "--set", "rgb_network.n_extra_inputs=2"},
+      "a.ingp: instant-ngp keeps"));
+}
+
+TEST_F(CommandLine, APathIsFilmedAsFramesOrAsAVideoThatReplacesNothing) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  dir.write("path.json", kTwoKeys);
+  ASSERT_TRUE(trains({"fog", "--video_camera_path", "path.json", "--video_output", "out/%02d.png",
+                      "--width", "16", "--video_fps", "2", "--video_n_seconds", "3", "--video_spp",
+                      "2", "--video_render_range", "4", "-1", "--video_camera_smoothing"}));
+  EXPECT_EQ(std::distance(fs::directory_iterator(dir / "out"), {}), 2);
+  EXPECT_GT(load_photo(dir / "out/05.png").at(8, 9).rgb.x, 0);
+
+  dir.write("video.mp4", "precious");
+  ASSERT_TRUE(succeeds({"fog.hlight", "path.json", "--height", "18", "--video_fps", "5"}));
+  EXPECT_TRUE(contains(out, "wrote 5 frames to video-2.mp4"));
+  EXPECT_EQ(read_text(dir / "video.mp4"), "precious");
+}
+
+TEST_F(CommandLine, AnInterruptedVideoLeavesNoFile) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  ASSERT_TRUE(trains({"fog"}));
+  fs::create_directory(dir / "out");
+  {
+    Process filming({HASHLIGHT_EXECUTABLE, "fog.hlight", "--backend", "cpu", "--video_output",
+                     "out/a.mp4", "--width", "16", "--video_n_seconds", "10000"},
+                    dir.path());
+    const auto has_content = [](const fs::directory_entry& file) {
+      std::error_code gone;
+      return file.file_size(gone) > 0 && !gone;
+    };
+    while (filming.running() &&
+           std::none_of(fs::directory_iterator(dir / "out"), {}, has_content)) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    ASSERT_TRUE(filming.running()) << filming.err();
+  }
+  EXPECT_TRUE(fs::is_empty(dir / "out"));
+}
+
+}  // namespace
+}  // namespace hashlight::testing
