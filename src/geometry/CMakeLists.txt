@@ -11,6 +11,9 @@ hashlight_layer(geometry
     volume.cpp
   USES hashlight_testbed
   PRIVATE meshoptimizer::meshoptimizer PNG::PNG TinyGLTF::TinyGLTF)
+# Or comparisons of floats could not become vector selects.
+target_compile_options(hashlight_geometry PRIVATE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-fno-trapping-math>")
 
 if(HASHLIGHT_WITH_CUDA)
   target_sources(hashlight_geometry PRIVATE lattice/cuda.cu)

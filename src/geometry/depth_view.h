@@ -32,9 +32,11 @@ struct Pinhole {
 
   /// The index of the pixel that shows a projected point, or −1.
   int pixel_at(Vec3 seen) const {
-    const bool inside = seen.z > 0 && seen.x >= 0 && seen.x < static_cast<float>(width) &&
-                        seen.y >= 0 && seen.y < static_cast<float>(height);
-    return inside ? static_cast<int>(seen.y) * width + static_cast<int>(seen.x) : -1;
+    const float x = lesser(greater(0.0F, seen.x), static_cast<float>(width) - 0.01F);
+    const float y = lesser(greater(0.0F, seen.y), static_cast<float>(height) - 0.01F);
+    const float beyond = std::abs(seen.x - x) + std::abs(seen.y - y) + (seen.z > 0 ? 0.0F : 1.0F);
+    const int pixel = static_cast<int>(y) * width + static_cast<int>(x);
+    return beyond == 0 ? pixel : -1;
   }
 };
 

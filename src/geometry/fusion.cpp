@@ -26,32 +26,57 @@ Lattice blocks_at_surfaces(std::span<const DepthView> views, const Region& regio
   return Lattice(corners, backend).transposed(Kernel::cube(2, 1, 1));
 }
 
-/// What the views say about one block's samples.
+/// What the views say about one block's samples. Its loops have no branches, so they vectorise.
 class Ballot {
  public:
-  Ballot(Vec3i corner, float truncation) : corner_(corner.as<float>()), truncation_(truncation) {}
+  Ballot(Vec3i corner, float truncation)
+      : middle_(corner.as<float>() + kHalf), truncation_(truncation) {
+    for (int i = 0; i < kSamples; ++i) {
+      const Vec3 offset = SparseField::kSamples.offset(i).as<float>() - kHalf;
+      xs_[i] = offset.x;
+      ys_[i] = offset.y;
+      zs_[i] = offset.z;
+    }
+  }
 
   void ask(const DepthView& view) {
-    constexpr float kHalf = (kBlockSide - 1) / 2.0F;
-    if (view.hides({corner_ + kHalf, 1.74F * kHalf + kReach * truncation_})) {
-      each_sample([&](int sample) { vote(sample, -1, kHiddenWeight); });
+    if (view.hides({middle_, 1.74F * kHalf + kReach * truncation_})) {
+      hidden_weight_ += kHiddenWeight;
       return;
     }
-    const Pinhole& pinhole = view.pinhole();
-    const Vec3 first = pinhole.to_picture * (corner_ - pinhole.position);
-    each_sample([&](int sample) {
-      const Vec3 offset = SparseField::kSamples.offset(sample).as<float>();
-      const Vec3 seen = Pinhole::divided(first + pinhole.to_picture * offset);
-      const int pixel = pinhole.pixel_at(seen);
-      if (pixel >= 0) weigh(sample, (view.depth(pixel) - seen.z) / truncation_, view.facing(pixel));
-    });
+    const Pinhole pinhole = view.pinhole();
+    const Vec3 middle = pinhole.to_picture * (middle_ - pinhole.position);
+    std::array<int, kSamples> pixels;
+    SparseField::Block depths;
+    for (int i = 0; i < kSamples; ++i) {
+      const Vec3 seen =
+          Pinhole::divided(middle + pinhole.to_picture * Vec3{xs_[i], ys_[i], zs_[i]});
+      pixels[i] = pinhole.pixel_at(seen);
+      depths[i] = seen.z;
+    }
+    SparseField::Block gaps;
+    SparseField::Block facings;
+    for (int i = 0; i < kSamples; ++i) {
+      const int pixel = greater(pixels[i], 0);
+      gaps[i] = view.depth(pixel) - depths[i];
+      facings[i] = view.facing(pixel);
+    }
+    for (int i = 0; i < kSamples; ++i) {
+      const Vote vote = judge(gaps[i] / truncation_, facings[i]);
+      const float weight = pixels[i] >= 0 ? vote.weight : 0;
+      sums_[i] += vote.distance * weight;
+      weights_[i] += weight;
+    }
   }
 
   float result(int sample) const {
-    return weights_[sample] > 0 ? sums_[sample] / weights_[sample] : SparseField::kUnknown;
+    const float weight = weights_[sample] + hidden_weight_;
+    return weight > 0 ? (sums_[sample] - hidden_weight_) / weight : SparseField::kUnknown;
   }
 
  private:
+  static constexpr int kSamples = SparseField::kBlockSize;
+  static constexpr float kHalf = (kBlockSide - 1) / 2.0F;
   /// How far along its ray a pixel knows anything about the surface, in truncations.
   static constexpr float kReach = 2;
   /// A ray that passes a thin thing must not outvote those that hit it.
@@ -59,31 +84,24 @@ class Ballot {
   /// What no view can see is solid, which closes the holes in creases.
   static constexpr float kHiddenWeight = 1e-4F;
 
-  template <typename Visit>
-  static void each_sample(const Visit& visit) {
-    for (int sample = 0; sample < SparseField::kBlockSize; ++sample) visit(sample);
+  struct Vote {
+    float distance, weight;
+  };
+
+  /// `ahead` is how far a sample lies before the surface along the ray, in truncations.
+  static Vote judge(float ahead, float facing) {
+    const float distance = clamp(ahead * facing, -1.0F, 1.0F);  // To the surface's tangent plane.
+    const bool is_near = greater(std::abs(ahead) / kReach, std::abs(distance)) < 1;
+    const float near_weight = facing * lesser(1.0F, 2 + 2 * distance);
+    const float far_weight = ahead > 0 ? kClearWeight : kHiddenWeight;
+    return {ahead > -kReach ? distance : -1, is_near ? near_weight : far_weight};
   }
 
-  /// `ahead` is how far the sample lies before the surface along the ray, in truncations.
-  void weigh(int sample, float ahead, float facing) {
-    const float distance = ahead * facing;  // To the surface's tangent plane.
-    if (ahead > kReach || distance > 1) {
-      vote(sample, lesser(distance, 1.0F), kClearWeight);
-    } else if (ahead < -kReach || distance < -1) {
-      vote(sample, -1, kHiddenWeight);
-    } else {
-      vote(sample, distance, facing * lesser(1.0F, 2 + 2 * distance));
-    }
-  }
-
-  void vote(int sample, float distance, float weight) {
-    sums_[sample] += distance * weight;
-    weights_[sample] += weight;
-  }
-
-  Vec3 corner_;
+  Vec3 middle_;
   float truncation_;
+  SparseField::Block xs_, ys_, zs_;  ///< The samples, from the middle.
   SparseField::Block sums_{}, weights_{};
+  float hidden_weight_ = 0;  ///< Of the views that see none of the block.
 };
 
 }  // namespace

@@ -103,7 +103,7 @@ void simplify(Surface& surface, std::size_t max_faces, const Stage& stage) {
   constexpr double kLeastShare = 0.2;  // With less, a patch's fixed border takes the whole budget.
   constexpr int kMaxRounds = 4;
   // Patches all lose the same share, so the last pass needs room to favour the detailed ones.
-  const std::size_t roomy = greater<std::size_t>(2 * max_faces, 100'000);
+  const std::size_t roomy = greater<std::size_t>(3 * max_faces / 2, 100'000);
   float side = 96;
   for (int round = 0; round < kMaxRounds && surface.faces.size() > roomy * 5 / 4; ++round) {
     simplify_by_cubes(surface, greater(kLeastShare, 1.0 * roomy / surface.faces.size()), side);
