@@ -16,7 +16,7 @@ namespace hashlight {
 inline constexpr int kMinResolution = 16, kMaxMeshResolution = 2048, kMaxVolumeResolution = 1024;
 inline constexpr int kMinTextureSize = 64, kMaxTextureSize = 8192;
 inline constexpr int kMaxViews = 1000, kMaxSmoothing = 16;
-inline constexpr float kUsualDensityThreshold = 2.5F;
+inline constexpr float kUsualDensityThreshold = 2.5F, kMaxDensityThreshold = 15;
 
 struct SurfaceOptions {
   int resolution = 512;  ///< Cells along the longest side.
@@ -57,6 +57,8 @@ struct VolumeLayout {
 /// header) or .raw (without), or as each cell's opacity in NAME_0000.png and on, one for each z.
 VolumeLayout save_volume(Testbed& testbed, const std::filesystem::path& file, int resolution,
                          const OnProgress& progress = {});
+/// The file in which `save_volume` puts the samples of one z.
+std::filesystem::path slice_file(const std::filesystem::path& file, int z);
 /// Throws now if `save_volume` would fail later.
 void check_volume_writable(const std::filesystem::path& file);
 

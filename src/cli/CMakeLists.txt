@@ -2,9 +2,9 @@ find_package(CLI11 2.1 REQUIRED)
 
 hashlight_layer(cli
   SOURCES
-    console.cpp film.cpp flag_values.cpp opening.cpp options.cpp outputs.cpp report.cpp run.cpp
-    views.cpp
-  USES hashlight_media
+    console.cpp exports.cpp film.cpp flag_values.cpp opening.cpp options.cpp outputs.cpp report.cpp
+    run.cpp views.cpp
+  USES hashlight_geometry hashlight_media
   PRIVATE CLI11::CLI11)
 if(HASHLIGHT_VIEWER)
   target_sources(hashlight_cli PRIVATE window.cpp)

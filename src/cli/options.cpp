@@ -41,6 +41,7 @@ class Flags {
     declare_results();
     declare_screenshots();
     declare_video();
+    declare_exports();
     declare_rendering();
     declare_look();
     declare_unsupported();
@@ -163,6 +164,40 @@ class Flags {
                                 throw CLI::ValidationError("--video_render_range", "it is empty");
                               })
         ->transform(between(-1, 1e9));
+  }
+
+  void declare_exports() {
+    ExportOptions& exports = options_.exports;
+    SurfaceOptions& surface = exports.mesh.surface;
+    heading("Export");
+    app_.add_flag("--remove_floaters", options_.remove_floaters, "Erase them after training");
+    auto* mesh = path("--save_mesh", exports.mesh_file, "Write a mesh: .glb, .obj or .ply");
+    auto* points = path("--save_points", exports.points_file, "Write points: .ply, .glb or .obj");
+    auto* volume = path("--save_volume", exports.volume_file, "Write density: .nrrd, .raw or .png");
+    value("--marching_cubes_res", "N", surface.resolution, "Cells along the longest side")
+        ->transform(between(kMinResolution, kMaxMeshResolution));
+    value("--marching_cubes_density_thresh", "X", surface.density_threshold,
+          "Use this level of log density, not fused depth")
+        ->transform(between(-kMaxDensityThreshold, kMaxDensityThreshold));
+    value("--mesh_views", "N", surface.views, "The most views to fuse")
+        ->transform(between(1, kMaxViews));
+    value("--mesh_smoothing", "N", surface.smoothing, "Passes of smoothing")
+        ->transform(between(0, kMaxSmoothing));
+    value("--min_fragment", "X", surface.min_fragment, "Drop pieces under this share of the faces")
+        ->transform(between(0, 1));
+    value("--max_faces", "N", exports.mesh.max_faces, "Simplify to this many; 0 keeps all")
+        ->transform(between(0, 1e9))
+        ->needs(mesh);
+    value("--texture_size", "N", exports.mesh.texture_size, "Texels a side; 0 gives vertex colours")
+        ->transform(between(kMinTextureSize, kMaxTextureSize) |
+                    CLI::IsMember({"0"}).description(""))
+        ->needs(mesh);
+    value("--max_points", "N", exports.max_points, "Thin out to this many; 0 keeps all")
+        ->transform(between(0, 1e9))
+        ->needs(points);
+    value("--volume_res", "N", exports.volume_resolution, "Samples along the longest side")
+        ->transform(between(kMinResolution, kMaxVolumeResolution))
+        ->needs(volume);
   }
 
   void declare_rendering() {

@@ -7,9 +7,19 @@
 
 #include "hashlight/capture.h"
 #include "hashlight/error.h"
+#include "hashlight/meshing.h"
 #include "hashlight/video.h"
 
 namespace hashlight {
+
+struct ExportOptions {
+  std::filesystem::path mesh_file, points_file, volume_file;
+  MeshOptions mesh;  ///< Its surface is also that of the points.
+  int max_points = PointOptions().max_points;
+  int volume_resolution = 256;
+
+  bool any() const { return !mesh_file.empty() || !points_file.empty() || !volume_file.empty(); }
+};
 
 /// The command line, parsed. docs/command-line.md describes each flag.
 struct Options {
@@ -49,6 +59,9 @@ struct Options {
   VideoOptions video;  ///< Without the size, the rate and the look, which other members hold.
   std::optional<double> video_fps;
 
+  bool remove_floaters = false;
+  ExportOptions exports;
+
   std::filesystem::path report;
   bool time_frames = false;
   bool profile = false;
@@ -57,7 +70,7 @@ struct Options {
   /// Whether something is to be written or measured once training is over.
   bool has_outputs() const {
     return !save_snapshot.empty() || !test_transforms.empty() || !screenshot_dir.empty() || films ||
-           !report.empty() || time_frames || profile;
+           exports.any() || !report.empty() || time_frames || profile;
   }
 };
 

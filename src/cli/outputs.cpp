@@ -20,6 +20,8 @@ std::optional<FileKind> kind_of_existing(const fs::path& file) {
   }
 }
 
+}  // namespace
+
 /// Goes by content, since a scene's folder or a config's `parent` brings in files not named here.
 void keep_if_input(const fs::path& output, std::optional<FileKind> replaceable) {
   if (const auto kind = kind_of_existing(output); kind && kind != replaceable) {
@@ -32,12 +34,10 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
          fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
 }
 
-}  // namespace
-
 void check_outputs(const Options& options) {
   const fs::path &snapshot = options.save_snapshot, &report = options.report;
   keep_if_input(snapshot, FileKind::kSnapshot);
-  keep_if_input(report, std::nullopt);
+  keep_if_input(report);
   if (!snapshot.empty()) check_snapshot_writable(snapshot);
   if (!report.empty()) check_writable(report);
   if (!snapshot.empty() && !report.empty() && is_same_file(snapshot, report)) {

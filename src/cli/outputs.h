@@ -4,8 +4,13 @@
 #include <set>
 
 #include "cli/options.h"
+#include "hashlight/files.h"
 
 namespace hashlight {
+
+/// Throws if `output` is a file that the program opens, unless it is of the `replaceable` kind.
+void keep_if_input(const std::filesystem::path& output, std::optional<FileKind> replaceable = {});
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 /// For the snapshot and the report.
 void check_outputs(const Options& options);

@@ -17,20 +17,6 @@ double each_repeat(double total, const Profile& profile) {
   return total / static_cast<double>(profile.repeats);
 }
 
-void print_profile(std::string_view unit, const Profile& profile) {
-  if (profile.repeats == 0) return;
-  double total = 0;
-  for (const StageTime& stage : profile.stages) total += stage.seconds;
-  fmt::print("\n{:<28}{:>8}{:>12}{:>8}\n", fmt::format("stages of a {}", unit), "calls", "ms",
-             "share");
-  for (const StageTime& stage : profile.stages) {
-    fmt::print("  {:<26}{:>8.2f}{:>12.4f}{:>7.1f}%\n", stage.name,
-               each_repeat(static_cast<double>(stage.calls), profile),
-               each_repeat(1e3 * stage.seconds, profile), 100 * stage.seconds / total);
-  }
-  fmt::print("  {:<26}{:>20.4f}\n", "all", each_repeat(1e3 * total, profile));
-}
-
 void print_batch(const BatchStats& batch) {
   fmt::print("last step: {} rays, {:.1f} samples a ray; {} evaluated, {} visible, {} trained\n",
              batch.rays, static_cast<double>(batch.samples_evaluated) / std::max(batch.rays, 1),
@@ -76,6 +62,20 @@ Json to_json(const Report& report) {
 }
 
 }  // namespace
+
+void print_profile(std::string_view unit, const Profile& profile) {
+  if (profile.repeats == 0) return;
+  double total = 0;
+  for (const StageTime& stage : profile.stages) total += stage.seconds;
+  fmt::print("\n{:<28}{:>8}{:>12}{:>8}\n", fmt::format("stages of a {}", unit), "calls", "ms",
+             "share");
+  for (const StageTime& stage : profile.stages) {
+    fmt::print("  {:<26}{:>8.2f}{:>12.4f}{:>7.1f}%\n", stage.name,
+               each_repeat(static_cast<double>(stage.calls), profile),
+               each_repeat(1e3 * stage.seconds, profile), 100 * stage.seconds / total);
+  }
+  fmt::print("  {:<26}{:>20.4f}\n", "all", each_repeat(1e3 * total, profile));
+}
 
 void print_report(const Report& report) {
   if (report.training.seconds > 0) {

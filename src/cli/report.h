@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "hashlight/evaluation.h"
@@ -33,6 +34,8 @@ struct Report {
 
 /// For people, on stdout.
 void print_report(const Report& report);
+/// `unit` is what was repeated.
+void print_profile(std::string_view unit, const Profile& profile);
 
 /// For programs, as JSON.
 void write_report(const std::filesystem::path& file, const Report& report);

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "cli/console.h"
+#include "cli/exports.h"
 #include "cli/film.h"
 #include "cli/opening.h"
 #include "cli/report.h"
@@ -76,6 +77,7 @@ class Run {
         first_step_(testbed_->stats().step) {
     check_snapshot_format(options.save_snapshot, *testbed_);
     if (options.films) film_.emplace(options, *testbed_, setup_.scene.get(), views_.sources);
+    check_exports(options, setup_.scene.get(), views_.sources);
     check_outputs(options);  // Again: the folders made for one output may now block another.
     report_.device = testbed_->device();
     report_.load_seconds = since_start.seconds();
@@ -154,6 +156,7 @@ class Run {
   void finish(const fs::path& snapshot) {
     report_.training = testbed_->stats();
     if (options_.profile) report_.step_profile = end_profile(report_.training.step - first_step_);
+    if (options_.remove_floaters) remove_floaters(*testbed_, setup_.scene.get());
     if (!snapshot.empty()) {
       testbed_->save_snapshot(snapshot, !options_.no_optimizer_state);
       fmt::print("saved {}\n", snapshot.string());
@@ -167,6 +170,7 @@ class Run {
     report_.peak_device_mib = testbed_->peak_device_mib();
     print_report(report_);
     if (!options_.report.empty()) write_report(options_.report, report_);
+    write_exports(*testbed_, setup_.scene.get(), options_);
     if (film_) film_->render(*testbed_);
   }
 

@@ -130,7 +130,8 @@ void check_surface_options(const SurfaceOptions& options) {
   check_within("the number of views", options.views, 1, kMaxViews);
   check_within("smoothing", options.smoothing, 0, kMaxSmoothing);
   check_within("the least fragment", options.min_fragment, 0, 1);
-  check_within("the density threshold", options.density_threshold.value_or(0), -15, 15);
+  check_within("the density threshold", options.density_threshold.value_or(0),
+               -kMaxDensityThreshold, kMaxDensityThreshold);
 }
 
 }  // namespace

@@ -9,10 +9,6 @@
 namespace hashlight {
 namespace {
 
-std::filesystem::path slice_file(const std::filesystem::path& file, int z) {
-  return file.parent_path() / fmt::format("{}_{:04}.png", file.stem().string(), z);
-}
-
 std::string nrrd_header(const VolumeLayout& layout) {
   const auto text = [](Vec3d v) { return fmt::format("({},{},{})", v.x, v.y, v.z); };
   return fmt::format(
@@ -38,12 +34,17 @@ std::vector<float> slice_densities(Testbed& testbed, const Region& region, int z
 
 }  // namespace
 
+std::filesystem::path slice_file(const std::filesystem::path& file, int z) {
+  if (extension_of(file) != ".png") return file;
+  return file.parent_path() / fmt::format("{}_{:04}.png", file.stem().string(), z);
+}
+
 void check_volume_writable(const std::filesystem::path& file) {
   const std::string extension = extension_of(file);
   if (extension != ".nrrd" && extension != ".raw" && extension != ".png") {
     fail("{}: not a format for volumes; end the name in .nrrd, .raw or .png", file.string());
   }
-  check_writable(extension == ".png" ? slice_file(file, 0) : file);
+  check_writable(slice_file(file, 0));
 }
 
 VolumeLayout save_volume(Testbed& testbed, const std::filesystem::path& file, int resolution,
