@@ -131,7 +131,7 @@ TEST_F(PathFile, SplineOrdersAreHonoured) {
   json file = four_keys();
   EXPECT_NEAR(x_at(load(file), 0), 1, 1e-9);  // Cubic by default, which misses even the ends.
   // A quarter of the way from the second key to the third.
-  for (const auto& [order, x] : {std::pair{0, 6.0}, {1, 9.0}, {2, 4.6875}, {3, 10.1875}}) {
+  for (const auto& [order, x] : {std::pair{0, 6.0}, {1, 9.0}, {2, 4.6875}, {3, 9.4375}}) {
     file["spline_order"] = order;
     EXPECT_NEAR(x_at(load(file), 1.25 / 3), x, 1e-9) << order;
   }

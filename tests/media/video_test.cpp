@@ -60,8 +60,11 @@ TEST_F(Video, FramesFollowThePathWithBlurFocusAndSmoothing) {
   options.shutter = 0;
 
   options.smooth_camera = true;
-  const Picture trailing = frame("trailing.png", 3);
-  EXPECT_LT(difference(trailing, view_at(0.9)), difference(trailing, view_at(1.1)));
+  // Steps this short are nearly straight. A second leaves 2% of a lag, and the first frame 72%.
+  options.frames_per_second = 12;
+  const Picture trailing = frame("trailing.png", 1);
+  EXPECT_LT(2 * difference(trailing, view_at(0.28 / 12)), difference(trailing, view_at(1.0 / 12)));
+  options.frames_per_second = 3;
   options.smooth_camera = false;
 
   for (Keyframe& key : path.keys) key.aperture = 0.3;

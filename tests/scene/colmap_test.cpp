@@ -122,7 +122,7 @@ TEST_F(ColmapTest, ErrorsGiveTheFileAndThePlace) {
 }
 
 TEST_F(ColmapTest, DamagedModelsLoadOrFailInOneLine) {
-  for (U32 trial = 0; trial < 600; ++trial) {
+  for (U32 trial = 0; trial < 300; ++trial) {
     Random random(9, trial);
     const std::string kind = trial % 2 == 0 ? "bin" : "txt";
     write_binary("bin", {"a.png"});

@@ -36,6 +36,7 @@ class ScratchDir {
 
   std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const {
     std::filesystem::create_directories((path_ / name).parent_path());
+    std::filesystem::remove(path_ / name);  // Overwriting would make ext4 wait for the disk.
     std::ofstream(path_ / name, std::ios::binary) << content;
     return path_ / name;
   }
