@@ -16,6 +16,7 @@ Viewpoints Viewpoints::of(const Scene& scene, const Framing& framing) {
     ++count;
   }
   if (count == 0) return {};
+  if (scene.subject_distance > 0) distances = count * scene.subject_distance * framing.scale;
   return {static_cast<float>(distances / count), static_cast<float>(focal_lengths / distances)};
 }
 
