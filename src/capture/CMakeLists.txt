@@ -1,6 +1,3 @@
-find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
-find_library(STB_LIBRARY stb REQUIRED)
-
 hashlight_layer(capture
   SOURCES
     colmap.cpp footage.cpp frame_choice.cpp open_scene.cpp pairs.cpp photo_shots.cpp reconstruct.cpp

@@ -7,9 +7,9 @@
 namespace hashlight {
 
 /// Formats that cannot be decoded come last. Finding them gives a better message than "missing".
-inline constexpr std::string_view kPhotoExtensions[] = {".png",  ".jpg", ".jpeg", ".exr",  ".bmp",
-                                                        ".gif",  ".tga", ".tif",  ".tiff", ".heic",
-                                                        ".webp", ".dng", ".ppm",  ".pnm",  ".psd"};
+inline constexpr std::string_view kPhotoExtensions[] = {
+    ".png", ".jpg", ".jpeg", ".exr", ".bmp",  ".gif",  ".tga",  ".pic", ".ppm",
+    ".pgm", ".pnm", ".psd",  ".tif", ".tiff", ".heic", ".webp", ".dng"};
 
 /// Whether `name` ends in one of `kPhotoExtensions`, in any letter case.
 bool names_a_photo(const std::string& name);

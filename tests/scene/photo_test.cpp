@@ -131,6 +131,28 @@ TEST(Photo, TruncatedFilesAreUndecodable) {
   }
 }
 
+TEST(Photo, OlderFormatsDecodeUnlessCutShort) {
+  using namespace std::string_literals;
+  // Each is 64×4 pixels of one colour.
+  const auto pixels = [](std::string_view pixel) {
+    std::string all;
+    for (int i = 0; i < 64 * 4; ++i) all += pixel;
+    return all;
+  };
+  const std::string bmp_head = "BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\x40\0\0\0"s;
+  const std::string bmp_rest = "\1\0\x18\0"s + std::string(24, 0) + pixels("\x33\x66\xff");
+  const std::vector<std::string> files{
+      "P6 64 4 255\n" + pixels("\xff\x66\x33"), bmp_head + "\4\0\0\0"s + bmp_rest,
+      bmp_head + "\xfc\xff\xff\xff" + bmp_rest,
+      "\0\0\2\0\0\0\0\0\0\0\0\0\x40\0\4\0\x18\0"s + pixels("\x33\x66\xff")};
+  for (const std::string& file : files) {
+    EXPECT_TRUE(is_near(decode(file).at(63, 3), {{1, 0.4F, 0.2F}, 1})) << file[0];
+    for (const std::size_t size : {file.size() / 2, file.size() - 1}) {
+      EXPECT_TRUE(fails_with("undecodable", [&] { decode(file.substr(0, size)); })) << file[0];
+    }
+  }
+}
+
 // Awkward input: HEIC, TIFF, WebP and raw.
 TEST(Photo, ForeignFormatsAreNamed) {
   using namespace std::string_literals;

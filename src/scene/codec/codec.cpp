@@ -26,11 +26,7 @@ constexpr std::array kForeignFormats{
     ForeignFormat{"WebP", 8, "WEBP"},
     ForeignFormat{"JPEG XL", 4, "JXL "},
     ForeignFormat{"JPEG XL", 0, "\xff\x0a"},
-    ForeignFormat{"GIF", 0, "GIF8"},
-    ForeignFormat{"Photoshop", 0, "8BPS"},
-    ForeignFormat{"PNM", 0, "P5"},
-    ForeignFormat{"PNM", 0, "P6"},
-    ForeignFormat{"BMP", 0, "BM"},
+    ForeignFormat{"Radiance HDR", 0, "#?R"},
 };
 
 }  // namespace
@@ -38,7 +34,7 @@ constexpr std::array kForeignFormats{
 PhotoHeader read_photo_header(Bytes file) {
   if (is_png(file)) return read_png_header(file);
   if (is_jpeg(file)) return read_jpeg_header(file);
-  return is_exr(file) ? read_exr_header(file) : PhotoHeader{};
+  return is_exr(file) ? read_exr_header(file) : read_legacy_header(file);
 }
 
 Photo decode_photo(Bytes file, bool straight_exr) {
@@ -51,7 +47,8 @@ Photo decode_photo(Bytes file, bool straight_exr) {
            format.name);
     }
   }
-  fail_to_decode("image", file.empty() ? "the file is empty" : "not PNG, JPEG or EXR");
+  if (read_legacy_header(file).width > 0) return decode_legacy(file);
+  fail_to_decode("image", file.empty() ? "the file is empty" : "not of a known format");
 }
 
 void check_photo_size(std::int64_t width, std::int64_t height) {

@@ -30,6 +30,9 @@ Photo decode_jpeg(Bytes file);
 PhotoHeader read_jpeg_header(Bytes file);
 Photo decode_exr(Bytes file, bool straight);
 PhotoHeader read_exr_header(Bytes file);
+/// Only for a file to which `read_legacy_header` gives a size.
+Photo decode_legacy(Bytes file);
+PhotoHeader read_legacy_header(Bytes file);
 /// The first channel's values as they are.
 DepthMap decode_exr_depth(Bytes file);
 
