@@ -6,6 +6,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <ctime>
 
 #include "hashlight/error.h"
 
@@ -23,32 +24,57 @@ std::string bar(double share) {
   return cells;
 }
 
-std::atomic<int>& pending_signal() {
-  static constinit std::atomic<int> signal = 0;
-  return signal;
+/// What a signal handler may touch.
+struct Interrupt {
+  std::atomic<int> signal = 0;
+  std::atomic<std::time_t> second = 0;
+};
+
+Interrupt& pending_interrupt() {
+  static constinit Interrupt interrupt;
+  return interrupt;
+}
+
+void end_by_signal(int signal) {
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+/// `timeout` sends its signal twice at once, so only a later one shows impatience.
+void remember_signal(int signal) {
+  Interrupt& interrupt = pending_interrupt();
+  const std::time_t now = std::time(nullptr);
+  if (interrupt.signal == 0) interrupt.second = now;
+  if (now > interrupt.second + 1) end_by_signal(signal);
+  interrupt.signal = signal;
 }
 
 /// Leaves alone a signal that the program was told to ignore.
 void on_interrupt(void (*handler)(int)) {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;
     action.sa_handler = handler;
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    action.sa_flags = SA_RESTART;
     sigaction(signal, &action, nullptr);
   }
 }
 
 }  // namespace
 
-InterruptGuard::InterruptGuard() {
-  on_interrupt([](int signal) { pending_signal() = signal; });
+InterruptGuard::InterruptGuard() { on_interrupt(remember_signal); }
+
+InterruptGuard::~InterruptGuard() { on_interrupt(SIG_DFL); }
+
+bool was_interrupted() { return pending_interrupt().signal != 0; }
+
+void stop_if_interrupted() {
+  if (was_interrupted()) throw Error("interrupted");
 }
 
-InterruptGuard::~InterruptGuard() {
-  on_interrupt(SIG_DFL);
-  if (pending_signal() != 0) static_cast<void>(std::raise(pending_signal()));
+void obey_interrupt() {
+  if (was_interrupted()) end_by_signal(pending_interrupt().signal);
 }
 
 Progress::Progress(std::string task)
@@ -75,7 +101,7 @@ void Progress::update(double share, std::string_view detail) {
 
 OnProgress Progress::listener() {
   return [this](std::string_view stage, double share) {
-    if (pending_signal() != 0) throw Error("interrupted");
+    stop_if_interrupted();
     update(share, stage);
   };
 }

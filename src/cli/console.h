@@ -16,16 +16,23 @@ void note(fmt::format_string<Args...> format, Args&&... args) {
   fmt::print(stderr, "{}\n", fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// While one exists, a first Ctrl+C or SIGTERM makes the next listener throw rather than end the
-/// program at once, so that half-written files are removed.
+/// While one exists, Ctrl+C, SIGTERM or a closed terminal makes the next listener throw rather than
+/// end the program at once, so that work is saved, other programs end and half-written files go. A
+/// second signal, a moment later, does end it.
 class InterruptGuard {
  public:
   InterruptGuard();
   InterruptGuard(const InterruptGuard&) = delete;
   InterruptGuard& operator=(const InterruptGuard&) = delete;
-  /// Lets such a signal take its course.
   ~InterruptGuard();
 };
+
+/// Whether a guard has held back a signal.
+bool was_interrupted();
+/// Throws if so.
+void stop_if_interrupted();
+/// Ends the program by that signal, if there is one, so that a script around it stops too.
+void obey_interrupt();
 
 /// Shows how far a task has come: as a bar on a terminal, which it wipes when it ends, and as a
 /// line every few seconds in a log.

@@ -3,6 +3,7 @@
 #include <exception>
 #include <new>
 
+#include "cli/console.h"
 #include "cli/run.h"
 
 namespace {
@@ -13,6 +14,7 @@ constexpr int kWrongCommandLine = 2;
 int complain(std::string message, int exit_code) {
   std::ranges::replace(message, '\n', ' ');
   static_cast<void>(std::fprintf(stderr, "hashlight: %s\n", message.c_str()));
+  hashlight::obey_interrupt();
   return exit_code;
 }
 
@@ -33,5 +35,6 @@ int main(int argc, char** argv) {
     return complain(error.what(), kFailure);
   }
   if (std::ferror(stdout) != 0) return complain("stdout: cannot write the results", kFailure);
+  hashlight::obey_interrupt();
   return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "core/fail.h"
+#include "scene/retouch.h"
 
 namespace hashlight {
 namespace {
@@ -32,11 +33,17 @@ Inputs choose_inputs(const Options& options) {
 }
 
 std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions options,
-                                        const CaptureOptions& capture) {
+                                        const CaptureOptions& capture, float sharpening) {
   if (path.empty()) return nullptr;
+  const InterruptGuard guard;
   Progress progress("loading");
   options.progress = progress.listener();
-  return std::make_shared<const Scene>(open_scene(path, options, capture));
+  auto scene = std::make_shared<Scene>(open_scene(path, options, capture));
+  for (Frame& frame : scene->frames) {
+    stop_if_interrupted();
+    if (frame.split == Split::kTrain) retouch(frame.photo, {.sharpen = sharpening});
+  }
+  return scene;
 }
 
 void tell_loader_notes(const Scene& scene) { fmt::print(stderr, "{}", loader_notes(scene)); }

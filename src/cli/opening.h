@@ -9,9 +9,10 @@ namespace hashlight {
 /// Sorts the files by kind. With neither a scene nor a snapshot among them, takes the demo scene.
 Inputs choose_inputs(const Options& options);
 
-/// `open_scene` with a progress bar. Returns null for an empty path.
+/// `open_scene` with a progress bar. Returns null for an empty path. `sharpening` spares the
+/// held-out photos, so that scores stay comparable.
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
-                                        const CaptureOptions& capture = {});
+                                        const CaptureOptions& capture = {}, float sharpening = 0);
 
 /// Names on stderr what the loader skipped or assumed.
 void tell_loader_notes(const Scene& scene);

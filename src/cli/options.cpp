@@ -67,6 +67,8 @@ class Flags {
         ->transform(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
     value("--capture_frames", "N", options_.capture.video_frames, "The most to take from a video")
         ->transform(between(3, 2000));
+    value("--sharpen", "X", options_.sharpen, "Sharpen the training photos; 1 is strong")
+        ->transform(between(0, 100));
     app_.add_flag("--inspect", options_.inspect, "Print the scene as JSON and do nothing else");
     app_.add_option("--mode")
         ->description("The only mode; for instant-ngp's old commands")
@@ -249,8 +251,8 @@ class Flags {
   /// instant-ngp's flags for what Hashlight does not do. They are refused by name, and not listed.
   void declare_unsupported() {
     heading("");
-    for (const char* name : {"--sharpen", "--train_mode", "--rfl_warmup_steps", "--vr",
-                             "--rflrelax_begin_step", "--rflrelax_end_step", "--second_window"}) {
+    for (const char* name : {"--train_mode", "--rfl_warmup_steps", "--vr", "--rflrelax_begin_step",
+                             "--rflrelax_end_step", "--second_window"}) {
       app_.add_flag_callback(name, [name] {
         throw CLI::ValidationError(name, "Hashlight has no such feature; leave the flag out");
       });

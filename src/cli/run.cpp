@@ -37,7 +37,7 @@ TestbedSetup load(const Inputs& inputs, const Options& options) {
   // Starting a GPU takes about as long as decoding the photos.
   auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
   TestbedSetup setup = options.setup;
-  setup.scene = read_scene(inputs.scene, options.scene, options.capture);
+  setup.scene = read_scene(inputs.scene, options.scene, options.capture, options.sharpen);
   setup.snapshot = inputs.snapshot;
   setup.network = inputs.network;
   device.get();
@@ -87,6 +87,7 @@ class Run {
     const bool training = wants_training(options_, setup_, false);
     const bool names_itself = training && options_.save_snapshot.empty();
     if (names_itself) check_snapshot_writable(unused_snapshot_path(model_name(setup_)));
+    std::optional<InterruptGuard> guard(std::in_place);
     begin(training);
     if (options_.gui != false) note("{}, so running as with --no-gui", why_no_window());
     if (!setup_.scene && options_.scene.holdout > 0) {
@@ -97,7 +98,13 @@ class Run {
     } else if (!options_.has_outputs() && views_.held_out.empty()) {
       note("nothing to train or to render; --screenshot_dir writes a picture");
     }
-    finish(names_itself ? unused_snapshot_path(model_name(setup_)) : options_.save_snapshot);
+    end_training(names_itself ? unused_snapshot_path(model_name(setup_)) : options_.save_snapshot);
+    guard.reset();
+    if (was_interrupted()) {
+      fail("interrupted at step {}; to go on, open the snapshot with its scene and a budget",
+           testbed_->stats().step);
+    }
+    finish();
   }
 
   void in_window() {
@@ -111,7 +118,8 @@ class Run {
           "written",
           model_name(setup_));
     }
-    finish(options_.save_snapshot);
+    end_training(options_.save_snapshot);
+    finish();
   }
 
  private:
@@ -142,7 +150,7 @@ class Run {
     }
     testbed_->set_budget(budget);
     Progress progress("training");
-    while (testbed_->train(kSliceSeconds)) {
+    while (testbed_->train(kSliceSeconds) && !was_interrupted()) {
       const TrainingStats stats = testbed_->stats();
       progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
                                                   stats.seconds, stats.batch.loss));
@@ -153,14 +161,18 @@ class Run {
     }
   }
 
-  void finish(const fs::path& snapshot) {
+  void end_training(const fs::path& snapshot) {
     report_.training = testbed_->stats();
     if (options_.profile) report_.step_profile = end_profile(report_.training.step - first_step_);
-    if (options_.remove_floaters) remove_floaters(*testbed_, setup_.scene.get());
-    if (!snapshot.empty()) {
-      testbed_->save_snapshot(snapshot, !options_.no_optimizer_state);
-      fmt::print("saved {}\n", snapshot.string());
+    if (options_.remove_floaters && !was_interrupted()) {
+      remove_floaters(*testbed_, setup_.scene.get());
     }
+    if (snapshot.empty()) return;
+    testbed_->save_snapshot(snapshot, !options_.no_optimizer_state);
+    fmt::print("saved {}\n", snapshot.string());
+  }
+
+  void finish() {
     report_.evaluation = score(views_.held_out, options_.careful_render);
     if (!options_.screenshot_dir.empty()) {
       write_screenshots(*testbed_, views_, options_);

@@ -47,13 +47,17 @@ void sharpen(Photo& photo, float amount) {
     const Rgba pixel = before.at(clamp(x, 0, photo.width - 1), clamp(y, 0, photo.height - 1));
     return pixel.alpha > 0 ? each(pixel.rgb / pixel.alpha, srgb_to_linear) * pixel.alpha : Vec3{};
   };
-  for_each_pixel(photo, [&](std::size_t index, int x, int y) {
+  const auto sharpen_pixel = [&](std::size_t index, int x, int y) {
     const float alpha = before.at(x, y).alpha;
     if (alpha == 0) return;
     const Vec3 around = light(x - 1, y) + light(x + 1, y) + light(x, y - 1) + light(x, y + 1);
     const Vec3 sharp = light(x, y) * (1 + 4 * amount) - around * amount;
     write_pixel(photo, index, each(sharp / alpha, linear_to_srgb) / photo.format.range, alpha);
-  });
+  };
+#pragma omp parallel for
+  for (int y = 0; y < photo.height; ++y) {
+    for (int x = 0; x < photo.width; ++x) sharpen_pixel(std::size_t{1} * y * photo.width + x, x, y);
+  }
 }
 
 }  // namespace

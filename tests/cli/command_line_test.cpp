@@ -28,7 +28,7 @@ TEST_F(CommandLine, AWrongCommandLineExitsWithTwo) {
                                                        {"--aperture", "1"},
                                                        {"--tone_curve", "warm"},
                                                        {"--video_render_range", "3", "2"},
-                                                       {"--sharpen", "0.5"},
+                                                       {"--vr"},
                                                        {"--report", ""},
                                                        {"--scene", ""},
                                                        {"--mode", "sdf"},

@@ -1,6 +1,4 @@
 // The flags for screenshots, video and export.
-#include <thread>
-
 #include "cli/command_line.h"
 #include "support/environment.h"
 
@@ -63,6 +61,19 @@ TEST_F(CommandLine, InstantNgpsTrainingFlagsReachTheConfig) {
   }
 }
 
+TEST_F(CommandLine, SharpeningSparesHeldOutPhotos) {
+  const auto score = [&](const char* amount) {
+    EXPECT_TRUE(trains({"fog", "--holdout", "9", "--sharpen", amount, "--report", "report.json"}));
+    return report()["psnr"];
+  };
+  Picture striped{16, 12, {}};
+  for (int i = 0; i < 16 * 12; ++i) striped.pixels.push_back({{i % 2 * 0.3F + 0.3F, 0, 0}, 1});
+  save_png(dir / "fog/photos/0.png", striped, {});
+  EXPECT_EQ(score("1"), score("0"));
+  save_png(dir / "fog/photos/1.png", striped, {});
+  EXPECT_NE(score("1"), score("0"));
+}
+
 TEST_F(CommandLine, BadVideosAndExportsAreRefusedBeforeTraining) {
   const Arguments slow{"fog", "--seconds", "1000"};
   EXPECT_TRUE(refuses(slow + Arguments{dir.write("none.json", R"({"path": []})")}, "no cameras"));
@@ -90,27 +101,6 @@ TEST_F(CommandLine, APathIsFilmedAsFramesOrAsAVideoThatReplacesNothing) {
   ASSERT_TRUE(succeeds({"fog.hlight", "path.json", "--height", "18", "--video_fps", "5"}));
   EXPECT_TRUE(contains(out, "wrote 5 frames to video-2.mp4"));
   EXPECT_EQ(read_text(dir / "video.mp4"), "precious");
-}
-
-TEST_F(CommandLine, AnInterruptedVideoLeavesNoFile) {
-  SKIP_WITHOUT_PROGRAM("ffmpeg");
-  ASSERT_TRUE(trains({"fog"}));
-  fs::create_directory(dir / "out");
-  {
-    Process filming({HASHLIGHT_EXECUTABLE, "fog.hlight", "--backend", "cpu", "--video_output",
-                     "out/a.mp4", "--width", "16", "--video_n_seconds", "10000"},
-                    dir.path());
-    const auto has_content = [](const fs::directory_entry& file) {
-      std::error_code gone;
-      return file.file_size(gone) > 0 && !gone;
-    };
-    while (filming.running() &&
-           std::none_of(fs::directory_iterator(dir / "out"), {}, has_content)) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
-    ASSERT_TRUE(filming.running()) << filming.err();
-  }
-  EXPECT_TRUE(fs::is_empty(dir / "out"));
 }
 
 }  // namespace

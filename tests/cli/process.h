@@ -46,6 +46,7 @@ class Process {
     wait();
   }
 
+  void send(int signal) const { kill(id_, signal); }
   bool running() { return !reap(WNOHANG); }
   /// The exit code, or minus the signal that ended it.
   int wait() { return reap(0).value_or(-1); }
