@@ -4,24 +4,41 @@
 
 namespace hashlight {
 
-bool can_open_window() { return display_available(); }
+bool can_open_window() { return viewer::display_available(); }
 
 std::string_view why_no_window() { return "there is no display"; }
 
 std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed> testbed, const TestbedSetup& setup,
                                         const Options& options, bool training) {
-  ViewerOptions viewer;
-  viewer.width = options.width.value_or(viewer.width);
-  viewer.height = options.height.value_or(viewer.height);
-  viewer.background = options.background;
-  viewer.work = {.training = training,
-                 .budget = training ? options.budget : Budget{},
-                 .quit_when_trained = training && options.has_budget() && options.has_outputs(),
-                 .snapshot = options.save_snapshot,
-                 .scene = options.scene,
-                 .fast_render = options.fast_render,
-                 .with_optimizer = !options.no_optimizer_state};
-  return run_viewer({setup, std::move(testbed)}, viewer);
+  VideoOptions video = options.video;
+  video.frames_per_second = options.video_fps.value_or(video.frames_per_second);
+  video.transparent = options.transparent;
+  viewer::PictureSettings picture{.samples_per_pixel = options.careful_render.samples_per_pixel,
+                                  .transparent = options.transparent};
+  if (options.width && options.height) {
+    picture.width = video.width = *options.width;
+    picture.height = video.height = *options.height;
+  }
+  const viewer::ViewerOptions window{
+      .width = options.width,
+      .height = options.height,
+      .preferences = viewer::preferences_file(),
+      .controls = {.render = options.fast_render,
+                   .background = options.background,
+                   .scene_options = options.scene,
+                   .with_optimizer = !options.no_optimizer_state,
+                   .picture = picture,
+                   .video = video,
+                   .camera_path = options.camera_path},
+      .work = {.training = training,
+               .budget = training ? options.budget : Budget{},
+               .quit_when_trained = training && options.has_budget() && options.has_outputs(),
+               .snapshot = options.save_snapshot,
+               .with_optimizer = !options.no_optimizer_state,
+               .capture = options.capture,
+               .background = options.background,
+               .autosave_folder = viewer::autosave_folder()}};
+  return viewer::Viewer({setup, std::move(testbed)}, window).run();
 }
 
 }  // namespace hashlight

@@ -1,84 +1,162 @@
-// All that passes between the interface and the worker: commands one way, a status the other.
+// All that passes between the interface and the worker: commands one way, a status and events the
+// other.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "core/stopwatch.h"
 #include "hashlight/testbed.h"
 
-namespace hashlight {
+namespace hashlight::viewer {
+
+/// What the user wants to see.
+struct ViewRequest {
+  Camera camera;          ///< Of the size that the view has on screen.
+  RenderOptions options;  ///< Its samples a pixel are those of the picture at rest.
+  bool adapt_resolution = true;
+};
+
+/// Long work with the testbed. It calls `progress` between its uses of the testbed, which is when
+/// the view is redrawn and when cancelling takes effect, and returns a line for the user.
+using JobWork = std::function<std::string(Testbed& testbed, const OnProgress& progress)>;
 
 namespace command {
 
-/// Shows the model through this camera, whose size is that of the view on screen.
 struct Look {
-  Camera camera;
+  ViewRequest view;
+  Stopwatch age;
 };
 struct Train {
   bool on;
 };
-/// Refuses to replace a file other than the model's own. If it succeeds, it answers a `Question`.
+/// Changes one key of the config, as `--set` does.
+struct Configure {
+  std::string change;
+};
+/// Does anything with the testbed. Training waits meanwhile.
+struct Run {
+  std::string name;  ///< Shown with the progress. Empty for what is over at once.
+  JobWork work;
+  bool edits = false;          ///< It changes how the model looks, and what a snapshot holds.
+  std::function<void()> then;  ///< Called on the interface's thread, if the work succeeds.
+  int model = 0;               ///< The serial of the model that it is meant for.
+};
+struct CancelJob {};
+/// If it succeeds, it answers a `Question`.
 struct Save {
   std::filesystem::path file;
+  bool with_optimizer = true;
+};
+struct SetAutosave {
+  std::optional<double> seconds;
 };
 /// Loads the files in the background, then puts their model in place of the current one.
 struct Open {
   std::vector<std::filesystem::path> files;
+  SceneOptions options;
+};
+/// Puts an untrained model of the same photos in place of the current one.
+struct Restart {
+  std::optional<std::string> network;  ///< Another preset; empty is the backend's default.
 };
 struct Quit {};
-/// Answers a `Question`: go on, and lose the unsaved training.
+/// Answers a `Question`: go on, and lose what is unsaved.
 struct Discard {};
-/// Answers a `Question`: stay with the current model.
+/// Stops a load or answers a `Question`: stay with the current model.
 struct Cancel {};
-struct DismissError {};
 
 }  // namespace command
 
-using Command =
-    std::variant<command::Look, command::Train, command::Save, command::Open, command::Quit,
-                 command::Discard, command::Cancel, command::DismissError>;
+using Command = std::variant<command::Look, command::Train, command::Configure, command::Run,
+                             command::CancelJob, command::Save, command::SetAutosave, command::Open,
+                             command::Restart, command::Quit, command::Discard, command::Cancel>;
 
-/// What waits for the user's word because it would lose training.
-enum class Question : std::uint8_t { kNone, kReplace, kQuit };
+namespace event {
 
-/// What stays the same for as long as a model is open.
+struct Notice {
+  std::string text;
+  bool is_error = false;
+};
+/// A `command::Run` has succeeded.
+struct Done {
+  std::function<void()> then;
+  int model = 0;
+};
+struct Saved {
+  std::filesystem::path file;
+  std::filesystem::path scene;  ///< Of the model that was saved; empty if it has none.
+};
+/// A camera path was among the files to open, and the model that it belongs to is now in place.
+struct PathFound {
+  std::filesystem::path file;
+};
+
+}  // namespace event
+
+using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound>;
+
+/// What waits for the user's word because it would lose unsaved work.
+enum class Question : std::uint8_t { kNone, kReplace, kRestart, kQuit };
+
+/// What seldom or never changes while a model is open.
 struct ModelSummary {
   int serial = 0;  ///< Counts the models opened in this window, from 1.
   std::string name;
+  TestbedSetup setup;
   DeviceInfo device;
-  std::size_t training_photos = 0, held_out_photos = 0;
   bool can_train = false;
+  std::size_t training_photos = 0, held_out_photos = 0;
   Framing framing;
   Camera home_view;
+  CropBox bounds;
+  std::optional<CropBox> first_crop;
+  std::vector<int> layer_sizes;
+  std::map<std::string, std::string> config;  ///< From `block.key` to its value.
+};
+
+/// A value in the course of training.
+struct CurvePoint {
+  std::int64_t step = 0;
+  float value = 0;
+};
+
+struct TrainingCurves {
+  std::vector<CurvePoint> loss;
+  std::vector<CurvePoint> held_out_psnr;  ///< Estimated from a part of the pixels.
+  double steps_per_second = 0;            ///< By the clock on the wall.
+  double memory_mib = 0;
 };
 
 struct ShownFrame {
   int width = 0, height = 0;
+  int samples_per_pixel = 0;
   double seconds = 0;
 };
 
-struct LoadProgress {
-  std::string name;
+struct TaskProgress {
+  std::string name, stage;
   float share = 0;
 };
 
 struct WorkerStatus {
-  ModelSummary model;
+  std::shared_ptr<const ModelSummary> model;
   bool training = false;
   TrainingStats stats;
-  double smooth_loss = 0;  ///< 0 before the first step.
+  std::shared_ptr<const TrainingCurves> curves;
   bool unsaved = false;
-  std::optional<std::int64_t> saved_step;
-  std::filesystem::path snapshot;  ///< The name to offer for saving.
+  std::filesystem::path own_file;  ///< What saving may replace unasked; empty at first.
   ShownFrame frame;
-  std::optional<LoadProgress> loading;
+  std::optional<TaskProgress> loading, job;
   Question question = Question::kNone;
-  std::string error;
   bool finished = false;  ///< The window is to close.
 };
 
-}  // namespace hashlight
+}  // namespace hashlight::viewer

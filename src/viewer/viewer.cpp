@@ -1,115 +1,162 @@
 #include "viewer/viewer.h"
 
+#include <fmt/core.h>
 #include <imgui.h>
 
 #include <algorithm>
 
-#include "viewer/frame_shader.h"
-#include "viewer/frame_texture.h"
+#include "hashlight/error.h"
+#include "viewer/display/frame_texture.h"
+#include "viewer/display/scene_shader.h"
+#include "viewer/display/window.h"
 #include "viewer/panels/panels.h"
-#include "viewer/window.h"
-#include "viewer/worker.h"
+#include "viewer/state/actions.h"
+#include "viewer/state/documents.h"
+#include "viewer/tools/tools.h"
+#include "viewer/worker/worker.h"
 
-namespace hashlight {
+namespace hashlight::viewer {
 namespace {
 
 /// How often the counters on screen move while nothing else happens.
 constexpr double kCounterSeconds = 0.25;
 
-void obey_shortcut(const KeyPress& press, Controls& controls) {
-  if (press == KeyPress{"q", true, false}) controls.send(command::Quit{});
-  if (press == KeyPress{"s", true, false}) controls.save();
-  if (ImGui::GetIO().WantTextInput) return;
-  if (press == KeyPress{"t", false, false}) controls.toggle_training();
-  if (press == KeyPress{"r", false, true}) controls.reset_view();
+/// The largest part of `view` that has this width over height, in its middle.
+Area fitted(const Area& view, std::optional<float> aspect) {
+  if (!aspect) return view;
+  const ImVec2 size{std::max(std::round(std::min(view.size.x, view.size.y * *aspect)), 1.0F),
+                    std::max(std::round(std::min(view.size.y, view.size.x / *aspect)), 1.0F)};
+  return {{view.corner.x + std::floor((view.size.x - size.x) / 2),
+           view.corner.y + std::floor((view.size.y - size.y) / 2)},
+          size};
 }
 
-void steer(Controls& controls, const Area& view) {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse) return;
-  // The motion in the frame of a press led up to it, and is no part of the drag.
-  const auto drags = [](int button) {
-    return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-  };
-  const Vec2 drag{io.MouseDelta.x / view.size.y, io.MouseDelta.y / view.size.y};
-  if (drag.x != 0 || drag.y != 0) {
-    if (drags(ImGuiMouseButton_Left)) controls.move_camera().turn(drag);
-    if (drags(ImGuiMouseButton_Middle) || drags(ImGuiMouseButton_Right)) {
-      controls.move_camera().pan(drag);
-    }
-  }
-  if (io.MouseWheel != 0) controls.move_camera().zoom(io.MouseWheel);
+Comparison comparison_of(const PhotoBrowser& photos) {
+  const std::shared_ptr<const Frame> frame = photos.compared();
+  if (!frame) return {};
+  return {{frame, &frame->photo}, photos.wipe, photos.view() == PhotoView::kError};
 }
 
-class Viewer {
- public:
-  Viewer(OpenModel model, const ViewerOptions& options)
-      : background_(options.background),
-        window_(options.width, options.height),
-        frames_(window_.worker_context()),
-        worker_(std::move(model), options.work, frames_, Window::wake),
-        controls_(worker_) {}
-
-  std::unique_ptr<Testbed> run() {
-    while (!controls_.status().finished) {
-      const bool busy = controls_.status().training || controls_.status().loading;
-      const WindowEvents events =
-          window_.wait_for_events(busy ? std::optional(kCounterSeconds) : std::nullopt);
-      controls_.refresh();
-      obey(events);
-      draw();
-    }
-    return worker_.join();
-  }
-
- private:
-  void obey(const WindowEvents& events) {
-    for (const KeyPress& press : events.keys) obey_shortcut(press, controls_);
-    if (!events.dropped.empty()) controls_.send(command::Open{events.dropped});
-    if (events.close_requested) controls_.send(command::Quit{});
-  }
-
-  void draw() {
-    if (const ModelSummary& model = controls_.status().model; model.serial != titled_model_) {
-      titled_model_ = model.serial;
-      window_.set_title(model.name + " - Hashlight");
-    }
-    window_.begin_frame();
-    const Area view = draw_panels(controls_);
-    if (view.size.x >= 1 && view.size.y >= 1) {
-      steer(controls_, view);
-      draw_scene(view);
-    }
-    window_.end_frame();
-  }
-
-  void draw_scene(const Area& view) {
-    const ImGuiIO& io = ImGui::GetIO();
-    const auto pixels = [&](float length) {
-      return static_cast<int>(length * io.DisplayFramebufferScale.y);
-    };
-    const int width = std::max(pixels(view.size.x), 1), height = std::max(pixels(view.size.y), 1);
-    controls_.show_view(width, height);
-    glViewport(pixels(view.corner.x), pixels(io.DisplaySize.y - view.corner.y) - height, width,
-               height);
-    frames_.with_latest([this] { shader_.draw(background_); });
-  }
-
-  Vec3 background_;
-  Window window_;
-  FrameShader shader_;
-  FrameTexture frames_;
-  Worker worker_;
-  Controls controls_;
-  int titled_model_ = 0;
-};
+int to_pixels(float length) {
+  return static_cast<int>(length * ImGui::GetIO().DisplayFramebufferScale.y);
+}
 
 }  // namespace
 
+struct Viewer::Parts {
+  Parts(OpenModel model, const ViewerOptions& given)
+      : options(given),
+        remembered(options.preferences.empty() ? Preferences{}
+                                               : load_preferences(options.preferences)),
+        window({options.width.value_or(remembered.window_width),
+                options.height.value_or(remembered.window_height)}),
+        frames(window.worker_context()),
+        worker(std::move(model), options.work, frames, Window::wake),
+        controls(worker.mailbox(), remembered, options.controls) {}
+
+  /// How long the window may sleep; for ever, if nothing.
+  std::optional<double> patience() const {
+    if (moving) return 0;
+    const WorkerStatus& status = controls.work.status();
+    const bool fading = controls.notice && !controls.notice->is_error;
+    if (status.training || status.loading || status.job || fading) return kCounterSeconds;
+    return std::nullopt;
+  }
+
+  void obey_input() {
+    obey_keys(controls, ImGui::GetIO().WantTextInput);
+    if (!controls.input.dropped.empty()) open_files(controls, controls.input.dropped);
+    if (controls.input.close_requested) quit(controls);
+  }
+
+  void draw_scene(const Area& picture, double seconds) {
+    const int width = std::max(to_pixels(picture.size.x), 1);
+    const int height = std::max(to_pixels(picture.size.y), 1);
+    glViewport(to_pixels(picture.corner.x),
+               to_pixels(ImGui::GetIO().DisplaySize.y - picture.end().y), width, height);
+    // Tools are drawn with the camera of the frame on screen, so that they stick to the scene.
+    const std::optional<Camera> shown = frames.with_latest([this](const TexturePart& part) {
+      shader.draw(part, controls.background, comparison_of(controls.photos));
+    });
+    if (shown) use_tools(controls, Overlay(*shown, picture), pointer, seconds);
+    const bool had_notice = controls.notice.has_value();
+    controls.animate(seconds);
+    if (had_notice && !controls.notice) window.settle();
+    if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) controls.end_step();
+    controls.send_changes(width, height);
+  }
+
+  /// A list of recent files is most useful after a crash, so it does not wait for the end.
+  void remember(bool closing) {
+    Preferences& now = controls.preferences;
+    if (closing && !options.width && !options.height) {
+      const Window::Size size = window.size();
+      now.window_width = size.width;
+      now.window_height = size.height;
+    }
+    if (options.preferences.empty() ||
+        (closing ? now == remembered : now.recent == remembered.recent))
+      return;
+    remembered = now;
+    try {
+      save_preferences(options.preferences, now);
+    } catch (const Error& error) {
+      fmt::print(stderr, "{}\n", error.what());
+    }
+  }
+
+  ViewerOptions options;
+  Preferences remembered;
+  Window window;
+  SceneShader shader;
+  FrameTexture frames;
+  Worker worker;
+  Controls controls;
+  Pointer pointer;
+  bool moving = false;  ///< Something moves by itself.
+};
+
 bool display_available() { return start_glfw(); }
 
-std::unique_ptr<Testbed> run_viewer(OpenModel model, const ViewerOptions& options) {
-  return Viewer(std::move(model), options).run();
+Viewer::Viewer(OpenModel model, const ViewerOptions& options)
+    : parts_(std::make_unique<Parts>(std::move(model), options)) {}
+
+Viewer::~Viewer() = default;
+
+Controls& Viewer::controls() { return parts_->controls; }
+
+std::unique_ptr<Testbed> Viewer::run() {
+  while (!controls().work.status().finished) show_frame();
+  rescue_camera_path(controls(), controls().work.model());
+  parts_->remember(true);
+  return parts_->worker.join();
 }
 
-}  // namespace hashlight
+double Viewer::show_frame(Picture* screenshot) {
+  Controls& controls = parts_->controls;
+  Window& window = parts_->window;
+  controls.input = window.wait_for_input(parts_->patience());
+  const Stopwatch cost;
+  if (controls.receive_news()) window.settle();
+  const WorkerStatus& status = controls.work.status();
+  window.set_title(fmt::format("{}{} - Hashlight", status.model->name, status.unsaved ? "*" : ""));
+
+  window.begin_frame(controls.preferences.zoom);
+  parts_->obey_input();
+  const Area view = draw_panels(controls);
+  // What starts to move after a sleep must not make up for all of it.
+  const double seconds =
+      std::min<double>(ImGui::GetIO().DeltaTime, parts_->moving ? 0.25 : 1.0 / 60);
+  if (view.size.x >= 1 && view.size.y >= 1) {
+    parts_->draw_scene(fitted(view, controls.picture_aspect()), seconds);
+  }
+  parts_->moving = controls.animating() || flight_course(controls) != Vec3d{};
+  window.end_frame();
+  const double spent = cost.seconds();
+  if (screenshot != nullptr) *screenshot = window.read_pixels();
+  window.swap_buffers();
+  parts_->remember(false);
+  return spent;
+}
+
+}  // namespace hashlight::viewer

@@ -3,21 +3,39 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "viewer/workbench.h"
+#include "viewer/state/controls.h"
+#include "viewer/worker/workbench.h"
 
-namespace hashlight {
+namespace hashlight::viewer {
 
 struct ViewerOptions {
-  int width = 1280, height = 800;
-  Vec3 background;
+  std::optional<int> width, height;   ///< By default, the size that the window last had.
+  std::filesystem::path preferences;  ///< Empty remembers nothing.
+  StartingControls controls;
   WorkOptions work;
 };
 
 bool display_available();
 
-/// Shows `model` until the window closes. Returns its testbed, or null if the user opened another
-/// model in its place. Call it on the main thread.
-std::unique_ptr<Testbed> run_viewer(OpenModel model, const ViewerOptions& options);
+/// Shows a model until the window closes. It belongs to the main thread.
+class Viewer {
+ public:
+  Viewer(OpenModel model, const ViewerOptions& options);
+  ~Viewer();
 
-}  // namespace hashlight
+  /// Returns the first model's testbed, or null if the user opened another in its place.
+  std::unique_ptr<Testbed> run();
+
+  /// Waits until there is something to show, and shows it. Returns the seconds that this took,
+  /// without the waiting and the buffer swap. A `screenshot` gets the whole window.
+  double show_frame(Picture* screenshot = nullptr);
+  Controls& controls();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hashlight::viewer

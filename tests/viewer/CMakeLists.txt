@@ -1,5 +1,16 @@
+hashlight_tests(worker SOURCES frame_planner_test.cpp worker_test.cpp USES hashlight_viewer)
+
+find_package(X11 REQUIRED)
 hashlight_tests(viewer
-  SOURCES frame_planner_test.cpp navigation_test.cpp window_test.cpp worker_test.cpp
-  USES hashlight_viewer)
+  SOURCES
+    desktop.cpp file_chooser_test.cpp navigation_test.cpp path_editor_test.cpp
+    preferences_test.cpp window_test.cpp xdnd.cpp
+  USES hashlight_viewer X11::X11)
 target_compile_definitions(viewer_tests PRIVATE HASHLIGHT_EXECUTABLE="$<TARGET_FILE:hashlight>")
 add_dependencies(viewer_tests hashlight)
+
+# A benchmark, not a test: docs/viewer.md describes it.
+add_executable(hashlight_viewer_bench bench.cpp)
+target_link_libraries(hashlight_viewer_bench PRIVATE hashlight_viewer)
+set_target_properties(hashlight_viewer_bench PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,28 +1,30 @@
-#include "viewer/frame_planner.h"
+#include "viewer/worker/frame_planner.h"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
 #include "core/random.h"
-#include "hashlight/evaluation.h"
 
-namespace hashlight {
+namespace hashlight::viewer {
 namespace {
 
-constexpr double kFollowSeconds = 0.05;
-constexpr Camera kView{{1000, 700, 900, 900, 500, 350, {}}, {}};
+const Pace kCpuPace = Pace::of({.backend = "cpu"}), kGpuPace = Pace::of({.backend = "cuda"});
+constexpr ViewRequest kView{{{1000, 700, 900, 900, 500, 350, {}}, {}},
+                            {.samples_per_pixel = 4, .snap_to_pixel_centers = false}};
 
 /// A planner on a pretend clock, with a device that takes `full_cost` for a frame of full size.
 struct Simulation {
   double full_cost = 0;
-  FramePlanner planner{kFastRender, kFollowSeconds};
+  FramePlanner planner{kCpuPace};
+  ViewRequest view = kView;
   double now = 0, drawing_seconds = 0, last_cost = 0;
 
   FrameRequest draw(bool training, double noise = 1) {
     const PlannedFrame plan = planner.next(training).value();
     const Intrinsics& size = plan.request.camera.intrinsics;
-    last_cost = noise * full_cost * size.width * size.height / (1000 * 700);
+    last_cost = noise * full_cost * size.width * size.height / (1000 * 700) *
+                plan.request.options.samples_per_pixel;
     now = std::max(now, plan.due) + last_cost;
     drawing_seconds += last_cost;
     planner.drawn(plan, last_cost, now);
@@ -30,7 +32,7 @@ struct Simulation {
   }
 
   FrameRequest drag(double noise = 1) {
-    planner.look(kView, now);
+    planner.look(view, now);
     return draw(false, noise);
   }
 };
@@ -44,12 +46,22 @@ TEST(FramePlanner, FramesThatFollowTheCameraFitTheirTimeAndSeldomChangeSize) {
     for (int frame = 0; frame < 100; ++frame) {
       const FrameRequest request = device.drag(0.9 + 0.2 * random.uniform());
       EXPECT_EQ(request.bands, 1);
-      EXPECT_LT(device.last_cost, 1.5 * kFollowSeconds);
-      EXPECT_GT(device.last_cost, std::min(0.8 * full_cost, kFollowSeconds / 4));
+      EXPECT_LT(device.last_cost, 1.5 * kCpuPace.follow_seconds);
+      EXPECT_GT(device.last_cost, std::min(0.8 * full_cost, kCpuPace.follow_seconds / 4));
       widths.insert(request.camera.intrinsics.width);
     }
     EXPECT_LE(widths.size(), 2);
   }
+}
+
+TEST(FramePlanner, OneSlowFrameDoesNotCoarsenTheNextButTwoDo) {
+  Simulation device{0.02};
+  for (int frame = 0; frame < 3; ++frame) device.drag();
+  EXPECT_EQ(device.drag(10).camera.intrinsics.width, 1000);
+  EXPECT_EQ(device.drag(10).camera.intrinsics.width, 1000);
+  const FrameRequest coarse = device.drag(10);
+  EXPECT_LT(coarse.camera.intrinsics.width, 1000);
+  EXPECT_EQ(coarse.full_width, 1000);
 }
 
 TEST(FramePlanner, APausedViewSharpensThenIsAntiAliasedThenRests) {
@@ -84,5 +96,30 @@ TEST(FramePlanner, AtRestTrainingKeepsMostOfTheTime) {
   }
 }
 
+TEST(FramePlanner, OnAGpuATrainingViewIsAntiAliasedAndCostsLittle) {
+  for (const double full_cost : {0.0013, 0.0055}) {
+    Simulation device{full_cost, FramePlanner(kGpuPace)};
+    FrameRequest last = device.drag();
+    while (device.now < 4) {
+      device.planner.trained(device.now - device.drawing_seconds);
+      last = device.draw(true);
+    }
+    EXPECT_LT(device.drawing_seconds / device.now, 0.06);
+    EXPECT_EQ(last.camera.intrinsics.width, 1000);
+    EXPECT_EQ(last.options.samples_per_pixel, 4);
+  }
+}
+
+TEST(FramePlanner, KeepsTheLensAndHeedsAFixedResolution) {
+  Simulation device{3};
+  device.view.camera.intrinsics.lens.model = LensModel::kPanorama;
+  device.view.options.aperture = 0.1F;
+  const FrameRequest small = device.drag();
+  EXPECT_EQ(small.camera.intrinsics.lens.model, LensModel::kPanorama);
+  EXPECT_GT(small.options.samples_per_pixel, 1);
+  device.view.adapt_resolution = false;
+  EXPECT_EQ(device.drag().camera.intrinsics.width, 1000);
+}
+
 }  // namespace
-}  // namespace hashlight
+}  // namespace hashlight::viewer

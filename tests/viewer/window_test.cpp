@@ -1,144 +1,179 @@
 // These drive the real window on a virtual display, and read its pixels.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cstring>
-#include <sstream>
-
 #include "cli/fog_scene.h"
-#include "cli/process.h"
+#include "support/environment.h"
+#include "viewer/desktop.h"
 #include "viewer/eventually.h"
 
 namespace hashlight::testing {
 namespace {
 
-constexpr int kWidth = 600, kHeight = 400;
-// The part of the window that shows the scene, a little inside its edges.
-constexpr int kViewLeft = 280, kViewBottom = 360;
-constexpr int kStatusBarTop = 376;
+constexpr int kWindowWidth = 720, kWindowHeight = 420;
+/// The scene's part of the window, and in it the place of messages and what is below that.
+constexpr int kMiddleX = 536, kMiddleY = 209;
+constexpr Rectangle kBannerArea{370, 40, 700, 90}, kSceneArea{354, 110, 718, 310};
+constexpr Rectangle kStatusArea{0, 394, 100, 420};
 
-struct Pixel {
-  std::uint8_t blue, green, red, spare;
-};
-
-/// What the view shows of an orange scene in front of a blue background.
-struct Sight {
-  int background = 0;  ///< Pixels.
-  int scene = 0;
-  double scene_x = 0;  ///< The middle of the scene's pixels.
-};
+// The scenes are orange or green fog, in front of a blue background. What is lit is orange too.
+bool is_orange(Pixel p) { return p.red > p.blue + 60; }
+bool is_green(Pixel p) { return p.green > 120 && p.red < 60; }
+bool is_background(Pixel p) { return p.blue > 240 && p.red < 15; }
+bool is_error_text(Pixel p) { return p.red > 200 && p.blue > 90 && p.blue < 130 && p.green < 140; }
 
 class WindowTest : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (Process({"xdotool", "version"}, dir.path()).wait() == Process::kNotFound) {
-      GTEST_SKIP() << "needs xdotool";
-    }
-    server.emplace(
-        Arguments{"Xvfb", "-displayfd", "1", "-fbdir", ".", "-nolisten", "tcp", "-noreset",
-                  "-nocursor", "-screen", "0", fmt::format("{}x{}x24", kWidth, kHeight)},
-        dir.path());
-    ASSERT_TRUE(eventually([&] { return contains(server->out(), "\n") || !server->running(); }));
-    if (!server->running()) GTEST_SKIP() << "needs Xvfb: " << server->err();
-    display = fmt::format(":{}", std::stoi(server->out()));
+    if (!desktop.missing().empty()) GTEST_SKIP() << "needs " << desktop.missing();
   }
 
   void launch(Arguments arguments) {
-    arguments.insert(arguments.begin(),
-                     {HASHLIGHT_EXECUTABLE, "--gui", "--backend=cpu", write_fog_scene(dir).string(),
-                      "--set=training.batch_size=2048", "--set=marching.occupancy_resolution=32",
-                      "--background=0,0,1", fmt::format("--width={}", kWidth),
-                      fmt::format("--height={}", kHeight)});
-    program.emplace(arguments, dir.path(), display);
+    dir.write("hashlight/viewer.json", R"({"samples_at_rest": 1})");
+    arguments.insert(
+        arguments.begin(),
+        {"XDG_CONFIG_HOME=" + dir.path().string(), "XDG_STATE_HOME=" + dir.path().string(),
+         HASHLIGHT_EXECUTABLE, "--gui", "--backend=cpu", write_fog_scene(dir).string(),
+         "--set=training.batch_size=2048", "--set=marching.occupancy_resolution=32",
+         "--render_step_scale=8", "--background=0,0,1", fmt::format("--width={}", kWindowWidth),
+         fmt::format("--height={}", kWindowHeight)});
+    program.emplace(arguments, dir.path(), desktop.display());
   }
 
-  void xdotool(const std::string& words) {
-    Arguments command{"xdotool"};
-    std::istringstream stream(words);
-    for (std::string word; stream >> word;) command.push_back(word);
-    ASSERT_EQ(Process(command, dir.path(), display).wait(), 0);
+  /// Trains a little, and steps back until all of the scene is in sight.
+  void launch_trained(Arguments arguments = {}) {
+    arguments.emplace_back("--n_steps=60");
+    launch(arguments);
+    ASSERT_TRUE(until([&] { return orange().count > 50000 && !says_training(); }));
+    step_back();
   }
 
-  /// The server keeps its screen in a file, which ends with the pixels.
-  std::vector<Pixel> screen() const {
-    const std::vector<std::uint8_t> file = read_file(dir / "Xvfb_screen0");
-    std::vector<Pixel> pixels(kWidth * kHeight);
-    const std::size_t size = pixels.size() * sizeof(Pixel);
-    std::memcpy(pixels.data(), std::span(file).last(size).data(), size);
-    return pixels;
+  void step_back() {
+    desktop.act(fmt::format("mousemove {} {} click --repeat 16 --delay 1 5", kMiddleX, kMiddleY));
+    ASSERT_TRUE(until([&] { return sees_all(); }));
   }
 
-  /// The status bar says so in amber.
-  bool says_training() const {
-    const std::vector<Pixel> pixels = screen();
-    return std::any_of(pixels.begin() + kWidth * kStatusBarTop, pixels.end(),
-                       [](Pixel pixel) { return pixel.red > pixel.blue + 100; });
-  }
-
-  Sight look() const {
-    const std::vector<Pixel> pixels = screen();
-    Sight sight;
-    for (int y = 0; y < kViewBottom; ++y) {
-      for (int x = kViewLeft; x < kWidth; ++x) {
-        const Pixel pixel = pixels[y * kWidth + x];
-        if (pixel.blue > 240 && pixel.red < 15) ++sight.background;
-        if (pixel.red < 40) continue;
-        ++sight.scene;
-        sight.scene_x += (x - sight.scene_x) / sight.scene;
-      }
+  ::testing::AssertionResult until(const std::function<bool()>& condition) {
+    if (eventually([&] { return !program->running() || condition(); }) && program->running()) {
+      return ::testing::AssertionSuccess();
     }
-    return sight;
+    return ::testing::AssertionFailure() << orange().count << " orange pixels; " << program->err();
   }
 
-  /// Holds a button and keeps moving the pointer right until `condition` holds.
-  template <typename Condition>
-  bool drag_until(int button, int from_x, int stride, Condition condition) {
-    xdotool(fmt::format("mousemove {} 180 mousedown {}", from_x, button));
-    const bool met = eventually([&] {
-      xdotool(fmt::format("mousemove_relative {} 0 sleep 0.1", stride));
-      return condition(look());
-    });
-    xdotool(fmt::format("mouseup {}", button));
-    return met;
+  Patch orange() const { return desktop.find(kSceneArea, is_orange); }
+  bool sees_all() const { return orange().count > 8000 && orange().count < 22000; }
+  bool says_training() const { return desktop.find(kStatusArea, is_orange).count > 0; }
+  /// A dialog dims all that is behind it, until the background no longer counts.
+  bool has_dialog() const { return desktop.find(kSceneArea, is_background).count == 0; }
+
+  /// Drags to the right, as fast as xdotool can.
+  void drag(int button, int from_x, int length) const {
+    desktop.act(fmt::format("mousemove {1} {2} mousedown {0} mousemove {3} {2} mouseup {0}", button,
+                            from_x, kMiddleY, from_x + length));
+  }
+
+  /// Opens a dialog for saving with `keys`, takes the name that it suggests, and waits for the
+  /// file.
+  void write_by(const std::string& keys, const std::string& file) {
+    desktop.act("key " + keys);
+    ASSERT_TRUE(until([&] { return has_dialog(); }));
+    desktop.act("key Return");
+    ASSERT_TRUE(until([&] { return std::filesystem::exists(dir / file) && !has_dialog(); }));
+  }
+
+  void expect_success() {
+    ASSERT_TRUE(eventually([&] { return !program->running(); }));
+    EXPECT_EQ(program->wait(), 0) << program->err();
   }
 
   ScratchDir dir;
-  std::optional<Process> server, program;
-  std::string display;
+  Desktop desktop{kWindowWidth, kWindowHeight};
+  std::optional<Process> program;
 };
 
-TEST_F(WindowTest, TrainsMovesSavesAndAsksBeforeQuitting) {
-  launch({"--n_steps=20"});
-  ASSERT_TRUE(eventually([&] { return look().scene > 50000 && !says_training(); }))
-      << program->err();
+TEST_F(WindowTest, TrainsMovesAndAsksBeforeQuitting) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
   EXPECT_TRUE(contains(program->err(), "display: upload"));
+  drag(2, kMiddleX, 100);
+  ASSERT_TRUE(until([&] { return orange().x > kMiddleX + 80; })) << "pan";
+  // Half a turn about the new middle brings the scene to the other side.
+  drag(1, 355, 360);
+  ASSERT_TRUE(until([&] { return orange().count > 0 && orange().x < kMiddleX - 80; })) << "orbit";
+  desktop.act("key shift+r");
+  ASSERT_TRUE(until([&] { return orange().count > 50000; }));
+  ASSERT_NO_FATAL_FAILURE(step_back());
+  desktop.act("key t");
+  ASSERT_TRUE(until([&] { return says_training(); }));
 
-  xdotool("mousemove 440 180 click --repeat 22 --delay 1 5");
-  ASSERT_TRUE(eventually([&] { return look().scene > 50 && look().scene < 8000; })) << "zoom";
-  ASSERT_TRUE(drag_until(2, 500, 5, [](const Sight& sight) { return sight.scene_x > 470; }))
-      << "pan";
-  ASSERT_TRUE(drag_until(1, kViewLeft, 15, [](const Sight& sight) {
-    return sight.scene > 50 && sight.scene_x < 440;
-  })) << "orbit";
-  xdotool("key shift+r");
-  ASSERT_TRUE(eventually([&] { return look().scene > 50000; }));
-  xdotool("click --repeat 22 --delay 1 5 key t");
-  ASSERT_TRUE(eventually([&] { return says_training() && look().background > 50000; }));
-
-  // The question dims all that is behind it.
-  xdotool("key ctrl+q");
-  ASSERT_TRUE(eventually([&] { return look().background == 0; }));
-  ASSERT_TRUE(program->running());
-  xdotool("key ctrl+s");
-  ASSERT_TRUE(eventually([&] { return !program->running(); }));
-  EXPECT_EQ(program->wait(), 0) << program->err();
+  desktop.act("key ctrl+q");
+  ASSERT_TRUE(until([&] { return has_dialog(); }));
+  desktop.act("key Escape");
+  ASSERT_TRUE(until([&] { return !has_dialog(); }));
+  desktop.act("key ctrl+q");
+  ASSERT_TRUE(until([&] { return has_dialog(); }));
+  desktop.act("key Return");
+  // The Save button of the dialog for the name.
+  ASSERT_TRUE(until([&] { return desktop.find({600, 370, 700, 410}, is_orange).count > 0; }));
+  desktop.act("key Return");
+  expect_success();
   EXPECT_TRUE(std::filesystem::exists(dir / "fog.hlight"));
+  EXPECT_TRUE(contains(read_text(dir / "hashlight/viewer.json"), "fog.hlight"));
+}
+
+TEST_F(WindowTest, ABadDropShowsWhyAndAGoodOneReplacesTheScene) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
+  ASSERT_TRUE(desktop.drop({dir.write("notes.txt", "hello")}, "Hashlight"));
+  ASSERT_TRUE(until([&] { return desktop.find(kBannerArea, is_error_text).count > 20; }));
+  EXPECT_TRUE(contains(program->err(), "notes.txt: "));
+  EXPECT_TRUE(sees_all());
+
+  const Picture green{16, 12, std::vector<Rgba>(16 * 12, {{0, 1, 0}, 1})};
+  for (int i = 0; i < 10; ++i) save_png(dir / fmt::format("moss/photos/{}.png", i), green, {});
+  const auto moss = dir.write("moss/transforms.json", fog_cameras(10, 4)).parent_path();
+  ASSERT_TRUE(desktop.drop({moss}, "Hashlight"));
+  ASSERT_TRUE(until([&] { return has_dialog(); }));
+  desktop.act("key ctrl+d");
+  EXPECT_TRUE(until([&] { return desktop.find(kSceneArea, is_green).count > 50000; }));
+}
+
+TEST_F(WindowTest, ACropIsUndoneRedoneSavedAndComesBack) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
+  const auto is_cropped = [&] { return orange().count > 1000 && orange().x > kMiddleX + 20; };
+  desktop.act("key b");
+  drag(1, kMiddleX + 30, 60);  // Along the arrow that points right.
+  ASSERT_TRUE(until(is_cropped));
+  desktop.act("key ctrl+z");
+  ASSERT_TRUE(until([&] { return sees_all() && !is_cropped(); }));
+  desktop.act("key ctrl+shift+z");
+  ASSERT_TRUE(until(is_cropped));
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+s", "fog.hlight"));
+
+  ASSERT_TRUE(desktop.drop({dir / "fog.hlight"}, "Hashlight"));
+  ASSERT_TRUE(until([&] { return orange().count > 22000; })) << "from the first view again";
+  EXPECT_TRUE(until(is_cropped));
+  desktop.act("key ctrl+q");
+  expect_success();
+}
+
+TEST_F(WindowTest, KeysMakeAPathAndAVideo) {
+  SKIP_WITHOUT_PROGRAM("ffprobe");
+  ASSERT_NO_FATAL_FAILURE(launch_trained({"--video_fps=2", "--video_spp=1"}));
+  desktop.act("key k");
+  drag(2, kMiddleX, 60);
+  ASSERT_TRUE(until([&] { return orange().x > kMiddleX + 40; }));
+  desktop.act("key k key Left");
+  ASSERT_TRUE(until([&] { return std::abs(orange().x - kMiddleX) < 15; })) << "the first key";
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+k", "fog-path.json"));
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+e", "fog.mp4"));
+  EXPECT_EQ(output_of({"ffprobe",
+                       {"-v", "error", "-count_frames", "-show_entries",
+                        "stream=codec_name,width,height,nb_read_frames", "-of", "csv=p=0",
+                        dir / "fog.mp4"}}),
+            Arguments{"h264,720,420,4"});
 }
 
 TEST_F(WindowTest, WithABudgetAndOutputsItClosesByItself) {
   launch({"--n_steps=5", "--report=report.json", "--save_snapshot=a.hlight"});
-  ASSERT_TRUE(eventually([&] { return !program->running(); }));
-  ASSERT_EQ(program->wait(), 0) << program->err();
+  ASSERT_NO_FATAL_FAILURE(expect_success());
   EXPECT_TRUE(contains(read_text(dir / "report.json"), "\"steps\": 5,"));
   EXPECT_TRUE(std::filesystem::exists(dir / "a.hlight"));
   EXPECT_FALSE(std::filesystem::exists(dir / "fog.hlight"));
@@ -146,8 +181,7 @@ TEST_F(WindowTest, WithABudgetAndOutputsItClosesByItself) {
 
 TEST_F(WindowTest, ClosingByItselfKeepsTheTraining) {
   launch({"--n_steps=2", "--report=report.json"});
-  ASSERT_TRUE(eventually([&] { return !program->running(); }));
-  ASSERT_EQ(program->wait(), 0) << program->err();
+  expect_success();
   EXPECT_TRUE(std::filesystem::exists(dir / "fog.hlight"));
 }
 

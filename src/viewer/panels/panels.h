@@ -1,30 +1,37 @@
-// The widgets around and over the scene, one file a panel. A panel reads the status and acts
-// through `Controls`; it keeps no state.
+// The widgets around and over the scene, one file a panel. A panel shows and changes `Controls`.
 #pragma once
 
-#include <imgui.h>
+#include "viewer/display/theme.h"
+#include "viewer/state/controls.h"
 
-#include "viewer/controls.h"
-
-namespace hashlight {
-
-/// A part of the window, in Dear ImGui's units from the top left.
-struct Area {
-  ImVec2 corner, size;
-};
+namespace hashlight::viewer {
 
 /// Lays out all panels. Returns the area that is left for the scene.
 Area draw_panels(Controls& controls);
 
-// Sections of the side panel.
-void model_panel(const Controls& controls);
-void training_panel(Controls& controls);
-void snapshot_panel(Controls& controls);
-void view_panel(Controls& controls);
-
+void menu_bar(Controls& controls);
+void side_panel(Controls& controls);
 void status_bar(const WorkerStatus& status);
-/// The progress of a load, or why something failed, along the top of `view`.
+void timeline(Controls& controls);
+/// Progress, results and errors, along the top of `view`.
 void banner(Controls& controls, const Area& view);
-void unsaved_dialog(Controls& controls);
 
-}  // namespace hashlight
+// The pages of the side panel.
+void train_page(Controls& controls);
+void view_page(Controls& controls);
+void camera_page(Controls& controls);
+void crop_page(Controls& controls);
+void path_page(Controls& controls);
+void export_page(Controls& controls);
+
+// Parts of pages.
+void training_settings(Controls& controls);
+void optics_settings(Controls& controls);
+void focus_slider(Controls& controls, const char* label);
+void gizmo_buttons(Controls& controls);
+
+void file_dialog(Controls& controls);
+void unsaved_dialog(Controls& controls);
+void shortcut_sheet(Controls& controls);
+
+}  // namespace hashlight::viewer

@@ -1,31 +1,43 @@
+#include <fmt/core.h>
+
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/documents.h"
 
-namespace hashlight {
+namespace hashlight::viewer {
 
 void unsaved_dialog(Controls& controls) {
-  constexpr const char* kName = "unsaved training";
-  const WorkerStatus& status = controls.status();
-  if (status.question != Question::kNone) ImGui::OpenPopup(kName);
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({em(26), 0});
-  if (!ImGui::BeginPopupModal(kName, nullptr, kBareWindow)) return;
-  if (status.question == Question::kNone) ImGui::CloseCurrentPopup();
+  const WorkerStatus& status = controls.work.status();
+  // It steps aside for the file dialog and for the saving, and returns if they come to nothing.
+  const bool wanted = status.question != Question::kNone && !controls.chooser && !status.job &&
+                      !controls.show_shortcuts;
+  if (!begin_dialog("unsaved", wanted, {em(27), 0})) return;
 
-  ImGui::TextWrapped("Save %s before %s?", status.model.name.c_str(),
-                     status.question == Question::kQuit ? "quitting" : "opening the new model");
-  hint("The training is lost unless it is saved.");
-  fact("File", controls.snapshot_name());
-  if (!status.error.empty()) error_text(status.error);
+  const char* const next = status.question == Question::kQuit      ? "quitting"
+                           : status.question == Question::kRestart ? "starting over"
+                                                                   : "opening the new model";
+  ImGui::PushTextWrapPos();
+  heading(fmt::format("Save {} before {}?", status.model->name, next));
+  ImGui::PopTextWrapPos();
+  hint("What is not saved of its training and its edits will be lost.");
+  if (controls.notice && controls.notice->is_error)
+    wrapped_text(controls.notice->text, kErrorColor);
   ImGui::Spacing();
-  const ImVec2 size{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
-                    0};
-  if (ImGui::Button("Save", size)) controls.save();
-  ImGui::SameLine();
-  if (ImGui::Button("Don't save", size)) controls.send(command::Discard{});
-  ImGui::SameLine();
-  if (ImGui::Button("Cancel", size)) controls.send(command::Cancel{});
+
+  if (ImGui::Button("Don't save", {column(0, 3), 0}) || take_key(controls, "Ctrl+D")) {
+    controls.work.send(command::Discard{});
+  }
+  tooltip("Go on without saving.", "Ctrl+D");
+  if (ImGui::Button("Cancel", {column(1, 3), 0}) || take_key(controls, "Esc")) {
+    controls.work.send(command::Cancel{});
+  }
+  if (main_button("Save", column(2, 3)) || take_key(controls, "Enter") ||
+      take_key(controls, "Ctrl+S")) {
+    // After a failure, the same name would only fail again.
+    const bool failed = controls.notice && controls.notice->is_error;
+    failed ? save_model_as(controls) : save_model(controls);
+  }
   ImGui::EndPopup();
 }
 
-}  // namespace hashlight
+}  // namespace hashlight::viewer

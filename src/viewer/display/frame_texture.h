@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "viewer/display/opengl.h"
+#include "viewer/worker/canvas.h"
+
+namespace hashlight::viewer {
+
+/// Carries frames from the worker's OpenGL context to the window's. The worker paints the back
+/// texture while the window draws the front one. CUDA writes straight into the texture where it
+/// can; elsewhere the picture is uploaded. A small frame takes a corner of the texture, since
+/// sharing a new one with CUDA would stall a drag.
+///
+/// Contexts are not ordered against each other, so both hand-overs are explicit: the worker
+/// finishes its commands before it swaps, and waits on the window's fence before it paints.
+class FrameTexture final : public Canvas {
+ public:
+  explicit FrameTexture(GLFWwindow* worker_context) : worker_context_(worker_context) {}
+  /// On the window's thread, once the worker has called `release`.
+  ~FrameTexture() override;
+
+  bool paint(Testbed& testbed, const FrameRequest& request,
+             const std::function<bool()>& interrupted) override;
+  void release() override;
+
+  /// On the window's thread: calls `draw` with the latest frame bound, if there is one, and
+  /// returns its camera.
+  std::optional<Camera> with_latest(const std::function<void(const TexturePart&)>& draw);
+
+ private:
+  struct Buffer {
+    GLuint texture = 0;
+    int width = 0, height = 0;
+    Camera camera;
+    GLsync last_read = nullptr;
+    std::unique_ptr<SharedTexture> shared;
+  };
+
+  static void wait_for_readers(Buffer& buffer);
+  static void grow(Buffer& buffer, int width, int height);
+  void share(Buffer& buffer, Testbed& testbed);
+
+  GLFWwindow* worker_context_;
+  std::optional<bool> interop_;  ///< Unknown until the current testbed has been asked.
+  Buffer back_;
+  std::mutex front_mutex_;
+  Buffer front_;
+};
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <imgui.h>
+
+namespace hashlight::viewer {
+
+inline const ImVec4 kAccentColor{1.0F, 0.72F, 0.28F, 1};
+inline const ImVec4 kHeldOutColor{0.42F, 0.78F, 1.0F, 1};
+inline const ImVec4 kErrorColor{1.0F, 0.52F, 0.47F, 1};
+/// Around a picture that does not fill the view.
+inline const ImVec4 kBackdropColor{0.05F, 0.052F, 0.058F, 1};
+
+/// Sets Dear ImGui's fonts, colours and spacing, magnified by `scale`.
+void apply_theme(float scale, float pixels_per_unit);
+
+inline ImFont* heading_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
+
+/// A length in heights of the font, so that layouts follow the screen's scale.
+inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+/// A part of the window, in Dear ImGui's units from the top left.
+struct Area {
+  ImVec2 corner, size;
+
+  ImVec2 end() const { return {corner.x + size.x, corner.y + size.y}; }
+};
+
+}  // namespace hashlight::viewer

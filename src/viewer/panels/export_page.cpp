@@ -1,0 +1,48 @@
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace hashlight::viewer {
+namespace {
+
+void snapshot_section(Controls& controls) {
+  const WorkerStatus& status = controls.work.status();
+  section("Model");
+  if (!status.own_file.empty() && !status.unsaved) {
+    hint("Saved as " + status.own_file.filename().string());
+  } else {
+    hint(status.unsaved ? "It has changes that are not saved." : "It has not changed.");
+  }
+  action_button(controls, "Save", "Save", column(0, 3), "Save the model as a snapshot.");
+  action_button(controls, "Save as…", "Save as…", column(1, 3), "Save it under another name.");
+  action_button(controls, "Open…", "Open…", column(2, 3), "Open a snapshot or a scene.");
+  checkbox("Include the optimizer's state", controls.with_optimizer,
+           "With it, training resumes smoothly. Without it, the file is a third of the size.");
+  checkbox("Autosave while training", controls.preferences.autosave,
+           "Every five minutes. After a crash, the copy is under File > Recover.");
+  action_button(controls, "Export for instant-ngp…", "Export for instant-ngp…", column(0, 1),
+                "Write an .ingp snapshot, if this network has such a form.");
+}
+
+void picture_section(Controls& controls) {
+  PictureSettings& picture = controls.picture;
+  section("This view");
+  size_fields(picture.width, picture.height);
+  slider("Samples", picture.samples_per_pixel, {1, Preferences::kMostSamples, true}, "%d",
+         "Rays a pixel. More give smoother edges and blur, and take longer.");
+  checkbox("Transparent background", picture.transparent,
+           "The picture keeps its alpha instead of getting the background.");
+  action_button(controls, "Export a picture…", "Picture…", column(0, 3), "As PNG or EXR.");
+  action_button(controls, "Export depth…", "Depth…", column(1, 3),
+                "As EXR, in the dataset's units.");
+  action_button(controls, "Export normals…", "Normals…", column(2, 3),
+                "As EXR, in the dataset's axes.");
+}
+
+}  // namespace
+
+void export_page(Controls& controls) {
+  snapshot_section(controls);
+  picture_section(controls);
+}
+
+}  // namespace hashlight::viewer

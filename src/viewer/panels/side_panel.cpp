@@ -1,0 +1,64 @@
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace hashlight::viewer {
+namespace {
+
+void draw_page(Controls& controls) {
+  switch (controls.page) {
+    case Page::kTrain:
+      return train_page(controls);
+    case Page::kView:
+      return view_page(controls);
+    case Page::kCamera:
+      return camera_page(controls);
+    case Page::kCrop:
+      return crop_page(controls);
+    case Page::kPath:
+      return path_page(controls);
+    case Page::kExport:
+      return export_page(controls);
+  }
+}
+
+/// They share the width that their names leave.
+void page_tabs(Page& current) {
+  const float gap = em(0.2F);
+  const auto count = static_cast<float>(pages().size());
+  float spare = ImGui::GetContentRegionAvail().x - (count - 1) * gap;
+  for (const Choice<Page>& page : pages()) spare -= ImGui::CalcTextSize(page.label).x;
+  for (const Choice<Page>& page : pages()) {
+    const float width = std::floor(ImGui::CalcTextSize(page.label).x + spare / count);
+    if (segment(page.label, page.value == current, width)) current = page.value;
+    tooltip(page.explanation, page.key);
+    ImGui::SameLine(0, gap);
+  }
+}
+
+/// A part of the panel that scrolls by itself.
+template <typename Contents>
+void padded_part(const char* name, float height, float top, ImGuiWindowFlags flags,
+                 Contents contents) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, top});
+  const bool visible =
+      ImGui::BeginChild(name, {0, height}, false,
+                        ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NoNav | flags);
+  ImGui::PopStyleVar();
+  if (visible) contents();
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+void side_panel(Controls& controls) {
+  const float margin = em(0.6F);
+  padded_part("tabs", ImGui::GetFrameHeight() + margin + 1, margin,
+              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+              [&] { page_tabs(controls.page); });
+  // Each page has its own scroll position and folds.
+  ImGui::PushID(static_cast<int>(controls.page));
+  padded_part("page", 0, em(0.2F), 0, [&] { draw_page(controls); });
+  ImGui::PopID();
+}
+
+}  // namespace hashlight::viewer

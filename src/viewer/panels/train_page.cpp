@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include "hashlight/files.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/plot.h"
+#include "viewer/panels/widgets.h"
+#include "viewer/state/documents.h"
+
+namespace hashlight::viewer {
+namespace {
+
+void training_buttons(Controls& controls) {
+  const WorkerStatus& status = controls.work.status();
+  const Action& train = action_named("Train");
+  const float width = column(0, 2);
+  if (status.training ? ImGui::Button("Pause###train", {width, 0})
+                      : main_button("Train###train", width)) {
+    train.perform(controls);
+  }
+  tooltip("The picture improves for as long as the model trains.", train.key);
+  action_button(controls, "Start over", "Start over", column(1, 2),
+                "Forget the training, and learn the same photos anew.");
+  if (status.training && status.stats.progress > 0) {
+    thin_progress_bar(static_cast<float>(status.stats.progress));
+  }
+}
+
+void training_plots(Controls& controls) {
+  const TrainingCurves& curves = *controls.work.status().curves;
+  const auto latest = [](const std::vector<CurvePoint>& curve, const char* format) {
+    return curve.empty() ? "" : fmt::format(fmt::runtime(format), curve.back().value);
+  };
+  ImGui::Spacing();
+  fact("Loss", latest(curves.loss, "{:.5f}"));
+  tooltip("The mean squared error on the training photos. Lower is better.");
+  plot("loss", {curves.loss, kAccentColor}, true, "{:.5f}");
+
+  if (controls.work.model().held_out_photos == 0) {
+    hint("To see how well new views come out, hold out some photos under Photos below.");
+    return;
+  }
+  fact("Held-out PSNR", latest(curves.held_out_psnr, "{:.1f} dB"));
+  tooltip(
+      "How well the model matches photos that it does not train on, estimated from a sample of "
+      "their pixels. Higher is better; 30 dB is very good.");
+  plot("held out", {curves.held_out_psnr, kHeldOutColor}, false, "{:.1f} dB");
+  action_button(controls, "Score the held-out photos", "Score exactly", column(0, 1),
+                "Render every held-out photo in full, and tell the mean PSNR and SSIM.");
+}
+
+void photo_settings(Controls& controls) {
+  SceneOptions& options = controls.scene_options;
+  slider("Shrink by", options.downscale, {1, 8}, options.downscale > 1 ? "%d times" : "Full size",
+         "Smaller photos load and train faster, and show less detail.");
+  slider("Hold out", options.holdout, {0, 20}, options.holdout > 0 ? "1 in %d" : "None",
+         "Keep these photos out of training, to measure the model with.");
+  action_button(controls, "Reload", "Reload with these settings", column(0, 1),
+                "Read the photos again. The settings also apply to scenes opened later.");
+}
+
+void network_settings(Controls& controls) {
+  static constexpr Choice<std::string_view> kPresets[] = {
+      {"", "Default", "What suits this device."},
+      {"small", "Small", "For small snapshots and small graphics cards."},
+      {"big", "Big", "For large scenes and long training."},
+      {"base", "instant-ngp's", "Its default network, which can be exported to it."}};
+  const ModelSummary& model = controls.work.model();
+  std::string_view preset = model.setup.snapshot.empty() ? model.setup.network.c_str() : "stored";
+  if (drop_down("Preset", preset, kPresets, "Choosing another network starts the training over.")) {
+    controls.work.send(command::Restart{std::string(preset)});
+  }
+  const auto value = [&](const char* key) {
+    const auto found = model.config.find(key);
+    return found != model.config.end() ? found->second : "?";
+  };
+  fact("Grid", fmt::format("{} levels × {} features", value("encoding.n_levels"),
+                           value("encoding.n_features_per_level")));
+  fact("Entries a level", "2^" + value("encoding.log2_hashmap_size"));
+  const BatchStats& batch = controls.work.status().stats.batch;
+  fact("Rays a step", std::to_string(batch.rays));
+  fact("Samples a step", std::to_string(batch.samples_evaluated));
+}
+
+}  // namespace
+
+void train_page(Controls& controls) {
+  const ModelSummary& model = controls.work.model();
+  section(model.name.c_str());
+  if (!model.can_train) {
+    hint("This snapshot was opened without its photos. With them, it can train further.");
+    if (ImGui::Button("Open its scene…", {column(0, 1), 0})) choose_scene_for_snapshot(controls);
+    return;
+  }
+  hint(fmt::format(
+      "{} training photos{}", model.training_photos,
+      model.held_out_photos > 0 ? fmt::format(", {} held out", model.held_out_photos) : ""));
+  training_buttons(controls);
+  training_plots(controls);
+  const double speed = controls.work.status().curves->steps_per_second;
+  fact("Steps a second", speed > 0 ? fmt::format("{:.0f}", speed) : "–");
+
+  const Scene& scene = *model.setup.scene;
+  if (const std::size_t notes = scene.skipped.size() + scene.notes.size(); notes > 0) {
+    if (fold(fmt::format("Notes from loading ({})", notes).c_str())) hint(loader_notes(scene));
+  }
+  if (fold("Photos")) photo_settings(controls);
+  if (fold("Network")) network_settings(controls);
+  if (fold("Training settings")) training_settings(controls);
+  ImGui::Spacing();
+  hint("Drop a folder of photos, a video or a snapshot on the window to open it.");
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,248 @@
+#include "viewer/state/actions.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "viewer/state/documents.h"
+#include "viewer/state/exports.h"
+
+namespace hashlight::viewer {
+namespace {
+
+// The digits are instant-ngp's.
+constexpr Choice<RenderMode> kRenderModes[] = {
+    {RenderMode::kColor, "Colour", "The scene as the photos saw it.", "2"},
+    {RenderMode::kDepth, "Depth", "How far the surface is from the camera.", "5"},
+    {RenderMode::kNormals, "Normals", "Which way the surface faces.", "3"},
+    {RenderMode::kPositions, "Positions", "Where the surface is: x, y and z as colours.", "4"},
+    {RenderMode::kOpacity, "Opacity", "How much light each ray loses. Shows fog and holes.", "1"},
+    {RenderMode::kCost, "Cost", "How many samples each ray takes.", "7"},
+    {RenderMode::kSlice, "Slice", "A cut through the scene. Drag with the right button to move it.",
+     "8"},
+    {RenderMode::kOccupancy, "Occupancy", "The cells in which rays look for anything.", "6"},
+    {RenderMode::kActivation, "Neuron", "What one neuron of the network responds to.", "9"}};
+
+constexpr Choice<Page> kPages[] = {
+    {Page::kTrain, "Train", "How training is going, and its settings.", "Ctrl+1"},
+    {Page::kView, "View", "What the picture shows.", "Ctrl+2"},
+    {Page::kCamera, "Camera", "Moving about, the lens, and the photos.", "Ctrl+3"},
+    {Page::kCrop, "Crop", "Cut away what you do not want.", "Ctrl+4"},
+    {Page::kPath, "Video", "Lay a camera path and film it.", "Ctrl+5"},
+    {Page::kExport, "Export", "Save the model, pictures and more.", "Ctrl+6"}};
+
+bool has_scene(const Controls& c) { return c.work.scene() != nullptr; }
+bool can_train(const Controls& c) { return c.work.model().can_train; }
+bool has_keys(const Controls& c) { return c.path.count() > 0; }
+bool edits_keys(const Controls& c) { return has_keys(c) && c.page == Page::kPath; }
+bool can_play(const Controls& c) { return c.path.count() > 1; }
+bool shows_neuron(const Controls& c) { return c.render.mode == RenderMode::kActivation; }
+
+/// `flag` leads from the controls, const or not, to a bool.
+template <typename Flag>
+Action toggle_action(const char* label, const char* key, Flag flag) {
+  return {label, key, [=](Controls& c) { flag(c) = !flag(c); }, nullptr,
+          [=](const Controls& c) { return flag(c); }};
+}
+
+template <typename Place, typename T>
+Action choice_action(const Choice<T>& choice, std::string label, Place place) {
+  return {std::move(label), choice.key, [=](Controls& c) { place(c) = choice.value; }, nullptr,
+          [=](const Controls& c) { return place(c) == choice.value; }};
+}
+
+void step_neuron(Controls& c, int layers, int neurons) {
+  const std::vector<int>& sizes = c.work.model().layer_sizes;
+  const auto wrap = [](int index, int count) { return (index + count) % count; };
+  c.render.layer = wrap(c.render.layer + layers, static_cast<int>(sizes.size()));
+  c.render.neuron = wrap(c.render.neuron + neurons, sizes[c.render.layer]);
+}
+
+void step_exposure(Controls& c, float stops) {
+  c.render.exposure = std::clamp(c.render.exposure + stops, -8.0F, 8.0F);
+}
+
+void step_pace(Controls& c, float notches) {
+  Navigation& navigation = c.navigation;
+  if (!navigation.flying) return navigation.zoom(notches);
+  navigation.speed = std::clamp(navigation.speed * std::pow(1.5F, notches), 0.01F, 20.0F);
+}
+
+Menu file_menu() {
+  return {"File",
+          {{{"Open…", "Ctrl+O", choose_and_open},
+            {"Reload", "Ctrl+R", [](Controls& c) { open_files(c, files_of(c.work.model())); }}},
+           {{"Save", "Ctrl+S", save_model}, {"Save as…", "Ctrl+Shift+S", save_model_as}},
+           {{"Export a picture…", "F12", export_picture},
+            {"Export depth…", "", export_depth},
+            {"Export normals…", "", export_normals},
+            {"Export a video…", "Ctrl+E", export_video, can_play},
+            {"Export for instant-ngp…", "", export_for_instant_ngp}},
+           {{"Quit", "Ctrl+Q", quit}}}};
+}
+
+Menu edit_menu() {
+  const auto gizmo = [](const Choice<GizmoMode>& choice) {
+    return choice_action(
+        choice, choice.label, [](auto& c) -> auto& { return c.gizmo_mode; });
+  };
+  return {"Edit",
+          {{{"Undo", "Ctrl+Z", [](Controls& c) { c.history.undo(); },
+             [](const Controls& c) { return c.history.can_undo(); }},
+            {"Redo", "Ctrl+Shift+Z", [](Controls& c) { c.history.redo(); },
+             [](const Controls& c) { return c.history.can_redo(); }}},
+           {{"Crop to a box", "B",
+             [](Controls& c) {
+               c.crop.edit().on = !c.crop->on;
+               if (c.crop->on) c.page = Page::kCrop;
+             },
+             nullptr, [](const Controls& c) { return c.crop->on; }},
+            gizmo({GizmoMode::kMove, "Handles move", "", "Z"}),
+            gizmo({GizmoMode::kTurn, "Handles turn", "", "X"})}}};
+}
+
+Menu training_menu() {
+  return {
+      "Training",
+      {{{"Train", "T", [](Controls& c) { c.work.send(command::Train{!c.work.status().training}); },
+         can_train, [](const Controls& c) { return c.work.status().training; }},
+        {"Start over", "R", [](Controls& c) { c.work.send(command::Restart{}); }, can_train},
+        {"Score the held-out photos", "", score_held_out_photos,
+         [](const Controls& c) { return c.work.model().held_out_photos > 0; }}}}};
+}
+
+Menu view_menu() {
+  std::vector<Action> modes;
+  for (const auto& mode : kRenderModes) {
+    modes.push_back(choice_action(
+        mode, mode.label, [](auto& c) -> auto& { return c.render.mode; }));
+  }
+  return {
+      "View",
+      {modes,
+       {{"Next neuron", ".", [](Controls& c) { step_neuron(c, 0, 1); }, shows_neuron},
+        {"Previous neuron", ",", [](Controls& c) { step_neuron(c, 0, -1); }, shows_neuron},
+        {"Next layer", "Shift+.", [](Controls& c) { step_neuron(c, 1, 0); }, shows_neuron}},
+       {{"Brighter", "E", [](Controls& c) { step_exposure(c, 0.5F); }},
+        {"Darker", "Shift+E", [](Controls& c) { step_exposure(c, -0.5F); }}},
+       {toggle_action(
+           "Show the cameras", "V", [](auto& c) -> auto& { return c.preferences.show_cameras; })}}};
+}
+
+Menu camera_menu() {
+  const auto compare = [](const char* label, const char* key, PhotoView view) {
+    return Action{label, key, [=](Controls& c) { c.photos.toggle(view); }, has_scene,
+                  [=](const Controls& c) { return c.photos.view() == view; }};
+  };
+  return {"Camera",
+          {{{"Reset the view", "Shift+R", [](Controls& c) { c.navigation.go_home(); }},
+            toggle_action(
+                "Fly", "F", [](auto& c) -> auto& { return c.navigation.flying; }),
+            {"Closer, or fly faster", "+", [](Controls& c) { step_pace(c, 1); }},
+            {"Further, or fly slower", "-", [](Controls& c) { step_pace(c, -1); }}},
+           {{"Next photo", "]", [](Controls& c) { c.photos.step(1); }, has_scene},
+            {"Previous photo", "[", [](Controls& c) { c.photos.step(-1); }, has_scene},
+            {"First photo", "Shift+[", [](Controls& c) { c.photos.go_to(0); }, has_scene},
+            {"Last photo", "Shift+]", [](Controls& c) { c.photos.go_to(-1); }, has_scene}},
+           {compare("Compare with the photo", "G", PhotoView::kWipe),
+            compare("Show the error", "O", PhotoView::kError)}}};
+}
+
+Menu path_menu() {
+  const auto on_path_page = [](void (*edit)(PathEditor&)) {
+    return [=](Controls& c) {
+      c.page = Page::kPath;
+      edit(c.path);
+    };
+  };
+  return {"Path",
+          {{{"Add a key", "K", on_path_page([](PathEditor& p) { p.add_key(); })},
+            {"Set the key to this view", "Shift+K", [](Controls& c) { c.path.set_key_to_view(); },
+             edits_keys},
+            {"Split at the playhead", "", [](Controls& c) { c.path.split(); }, can_play},
+            {"Remove the key", "Del", [](Controls& c) { c.path.remove_key(); }, edits_keys},
+            {"Next key", "Right", [](Controls& c) { c.path.go_to_key(c.path.selected() + 1); },
+             edits_keys},
+            {"Previous key", "Left", [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); },
+             edits_keys}},
+           {{"Play", "P", on_path_page([](PathEditor& p) { p.set_playing(!p.playing()); }),
+             can_play, [](const Controls& c) { return c.path.playing(); }},
+            {"Make an orbit", "Shift+O", on_path_page([](PathEditor& p) { p.make_orbit(); })},
+            {"Clear the path", "", [](Controls& c) { c.path.replace({}); }, has_keys}},
+           {{"Open a path…", "", choose_and_open_camera_path},
+            {"Save the path…", "Ctrl+K", save_camera_path_as, has_keys}}}};
+}
+
+Menu window_menu() {
+  std::vector<Action> tabs;
+  for (const auto& page : kPages) {
+    tabs.push_back(choice_action(
+        page, page.label + std::string(" panel"), [](auto& c) -> auto& { return c.page; }));
+  }
+  const auto zoom = [](float by) {
+    return [=](Controls& c) {
+      c.preferences.zoom = std::clamp(c.preferences.zoom + by, Preferences::kSmallestZoom,
+                                      Preferences::kLargestZoom);
+    };
+  };
+  return {"Window",
+          {tabs,
+           {toggle_action(
+                "Show the panels", "Tab", [](auto& c) -> auto& { return c.show_panels; }),
+            {"Larger text", "Ctrl++", zoom(0.125F)},
+            {"Smaller text", "Ctrl+-", zoom(-0.125F)}}}};
+}
+
+template <typename Matches>
+const Action* find_action(Matches matches) {
+  for (const Menu& menu : menus()) {
+    for (const std::vector<Action>& group : menu.groups) {
+      const auto found = std::ranges::find_if(group, matches);
+      if (found != group.end()) return &*found;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void Action::perform(Controls& controls) const {
+  controls.attempt([&] { run(controls); });
+  controls.end_step();
+}
+
+const std::vector<Menu>& menus() {
+  static const std::vector<Menu> all{
+      file_menu(),
+      edit_menu(),
+      training_menu(),
+      view_menu(),
+      camera_menu(),
+      path_menu(),
+      window_menu(),
+      {"Help", {{{"Mouse and keys", "F1", [](Controls& c) { c.show_shortcuts = true; }}}}}};
+  return all;
+}
+
+const Action& action_named(std::string_view label) {
+  const Action* const action = find_action([&](const Action& one) { return one.label == label; });
+  if (action == nullptr) throw std::logic_error("there is no action " + std::string(label));
+  return *action;
+}
+
+void obey_keys(Controls& controls, bool typing) {
+  for (const std::string& pressed : std::exchange(controls.input.keys, {})) {
+    const std::string key = pressed == "`" ? "Tab" : pressed;
+    if (key != "Ctrl+Q" && (controls.has_dialog() || (typing && key != "Ctrl+S"))) {
+      controls.input.keys.push_back(pressed);
+      continue;
+    }
+    if (key == "Esc") controls.notice.reset();
+    const Action* const action = find_action([&](const Action& one) { return one.key == key; });
+    if (action != nullptr && action->available(controls)) action->perform(controls);
+  }
+}
+
+std::span<const Choice<RenderMode>> render_modes() { return kRenderModes; }
+std::span<const Choice<Page>> pages() { return kPages; }
+
+}  // namespace hashlight::viewer

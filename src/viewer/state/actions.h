@@ -1,0 +1,54 @@
+// What the user can ask for by name. The menus, the keys, the shortcut sheet and the panels'
+// buttons all come from one table, so they cannot disagree.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "viewer/state/controls.h"
+
+namespace hashlight::viewer {
+
+struct Action {
+  using Test = std::function<bool(const Controls&)>;
+
+  std::string label;  ///< Unique.
+  std::string key;    ///< As `Input::keys` spells it; empty if it has none.
+  std::function<void(Controls&)> run;
+  Test enabled;  ///< Always, if null.
+  Test checked;  ///< Null for what is not a state.
+
+  bool available(const Controls& controls) const { return !enabled || enabled(controls); }
+  /// Runs it as one step of the history, and tells the user if it fails.
+  void perform(Controls& controls) const;
+};
+
+struct Menu {
+  const char* name;
+  std::vector<std::vector<Action>> groups;
+};
+
+const std::vector<Menu>& menus();
+/// There must be one of this label.
+const Action& action_named(std::string_view label);
+
+/// Runs the actions whose keys were pressed. Keys that are meant for a dialog, or for a field that
+/// the user is `typing` in, stay in the input.
+void obey_keys(Controls& controls, bool typing);
+
+/// One of several values, as the user knows it.
+template <typename T>
+struct Choice {
+  T value;
+  const char* label;
+  const char* explanation = "";
+  const char* key = "";
+};
+
+std::span<const Choice<RenderMode>> render_modes();
+std::span<const Choice<Page>> pages();
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,177 @@
+#include "viewer/state/controls.h"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+#include "viewer/cameras.h"
+#include "viewer/state/documents.h"
+
+namespace hashlight::viewer {
+namespace {
+
+constexpr double kAutosaveSeconds = 300;
+/// An error stays until it is closed.
+constexpr double kNoticeSeconds = 8;
+
+bool same_view(const ViewRequest& a, const ViewRequest& b) {
+  const auto lens = [](const Intrinsics& in) {
+    return std::tuple(in.width, in.height, in.fx, in.fy, in.cx, in.cy, in.lens.model);
+  };
+  return same_pose(a.camera.pose, b.camera.pose) &&
+         lens(a.camera.intrinsics) == lens(b.camera.intrinsics) && a.options == b.options &&
+         a.adapt_resolution == b.adapt_resolution;
+}
+
+float aspect_of(int width, int height) {
+  return static_cast<float>(width) / static_cast<float>(height);
+}
+
+}  // namespace
+
+CropBox unit_cube(const ModelSummary& model) {
+  CropBox cube = model.bounds;
+  cube.size = cube.size / model.framing.extent;
+  return cube;
+}
+
+Controls::Controls(Mailbox& mailbox, Preferences remembered, const StartingControls& start)
+    : work(mailbox),
+      preferences(std::move(remembered)),
+      render(start.render),
+      background(start.background),
+      scene_options(start.scene_options),
+      with_optimizer(start.with_optimizer),
+      picture(start.picture),
+      video(start.video),
+      config(work.model().config) {
+  meet_model(nullptr);
+  // In the window, the path's own length decides which frames there are.
+  video.seconds.reset();
+  video.first_frame = 0;
+  video.last_frame.reset();
+  navigation.optics.aperture = render.aperture;
+  if (render.aperture > 0 || render.focus_distance != RenderOptions{}.focus_distance) {
+    navigation.focus_at(render.focus_distance);
+  }
+  if (!start.camera_path.empty()) hear(event::PathFound{start.camera_path});
+}
+
+bool Controls::receive_news() {
+  const auto layout = [](const WorkerStatus& s) {
+    return std::tuple(s.model, s.question, s.training, s.job.has_value(), s.loading.has_value());
+  };
+  const WorkerStatus before = work.status();
+  const std::vector<Event> events = work.refresh();
+  if (work.status().model != before.model) config = work.model().config;
+  if (work.model().serial != before.model->serial) meet_model(before.model);
+  for (const Event& event : events) hear(event);
+  return !events.empty() || layout(before) != layout(work.status());
+}
+
+void Controls::animate(double seconds) {
+  if (notice && !notice->is_error && notice->age.seconds() > kNoticeSeconds) notice.reset();
+  if (page != Page::kPath) path.set_playing(false);
+  path.advance(seconds);
+  navigation.glide(preferences.smooth_camera ? seconds : std::numeric_limits<double>::infinity());
+}
+
+void Controls::end_step() {
+  crop.commit(history);
+  path.path.commit(history);
+}
+
+void Controls::send_changes(int width, int height) {
+  if (std::exchange(sent_crop_, crop.revision()) != crop.revision()) {
+    work.edit([box = crop->on ? std::optional(crop->box) : std::nullopt](Testbed& testbed) {
+      testbed.set_crop(box);
+    });
+  }
+  if (std::exchange(sent_autosave_, preferences.autosave) != preferences.autosave) {
+    work.send(command::SetAutosave{preferences.autosave ? std::optional(kAutosaveSeconds)
+                                                        : std::nullopt});
+  }
+  const ViewRequest view = view_request(width, height);
+  if (sent_view_ && same_view(view, *sent_view_)) return;
+  sent_view_ = view;
+  work.send(command::Look{view});
+}
+
+std::optional<float> Controls::picture_aspect() const {
+  if (const auto frame = photos.compared()) {
+    return aspect_of(frame->photo.width, frame->photo.height);
+  }
+  if (page == Page::kPath) return aspect_of(video.width, video.height);
+  return lens() == LensModel::kPanorama ? std::optional(2.0F) : std::nullopt;
+}
+
+RenderOptions Controls::options_for_export(int samples_per_pixel) const {
+  RenderOptions options = render;
+  options.samples_per_pixel = samples_per_pixel;
+  options.snap_to_pixel_centers = samples_per_pixel == 1;
+  options.aperture = navigation.optics.aperture;
+  options.focus_distance = static_cast<float>(navigation.keyframe().focus_distance);
+  return options;
+}
+
+bool Controls::has_dialog() const {
+  return chooser || show_shortcuts || work.status().question != Question::kNone;
+}
+
+void Controls::tell(std::string text, bool is_error) { notice = {{std::move(text), is_error}}; }
+
+void Controls::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    tell(error.what(), true);
+  }
+}
+
+void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
+  const ModelSummary& model = work.model();
+  sent_view_.reset();
+  history = {};
+  render.layer = render.neuron = 0;
+  preferences.remember(files_of(model));
+
+  if (before && model.setup.scene && model.setup.scene == before->setup.scene) {
+    // Training starts over; the view, the path and the crop box still fit.
+    sent_crop_ = crop->on ? -1 : crop.revision();
+    return;
+  }
+  if (before) rescue_camera_path(*this, *before);
+  if (notice && notice->is_error) notice.reset();
+  navigation = {model.home_view, model.framing};
+  photos = {model.setup.scene, navigation};
+  path = PathEditor(navigation);
+  crop =
+      Undoable<Crop>({model.first_crop.has_value(), model.first_crop.value_or(unit_cube(model))});
+  sent_crop_ = crop.revision();
+}
+
+void Controls::hear(const Event& event) {
+  if (const auto* news = std::get_if<event::Notice>(&event)) tell(news->text, news->is_error);
+  if (const auto* done = std::get_if<event::Done>(&event)) attempt(done->then);
+  if (const auto* saved = std::get_if<event::Saved>(&event)) {
+    preferences.remember({saved->file, saved->scene});
+  }
+  if (const auto* found = std::get_if<event::PathFound>(&event)) {
+    attempt([&] { open_camera_path(*this, found->file); });
+  }
+}
+
+ViewRequest Controls::view_request(int width, int height) const {
+  ViewRequest view{navigation.camera(width, height, lens()),
+                   options_for_export(preferences.samples_at_rest), preferences.adapt_resolution};
+  if (const auto frame = photos.compared()) {
+    // As the photo was taken: with its lens, and without the user's changes to the picture.
+    view.camera = resized(frame->camera, width, height);
+    view.options.mode = RenderMode::kColor;
+    view.options.aperture = view.options.exposure = 0;
+    view.options.tone_curve = ToneCurve::kNone;
+  }
+  return view;
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "hashlight/video.h"
+#include "viewer/display/input.h"
+#include "viewer/state/file_chooser.h"
+#include "viewer/state/path_editor.h"
+#include "viewer/state/photo_browser.h"
+#include "viewer/state/preferences.h"
+#include "viewer/state/worker_link.h"
+
+namespace hashlight::viewer {
+
+/// What the side panel shows, which also decides what the mouse can grab.
+enum class Page : std::uint8_t { kTrain, kView, kCamera, kCrop, kPath, kExport };
+
+enum class GizmoMode : std::uint8_t { kMove, kTurn };
+
+struct Crop {
+  bool on = false;
+  CropBox box;  ///< Remembered while it is off.
+};
+
+struct PictureSettings {
+  int width = 1920, height = 1080;
+  int samples_per_pixel = 8;
+  bool transparent = false;
+};
+
+struct ShownNotice : event::Notice {
+  Stopwatch age;
+};
+
+/// What the command line sets about the interface.
+struct StartingControls {
+  RenderOptions render = kFastRender;
+  Vec3 background;
+  SceneOptions scene_options;
+  bool with_optimizer = true;
+  PictureSettings picture;
+  VideoOptions video;
+  std::filesystem::path camera_path;
+};
+
+/// All of the interface's state, as plain parts that panels, tools and actions read and change.
+/// Once a frame, `send_changes` passes on to the worker what it has to know.
+class Controls {
+ public:
+  Controls(Mailbox& mailbox, Preferences remembered, const StartingControls& start);
+  Controls(const Controls&) = delete;
+  Controls& operator=(const Controls&) = delete;
+
+  /// Takes in the worker's news. Returns whether the layout may have changed.
+  bool receive_news();
+  /// Lets `seconds` pass for whatever moves by itself.
+  void animate(double seconds);
+  bool animating() const { return path.playing() || navigation.gliding(); }
+  /// Makes the edits since the last call a step of the history.
+  void end_step();
+  /// The picture has this size in pixels.
+  void send_changes(int width, int height);
+
+  /// The width over the height that the picture must have, if it cannot fill the view.
+  std::optional<float> picture_aspect() const;
+  LensModel lens() const { return page == Page::kPath ? path.get().lens : navigation.optics.lens; }
+  /// `render` with the camera's focus, and with the samples of a picture to keep.
+  RenderOptions options_for_export(int samples_per_pixel) const;
+  bool has_dialog() const;
+
+  void tell(std::string text, bool is_error = false);
+  /// Calls `action`, and tells the user if it throws.
+  void attempt(const std::function<void()>& action);
+
+  WorkerLink work;
+  Preferences preferences;
+  Input input;
+
+  // Layout.
+  Page page = Page::kTrain;
+  bool show_panels = true;
+  bool show_shortcuts = false;
+  std::optional<ShownNotice> notice;
+  std::optional<FileChooser> chooser;
+  std::filesystem::path folder = ".";  ///< Where the next chooser starts.
+
+  // Settings that outlast a model.
+  RenderOptions render;
+  Vec3 background;
+  bool show_bounds = false;
+  GizmoMode gizmo_mode = GizmoMode::kMove;
+  SceneOptions scene_options;
+  bool with_optimizer;
+  PictureSettings picture;
+  VideoOptions video;
+
+  // These start anew with each scene.
+  Navigation navigation;
+  PhotoBrowser photos{nullptr, navigation};
+  PathEditor path{navigation};
+  Undoable<Crop> crop;
+  History history;
+  std::map<std::string, std::string> config;  ///< The model's, and the edit that is under way.
+
+ private:
+  void meet_model(const std::shared_ptr<const ModelSummary>& before);
+  void hear(const Event& event);
+  ViewRequest view_request(int width, int height) const;
+
+  std::optional<ViewRequest> sent_view_;
+  int sent_crop_ = 0;
+  std::optional<bool> sent_autosave_;
+};
+
+/// The part of the model that has the most detail.
+CropBox unit_cube(const ModelSummary& model);
+inline double shortest_crop_side(const ModelSummary& model) { return 0.005 / model.framing.scale; }
+
+}  // namespace hashlight::viewer

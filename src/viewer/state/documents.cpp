@@ -1,0 +1,118 @@
+#include "viewer/state/documents.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/file.h"
+#include "hashlight/files.h"
+
+namespace hashlight::viewer {
+
+namespace fs = std::filesystem;
+
+void choose_file(Controls& controls, FileRequest request) {
+  controls.chooser.emplace(std::move(request), controls.folder);
+}
+
+std::vector<fs::path> files_of(const ModelSummary& model) {
+  std::vector<fs::path> files;
+  if (!model.setup.snapshot.empty()) files.push_back(model.setup.snapshot);
+  if (model.setup.scene) files.push_back(model.setup.scene->source);
+  return files;
+}
+
+void open_files(Controls& controls, std::vector<fs::path> files) {
+  controls.notice.reset();
+  controls.work.send(command::Open{std::move(files), controls.scene_options});
+}
+
+void choose_and_open(Controls& controls) {
+  choose_file(controls,
+              {.title = "Open",
+               .hint = "A scene's folder or camera file, a folder of photos, a video, a snapshot, "
+                       "a camera path or a network config.",
+               .accept = [&](const fs::path& file) { open_files(controls, {file}); }});
+}
+
+void choose_scene_for_snapshot(Controls& controls) {
+  choose_file(controls, {.title = "Open the snapshot's scene",
+                         .hint = "The folder or camera file that it was trained on.",
+                         .accept = [&](const fs::path& scene) {
+                           open_files(controls, {controls.work.model().setup.snapshot, scene});
+                         }});
+}
+
+void save_model(Controls& controls) {
+  const fs::path& file = controls.work.status().own_file;
+  if (file.empty()) return save_model_as(controls);
+  controls.work.send(command::Save{file, controls.with_optimizer});
+}
+
+void save_model_as(Controls& controls) {
+  const fs::path& own = controls.work.status().own_file;
+  const fs::path unused = unused_snapshot_path(controls.folder / controls.work.model().name);
+  choose_file(controls, {.title = "Save the model",
+                         .hint = "A snapshot holds the model and its crop box, but not the photos.",
+                         .extensions = {".hlight"},
+                         .suggestion = fs::absolute(own.empty() ? unused : own),
+                         .accept = [&](const fs::path& file) {
+                           check_snapshot_writable(file);
+                           controls.work.send(command::Save{file, controls.with_optimizer});
+                         }});
+}
+
+void quit(Controls& controls) {
+  controls.chooser.reset();
+  controls.show_shortcuts = false;
+  if (controls.work.status().job) controls.tell("quitting once this is done or cancelled");
+  controls.work.send(command::Quit{});
+}
+
+void open_camera_path(Controls& controls, const fs::path& file) {
+  const CameraPath path =
+      load_camera_path(file, controls.work.model().framing, controls.work.scene());
+  if (path.width > 0 && path.height > 0) {
+    controls.video.width = path.width;
+    controls.video.height = path.height;
+  }
+  if (path.frames_per_second > 0) controls.video.frames_per_second = path.frames_per_second;
+  controls.path.replace(path);
+  controls.path.mark_saved();
+  controls.path.seek(0);
+  controls.page = Page::kPath;
+}
+
+void choose_and_open_camera_path(Controls& controls) {
+  choose_file(controls,
+              {.title = "Open a camera path",
+               .hint = "A JSON file of Hashlight's, instant-ngp's or nerfstudio's.",
+               .accept = [&](const fs::path& file) { open_camera_path(controls, file); }});
+}
+
+void save_camera_path_as(Controls& controls) {
+  choose_file(controls, {.title = "Save the camera path",
+                         .hint = "instant-ngp and --video_camera_path read this file too.",
+                         .extensions = {".json"},
+                         .suggestion = controls.work.model().name + "-path.json",
+                         .accept = [&](const fs::path& file) {
+                           check_writable(file);
+                           save_camera_path(file, controls.path.get(),
+                                            controls.work.model().framing);
+                           controls.path.mark_saved();
+                           controls.tell("saved " + file.string());
+                         }});
+}
+
+void rescue_camera_path(Controls& controls, const ModelSummary& model) {
+  if (!controls.path.unsaved() || autosave_folder().empty()) return;
+  controls.attempt([&] {
+    const fs::path file = autosave_folder() / (model.name + "-path.json");
+    check_writable(file);
+    save_camera_path(file, controls.path.get(), model.framing);
+    fmt::print(stderr, "kept the unsaved camera path as {}\n", file.string());
+    controls.tell("kept the unsaved camera path under File > Recover");
+  });
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,32 @@
+// Opening and saving models and camera paths, with the dialogs that lead there.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "viewer/state/controls.h"
+
+namespace hashlight::viewer {
+
+/// Shows the file dialog.
+void choose_file(Controls& controls, FileRequest request);
+
+/// What the model was opened from.
+std::vector<std::filesystem::path> files_of(const ModelSummary& model);
+void open_files(Controls& controls, std::vector<std::filesystem::path> files);
+void choose_and_open(Controls& controls);
+/// Opens the snapshot again with photos, so that it can train.
+void choose_scene_for_snapshot(Controls& controls);
+
+/// Asks for a name only the first time.
+void save_model(Controls& controls);
+void save_model_as(Controls& controls);
+void quit(Controls& controls);
+
+void open_camera_path(Controls& controls, const std::filesystem::path& file);
+void choose_and_open_camera_path(Controls& controls);
+void save_camera_path_as(Controls& controls);
+/// Puts an unsaved path, which belongs to `model`, into the autosave folder.
+void rescue_camera_path(Controls& controls, const ModelSummary& model);
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,93 @@
+#include "viewer/state/preferences.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "core/file.h"
+#include "core/json.h"
+#include "hashlight/error.h"
+
+namespace hashlight::viewer {
+namespace {
+
+constexpr std::size_t kMostRecent = 10;
+
+template <typename Settings, typename Visit>
+void for_each_preference(Settings& settings, Visit visit) {
+  visit("window_width", settings.window_width);
+  visit("window_height", settings.window_height);
+  visit("zoom", settings.zoom);
+  visit("smooth_camera", settings.smooth_camera);
+  visit("show_cameras", settings.show_cameras);
+  visit("adapt_resolution", settings.adapt_resolution);
+  visit("samples_at_rest", settings.samples_at_rest);
+  visit("autosave", settings.autosave);
+  visit("recent", settings.recent);
+}
+
+std::filesystem::path in_user_folder(const char* variable, const char* under_home,
+                                     const char* name) {
+  const auto folder = [](const char* key) {
+    const char* const value = std::getenv(key);
+    return std::filesystem::path(value != nullptr ? value : "");
+  };
+  if (folder(variable).is_absolute()) return folder(variable) / "hashlight" / name;
+  return folder("HOME").is_absolute() ? folder("HOME") / under_home / "hashlight" / name : "";
+}
+
+}  // namespace
+
+void Preferences::remember(const std::vector<std::filesystem::path>& files) {
+  Recent entry;
+  for (const std::filesystem::path& file : files) {
+    if (!file.empty()) entry.push_back(std::filesystem::absolute(file).lexically_normal());
+  }
+  if (entry.empty()) return;
+  std::erase(recent, entry);
+  recent.insert(recent.begin(), entry);
+  recent.resize(std::min(recent.size(), kMostRecent));
+}
+
+Preferences load_preferences(const std::filesystem::path& file) {
+  Preferences loaded;
+  nlohmann::json stored;
+  try {
+    stored = read_json(file);
+  } catch (const Error&) {
+    return loaded;
+  }
+  for_each_preference(loaded, [&]<typename T>(const char* name, T& value) {
+    try {
+      value = stored.at(name).get<T>();
+    } catch (const nlohmann::json::exception&) {
+      return;
+    }
+  });
+  loaded.window_width = std::clamp(loaded.window_width, 480, 8192);
+  loaded.window_height = std::clamp(loaded.window_height, 320, 8192);
+  loaded.zoom = std::clamp(loaded.zoom, Preferences::kSmallestZoom, Preferences::kLargestZoom);
+  loaded.samples_at_rest = std::clamp(loaded.samples_at_rest, 1, Preferences::kMostSamples);
+  std::erase(loaded.recent, Preferences::Recent{});
+  return loaded;
+}
+
+void save_preferences(const std::filesystem::path& file, const Preferences& preferences) {
+  nlohmann::json stored;
+  for_each_preference(preferences,
+                      [&](const char* name, const auto& value) { stored[name] = value; });
+  const std::string text =
+      stored.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  check_writable(file);
+  write_file_atomically(file, std::vector<std::uint8_t>(text.begin(), text.end()));
+}
+
+std::filesystem::path preferences_file() {
+  return in_user_folder("XDG_CONFIG_HOME", ".config", "viewer.json");
+}
+
+std::filesystem::path autosave_folder() {
+  return in_user_folder("XDG_STATE_HOME", ".local/state", "autosave");
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,113 @@
+#include "viewer/tools/overlay.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "scene/lens.h"
+#include "viewer/cameras.h"
+
+namespace hashlight::viewer {
+namespace {
+
+/// A lens that sees sideways bends a line, which is then drawn in this many pieces.
+constexpr int kBentLinePieces = 16;
+
+ImVec2 to_imgui(Vec2 place) { return {place.x, place.y}; }
+
+}  // namespace
+
+Overlay::Overlay(const Camera& camera, const Area& area)
+    : camera_(resized(camera, static_cast<int>(area.size.x), static_cast<int>(area.size.y))),
+      area_(area),
+      list_(ImGui::GetBackgroundDrawList()) {
+  list_->PushClipRect(area.corner, area.end());
+}
+
+Overlay::~Overlay() { list_->PopClipRect(); }
+
+std::optional<Vec2> Overlay::project(Vec3d point) const {
+  const Vec3 local = to_camera(point);
+  if (!(depth_of(camera_.intrinsics.lens, local) > 1e-3F * length(local))) return std::nullopt;
+  return to_screen(local);
+}
+
+double Overlay::length_at(Vec3d point, float on_screen) const {
+  const Intrinsics& in = camera_.intrinsics;
+  const bool parallel = in.lens.model == LensModel::kOrthographic;
+  return on_screen / in.fy * (parallel ? 1 : std::abs(depth_of(in.lens, to_camera(point))));
+}
+
+Camera Overlay::camera_at(Vec2 place) const {
+  return part_of(camera_, static_cast<int>(place.x - area_.corner.x),
+                 static_cast<int>(place.y - area_.corner.y), 1, 1);
+}
+
+void Overlay::line(Vec3d from, Vec3d to, ImU32 color, float thickness) const {
+  Vec3 a = to_camera(from), b = to_camera(to);
+  const bool bent = sees_sideways(camera_.intrinsics.lens);
+  if (!bent) {
+    // Cuts off what is behind the camera.
+    const float near = -1e-3F * std::max(length(a), length(b));
+    if (a.z > b.z) std::swap(a, b);
+    if (a.z >= near) return;
+    if (b.z > near) b = a + (b - a) * ((near - a.z) / (b.z - a.z));
+  }
+  const int pieces = bent ? kBentLinePieces : 1;
+  Vec2 start = to_screen(a);
+  for (int piece = 1; piece <= pieces; ++piece) {
+    const Vec2 end = to_screen(a + (b - a) * (static_cast<float>(piece) / pieces));
+    const bool wraps_around = bent && distance_between(start, end) > area_.size.x / 2;
+    if (!wraps_around) list_->AddLine(to_imgui(start), to_imgui(end), color, thickness * em(0.07F));
+    start = end;
+  }
+}
+
+void Overlay::box(const CropBox& box, ImU32 color, float thickness) const {
+  const auto corner = [&](int bits) {
+    const Vec3d side = Vector3<int>{bits & 1, bits >> 1 & 1, bits >> 2}.as<double>() - 0.5;
+    return box.center + box.axes * (side * box.size);
+  };
+  for (int bits = 0; bits < 8; ++bits) {
+    for (const int axis : {1, 2, 4}) {
+      if ((bits & axis) == 0) line(corner(bits), corner(bits | axis), color, thickness);
+    }
+  }
+}
+
+void Overlay::frustum(const Pose& pose, Vec2 half_size, double depth, ImU32 color) const {
+  const auto on_picture = [&](double x, double y) {
+    return pose.position + pose.rotation * (Vec3d{x * half_size.x, y * half_size.y, -1} * depth);
+  };
+  const Vec3d corners[] = {on_picture(-1, 1), on_picture(1, 1), on_picture(1, -1),
+                           on_picture(-1, -1)};
+  for (int i = 0; i < 4; ++i) {
+    line(pose.position, corners[i], color);
+    line(corners[i], corners[(i + 1) % 4], color, i == 0 ? 2.5F : 1);
+  }
+}
+
+void Overlay::dot(Vec2 place, float radius, ImU32 color) const {
+  list_->AddCircleFilled(to_imgui(place), radius + em(0.1F), IM_COL32(0, 0, 0, 160));
+  list_->AddCircleFilled(to_imgui(place), radius, color);
+}
+
+void Overlay::label(Vec2 place, Vec2 anchor, const std::string& text) const {
+  const ImVec2 padding{em(0.5F), em(0.25F)}, words = ImGui::CalcTextSize(text.c_str());
+  const ImVec2 size{words.x + 2 * padding.x, words.y + 2 * padding.y};
+  const ImVec2 corner{std::floor(place.x - anchor.x * size.x),
+                      std::floor(place.y - anchor.y * size.y)};
+  list_->AddRectFilled(corner, Area{corner, size}.end(), IM_COL32(20, 21, 24, 200), em(0.25F));
+  list_->AddText({corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                 text.c_str());
+}
+
+Vec3 Overlay::to_camera(Vec3d point) const {
+  return (transpose(camera_.pose.rotation) * (point - camera_.pose.position)).as<float>();
+}
+
+Vec2 Overlay::to_screen(Vec3 local) const {
+  const Vec2 pixel = hashlight::project(camera_.intrinsics, local);
+  return {area_.corner.x + pixel.x, area_.corner.y + pixel.y};
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <string>
+
+#include "hashlight/camera.h"
+#include "hashlight/render.h"
+#include "viewer/display/theme.h"
+
+namespace hashlight::viewer {
+
+/// Draws things of the dataset's frame over the picture, and under the panels. Places on screen are
+/// in Dear ImGui's units.
+class Overlay {
+ public:
+  /// `camera` is that of the picture in `area`, in any size.
+  Overlay(const Camera& camera, const Area& area);
+  Overlay(const Overlay&) = delete;
+  Overlay& operator=(const Overlay&) = delete;
+  ~Overlay();
+
+  const Area& area() const { return area_; }
+  const Pose& eye() const { return camera_.pose; }
+  /// Nothing for a point behind the camera.
+  std::optional<Vec2> project(Vec3d point) const;
+  /// The length at `point` that looks this long on screen.
+  double length_at(Vec3d point, float on_screen) const;
+  /// A camera of one pixel, which sees what is shown at `place`.
+  Camera camera_at(Vec2 place) const;
+
+  void line(Vec3d from, Vec3d to, ImU32 color, float thickness = 1) const;
+  void box(const CropBox& box, ImU32 color, float thickness = 1) const;
+  /// A pyramid for a camera that sees `half_size` one unit ahead, with a mark on its top edge.
+  void frustum(const Pose& pose, Vec2 half_size, double depth, ImU32 color) const;
+  void dot(Vec2 place, float radius, ImU32 color) const;
+  /// `anchor` is the point of the label, from (0, 0) to (1, 1), that lies at `place`.
+  void label(Vec2 place, Vec2 anchor, const std::string& text) const;
+
+ private:
+  Vec3 to_camera(Vec3d point) const;
+  Vec2 to_screen(Vec3 local) const;
+
+  Camera camera_;
+  Area area_;
+  ImDrawList* list_;
+};
+
+inline float distance_between(Vec2 a, Vec2 b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,137 @@
+#include "viewer/worker/monitor.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "hashlight/evaluation.h"
+#include "scene/pixel.h"
+#include "viewer/worker/pace.h"
+
+namespace hashlight::viewer {
+namespace {
+
+constexpr std::size_t kMostCurvePoints = 256;
+constexpr std::size_t kMostHeldOutPhotos = 16;
+/// Training gets this many times what an estimate of the held-out PSNR costs.
+constexpr double kTrainingPerEstimate = 50;
+constexpr double kShortestPointGap = 0.25;
+constexpr double kLapSeconds = 1;
+
+/// A full curve loses every other point, but for its last.
+void extend_curve(std::vector<CurvePoint>& curve, CurvePoint point) {
+  if (!curve.empty() && curve.back().step == point.step) curve.pop_back();
+  if (curve.size() >= kMostCurvePoints) {
+    for (std::size_t i = 0; i < curve.size() / 2; ++i) curve[i] = curve[2 * i + 1];
+    curve.resize(curve.size() / 2);
+  }
+  curve.push_back(point);
+}
+
+double memory_mib(const Testbed& testbed) {
+  if (const double device = testbed.peak_device_mib(); device > 0) return device;
+  double pages = 0, resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident_pages;
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+}
+
+/// The PSNR of about `rays` pixels, on an even lattice over the photo.
+double sparse_psnr(Testbed& testbed, const Frame& frame, int rays, Vec3 background) {
+  const Photo& photo = frame.photo;
+  const int stride =
+      std::clamp(static_cast<int>(std::sqrt(1.0 * photo.width * photo.height / rays)), 1,
+                 std::min(photo.width, photo.height));
+  const int first = stride / 2;
+  const auto s = static_cast<float>(stride), center = static_cast<float>(first) + 0.5F;
+  Camera camera = frame.camera;
+  Intrinsics& in = camera.intrinsics;
+  in = {photo.width / stride,        photo.height / stride,       in.fx / s, in.fy / s,
+        (in.cx - center) / s + 0.5F, (in.cy - center) / s + 0.5F, in.lens};
+  const Picture picture = testbed.render(camera, kFastRender);
+
+  double sum = 0, count = 0;
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      const std::size_t index =
+          std::size_t{1} * (y * stride + first) * photo.width + x * stride + first;
+      if (is_masked(photo.bytes.data(), photo.format, index)) continue;
+      const Vec3 miss = picture.pixels[y * picture.width + x].over(background) -
+                        read_pixel(photo.bytes.data(), photo.format, index).over(background);
+      sum += dot(miss, miss);
+      count += 3;
+    }
+  }
+  return -10 * std::log10(std::max(sum / std::max(count, 1.0), 1e-10));
+}
+
+}  // namespace
+
+Monitor::Monitor(Testbed& testbed, const Scene* scene, Vec3 background)
+    : testbed_(testbed),
+      background_(background),
+      curves_(std::make_shared<TrainingCurves>(TrainingCurves{.memory_mib = memory_mib(testbed)})),
+      held_out_due_(kShortestPointGap) {
+  if (scene == nullptr) return;
+  const std::vector<const Frame*> all = held_out_frames(*scene);
+  const std::size_t count = std::min(all.size(), kMostHeldOutPhotos);
+  for (std::size_t i = 0; i < count; ++i) held_out_.push_back(all[i * all.size() / count]);
+}
+
+void Monitor::trained(bool time_to_spare) {
+  const TrainingStats stats = testbed_.stats();
+  loss_sum_ += stats.batch.loss;
+  ++loss_count_;
+  if (stats.seconds < loss_due_) return;
+
+  auto curves = std::make_shared<TrainingCurves>(*curves_);
+  measure_loss(*curves);
+  if (time_to_spare && stats.seconds >= held_out_due_) measure_held_out(*curves);
+  if (!lap_ || lap_->seconds() >= kLapSeconds) {
+    if (lap_) {
+      curves->steps_per_second =
+          static_cast<double>(stats.step - lap_first_step_) / lap_->seconds();
+    }
+    curves->memory_mib = memory_mib(testbed_);
+    lap_.emplace();
+    lap_first_step_ = stats.step;
+  }
+  curves_ = curves;
+}
+
+void Monitor::paused() {
+  auto curves = std::make_shared<TrainingCurves>(*curves_);
+  if (loss_count_ > 0) measure_loss(*curves);
+  if (testbed_.stats().step > 0) measure_held_out(*curves);
+  curves->steps_per_second = 0;
+  lap_.reset();
+  curves_ = curves;
+}
+
+void Monitor::measure_loss(TrainingCurves& curves) {
+  const TrainingStats stats = testbed_.stats();
+  extend_curve(curves.loss, {stats.step, static_cast<float>(loss_sum_ / loss_count_)});
+  loss_sum_ = loss_count_ = 0;
+  loss_due_ = stats.seconds + std::max(kShortestPointGap, stats.seconds / kMostCurvePoints);
+}
+
+void Monitor::measure_held_out(TrainingCurves& curves) {
+  if (held_out_.empty()) return;
+  const Stopwatch cost;
+  const int rays = Pace::of(testbed_.device()).held_out_rays / static_cast<int>(held_out_.size());
+  // The photos show all of the scene.
+  const std::optional<CropBox> crop = testbed_.crop();
+  if (crop) testbed_.set_crop(std::nullopt);
+  double sum = 0;
+  for (const Frame* frame : held_out_) sum += sparse_psnr(testbed_, *frame, rays, background_);
+  if (crop) testbed_.set_crop(crop);
+
+  const TrainingStats stats = testbed_.stats();
+  extend_curve(curves.held_out_psnr, {stats.step, static_cast<float>(sum / std::ssize(held_out_))});
+  // The first estimates of a young, foggy model are dear, and must not put off the next for long.
+  held_out_due_ =
+      stats.seconds + std::min(kTrainingPerEstimate * cost.seconds(), 2 * stats.seconds);
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,46 @@
+#include "viewer/worker/post.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <tuple>
+
+namespace hashlight::viewer {
+
+void Post::fetch(std::optional<double> seconds) {
+  for (Command& command : mailbox_.receive(waiting_.empty() ? seconds : 0.0)) {
+    waiting_.push_back(std::move(command));
+  }
+}
+
+std::optional<Command> Post::next() {
+  if (waiting_.empty()) return std::nullopt;
+  Command command = std::move(waiting_.front());
+  waiting_.pop_front();
+  return command;
+}
+
+void Post::tell_result(const std::string& line) {
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
+  tell(event::Notice{line});
+}
+
+void Post::tell_error(const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  tell(event::Notice{error.what(), true});
+}
+
+void Post::publish(const WorkerStatus& status) {
+  const auto gist = [](const WorkerStatus& s) {
+    return std::tuple(s.model.get(), s.training, s.unsaved, s.loading.has_value(),
+                      s.job.has_value(), s.question, s.finished, s.frame.seconds,
+                      s.training ? nullptr : s.curves.get());
+  };
+  const bool urgent = !events_.empty() || gist(status) != gist(published_);
+  published_ = status;
+  mailbox_.publish(status, std::exchange(events_, {}));
+  if (urgent) wake_();
+}
+
+}  // namespace hashlight::viewer

@@ -1,0 +1,36 @@
+#include "viewer/worker/worker.h"
+
+namespace hashlight::viewer {
+
+Worker::Worker(OpenModel model, const WorkOptions& options, Canvas& canvas,
+               std::function<void()> on_news)
+    : canvas_(canvas),
+      post_(mailbox_, std::move(on_news)),
+      workbench_(std::move(model), options, canvas, post_),
+      thread_(std::async(std::launch::async, &Worker::run, this)) {}
+
+Worker::~Worker() {
+  abandoned_ = true;
+  mailbox_.send(command::CancelJob{});  // It also wakes an idle thread.
+}
+
+std::unique_ptr<Testbed> Worker::join() {
+  thread_.get();
+  return workbench_.take_first_testbed();
+}
+
+void Worker::run() {
+  std::exception_ptr failure;
+  try {
+    while (!workbench_.status().finished && !abandoned_) workbench_.work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  canvas_.release();
+  WorkerStatus last = workbench_.status();
+  last.finished = true;
+  post_.publish(last);
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace hashlight::viewer
