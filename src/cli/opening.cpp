@@ -1,7 +1,10 @@
 #include "cli/opening.h"
 
+#include <nlohmann/json.hpp>
+
 #include "cli/console.h"
 #include "core/fail.h"
+#include "model/config_file.h"
 #include "scene/retouch.h"
 
 namespace hashlight {
@@ -44,6 +47,10 @@ std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions optio
     if (frame.split == Split::kTrain) retouch(frame.photo, {.sharpen = sharpening});
   }
   return scene;
+}
+
+std::string resolved_config(const std::string& network, std::span<const std::string> overrides) {
+  return config_to_json(load_config(network, overrides)).dump();
 }
 
 void tell_loader_notes(const Scene& scene) { fmt::print(stderr, "{}", loader_notes(scene)); }

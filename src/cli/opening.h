@@ -14,6 +14,9 @@ Inputs choose_inputs(const Options& options);
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
                                         const CaptureOptions& capture = {}, float sharpening = 0);
 
+/// A preset or a config file as one line of JSON, with its parents and the overrides applied.
+std::string resolved_config(const std::string& network, std::span<const std::string> overrides);
+
 /// Names on stderr what the loader skipped or assumed.
 void tell_loader_notes(const Scene& scene);
 

@@ -28,9 +28,11 @@ void inspect(const Inputs& inputs, const Options& options) {
     fail("{}: --inspect describes a scene, not a snapshot; name a folder or a camera file",
          inputs.snapshot.string());
   }
+  const std::string config =
+      inputs.network.empty() ? "" : resolved_config(inputs.network, options.setup.overrides);
   const auto scene = read_scene(inputs.scene, options.scene, options.capture);
   tell_loader_notes(*scene);
-  fmt::print("{}", inspect_json(*scene));
+  fmt::print("{}", inspect_json(*scene, config));
 }
 
 TestbedSetup load(const Inputs& inputs, const Options& options) {

@@ -73,14 +73,27 @@ std::size_t non_finite_length(std::string_view text) {
   return 0;
 }
 
-/// Replaces non-finite numbers by null and checks the depth. Lines stay where they are.
-std::string standardize(std::string_view text, const fs::path& file) {
+/// Whether the next token, after blanks and comments, ends a list or an object.
+bool closes_next(std::string_view text) {
+  while (text.starts_with('/') || text.substr(0, 1).find_first_of(" \t\r\n") == 0) {
+    text.remove_prefix(std::min(token_length(text), text.size()));
+  }
+  return text.starts_with(']') || text.starts_with('}');
+}
+
+/// Drops trailing commas, deals with non-finite numbers and checks the depth. Lines stay where they
+/// are.
+std::string standardize(std::string_view text, const fs::path& file, NonFinite non_finite) {
   std::string result;
   result.reserve(text.size());
   int depth = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view rest = text.substr(at);
     if (const std::size_t length = non_finite_length(rest)) {
+      if (non_finite == NonFinite::kRefused) {
+        fail("{}:{}: {} is not a finite number; correct that line", file.string(),
+             line_at(text, at), rest.substr(0, length));
+      }
       result += "null";
       at += length;
       continue;
@@ -92,7 +105,7 @@ std::string standardize(std::string_view text, const fs::path& file) {
            file.string(), line_at(text, at), kMaxDepth);
     }
     const std::string_view token = rest.substr(0, token_length(rest));
-    result += token;
+    if (token != "," || !closes_next(rest.substr(1))) result += token;
     at += token.size();
   }
   return result;
@@ -112,8 +125,8 @@ std::string_view cause(const nlohmann::json::exception& error) {
 
 }  // namespace
 
-nlohmann::json read_json(const fs::path& file) {
-  const std::string text = standardize(to_utf8(read_file(file)), file);
+nlohmann::json read_json(const fs::path& file, NonFinite non_finite) {
+  const std::string text = standardize(to_utf8(read_file(file)), file, non_finite);
   try {
     return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true,
                                  /*ignore_comments=*/true);

@@ -8,7 +8,7 @@ namespace hashlight {
 
 CameraPath load_camera_path(const std::filesystem::path& file, const Framing& framing,
                             const Scene* scene) {
-  const nlohmann::json json = read_json(file);
+  const nlohmann::json json = read_json(file, NonFinite::kRefused);
   return with_source(file.string(), [&] {
     const JsonNode root(json);
     if (root["path"]) return read_instant_ngp_path(root, framing);

@@ -247,7 +247,7 @@ Json read_with_parents(const std::string& name, const fs::path& folder,
     if (std::ranges::any_of(children, is_same)) {
       fail("{}{} is its own ancestor; remove a `parent`", culprit, file.string());
     }
-    json = read_json(file);
+    json = read_json(file, NonFinite::kRefused);  // Null would delete the key.
     children.push_back(file);
   }
 

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "scene/import/readers.h"
+
 namespace hashlight {
 namespace {
 
@@ -28,9 +30,14 @@ std::string describe(std::string_view kind, Range range) {
                      range.max);
 }
 
-bool is_within(const Json& value, Range range) {
-  if (!value.is_number()) return false;
-  const auto number = value.get<double>();
+/// It may stand in quotes. NaN if it is no number.
+double number_in(const Json* value) {
+  if (value != nullptr && value->is_number()) return value->get<double>();
+  if (value == nullptr || !value->is_string()) return NAN;
+  return parse_number(value->get_ref<const std::string&>()).value_or(NAN);
+}
+
+bool is_within(double number, Range range) {
   return number >= range.min && number <= range.max &&
          (!range.powers_of_two || std::has_single_bit(static_cast<std::uint64_t>(number)));
 }
@@ -83,15 +90,17 @@ bool JsonNode::boolean() const {
 }
 
 double JsonNode::number(Range range) const {
-  if (!value_ || !is_within(*value_, range)) refuse_for(describe("a number", range));
-  return value_->get<double>();
+  const double number = number_in(value_);
+  if (!is_within(number, range)) refuse_for(describe("a number", range));
+  return number;
 }
 
 std::int64_t JsonNode::integer(Range range) const {
-  if (!value_ || !is_within(*value_, range) || std::fmod(value_->get<double>(), 1) != 0) {
+  const double number = number_in(value_);
+  if (!is_within(number, range) || std::fmod(number, 1) != 0) {
     refuse_for(describe("a whole number", range));
   }
-  return value_->get<std::int64_t>();
+  return value_->is_number() ? value_->get<std::int64_t>() : static_cast<std::int64_t>(number);
 }
 
 const std::string& JsonNode::text() const {

@@ -57,9 +57,9 @@ std::string to_json(const std::vector<Item>& items) {
 
 }  // namespace
 
-std::string inspect_json(const Scene& scene) {
-  return fmt::format("{{\n  \"frames\": {},\n  \"skipped\": {}\n}}\n", to_json(scene.frames),
-                     to_json(scene.skipped));
+std::string inspect_json(const Scene& scene, const std::string& config) {
+  return fmt::format("{{\n  \"frames\": {},\n  \"skipped\": {}{}\n}}\n", to_json(scene.frames),
+                     to_json(scene.skipped), config.empty() ? "" : ",\n  \"config\": " + config);
 }
 
 }  // namespace hashlight

@@ -7,7 +7,7 @@
 namespace hashlight {
 
 /// What `--inspect` prints: a JSON object with the lists `frames` and `skipped`, one item a line.
-/// It ends in a line break.
-std::string inspect_json(const Scene& scene);
+/// It ends in a line break. A `config`, which is JSON already, becomes a third member.
+std::string inspect_json(const Scene& scene, const std::string& config = "");
 
 }  // namespace hashlight

@@ -80,6 +80,7 @@ FileKind file_kind(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) return FileKind::kScene;
   const std::vector<std::uint8_t> head = read_file(path, kHeadBytes);
+  if (head.empty()) fail("{}: is empty; copy or export it again", path.string());
   if (is_video(path) || describes_cameras(path)) return FileKind::kScene;
   if (is_snapshot(head)) return FileKind::kSnapshot;
   if (may_be_json(head)) return json_kind(path);

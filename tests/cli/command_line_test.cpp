@@ -80,6 +80,21 @@ TEST_F(CommandLine, InspectPrintsTheFramesAndNamesTheSkipped) {
   EXPECT_TRUE(contains(err, "photos/9.png"));
 }
 
+TEST_F(CommandLine, OtherSpellingsOfAConfigAreInspectedAlike) {
+  const auto inspected = [&](std::string_view config) {
+    EXPECT_TRUE(succeeds({"fog", dir.write("net.json", config), "--inspect"}));
+    return out;
+  };
+  const std::string plain = inspected(R"({"parent": "cpu", "encoding": {"n_levels": 5}})");
+  EXPECT_EQ(json::parse(plain)["config"]["encoding"]["n_levels"], 5);
+  EXPECT_EQ(inspected(R"({"encoding": {"n_levels": 0.5e1}, "parent": "cpu",})"), plain);
+  EXPECT_EQ(inspected("\xef\xbb\xbf{\"parent\":\"cpu\",\r\n\"encoding\":{\"n_levels\":\"5\"}}"),
+            plain);
+  dir.write("net.json", R"({"parent": "cpu", "encoding": {"n_levels": NaN}})");
+  EXPECT_TRUE(refuses({"fog", "net.json", "--inspect"}, "net.json:1: NaN is not a finite number"));
+  EXPECT_TRUE(refuses({dir.write("net.json", "")}, "net.json: is empty"));
+}
+
 TEST_F(CommandLine, WithoutAFileItOpensTheDemoScene) {
   ASSERT_TRUE(succeeds({"--inspect"}));
   const std::string unnamed = out;

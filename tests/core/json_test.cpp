@@ -41,6 +41,11 @@ TEST(Json, ReadsNonFiniteNumbersAsNullButLeavesStrings) {
             R"([null,null,null,null,null,-1,"NaN \" NaN"])");
 }
 
+TEST(Json, DropsATrailingCommaAndNoOther) {
+  EXPECT_EQ(reread("{\"a\": [1, \",]\", /* 3 */ ],\r\n// \"b\": 2\n}"), R"({"a":[1,",]"]})");
+  EXPECT_TRUE(fails_with("not valid JSON", [] { reread("[1,,2]"); }));
+}
+
 TEST(Json, ErrorsGiveFileAndLine) {
   EXPECT_TRUE(fails_with("a.json:3: not valid JSON", [] { reread("[NaN,\n2,\n3 4]"); }));
   EXPECT_TRUE(fails_with("a.json:1: not valid JSON", [] { reread("[\"open\n]"); }));

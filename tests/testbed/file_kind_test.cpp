@@ -35,7 +35,7 @@ TEST(FileKind, ContentDecidesAndNamesDoNot) {
 TEST(FileKind, OtherFilesAreRefusedByName) {
   const ScratchDir dir;
   for (const auto& [content, message] : {
-           std::pair{""sv, "odd: is not a scene"},
+           std::pair{""sv, "odd: is empty"},
            {"\x89PNG\r\n", "odd: is not a scene"},
            {"\xff\xd8\xff\xe0", "odd: is not a scene"},
            {"{\"frames\": [", "odd"},
