@@ -174,7 +174,7 @@ TEST_F(Hlight, AHalfPrecisionGridTakesHalfTheRoomBesideFullMatrices) {
 
 TEST_F(Hlight, KeysAndArraysOfOtherReleasesAreIgnored) {
   const Bytes bytes = with_header([](Json& header) {
-    header["crop"] = {1, 2};
+    header["fog_box"] = {1, 2};
     header["config"]["training"]["renamed"] = 1;
     header["config"]["training"].erase("batch_size");
     header["arrays"]["exposures"] = {{"type", "u8"}, {"offset", 24}, {"count", 1}};
