@@ -83,6 +83,8 @@ class Testbed {
   Picture render(const Camera& camera, const RenderOptions& options = {});
   /// Takes one ray through each pixel's centre, and heeds only the step scale of `options`.
   SurfaceMap render_surface(const Camera& camera, const RenderOptions& options = {});
+  /// Only the `depths` of that, which takes the host a fraction of the time.
+  DepthMap render_depth(const Camera& camera);
   /// Lets the device write into an RGBA8 `GL_TEXTURE_2D` of the current OpenGL context. Returns
   /// null where it cannot; the caller then uploads a `Picture`.
   std::unique_ptr<SharedTexture> share_texture(unsigned texture_name);

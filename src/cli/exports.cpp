@@ -41,7 +41,8 @@ double peak_host_mib() {
 /// One file's making: it shows the progress, and times the stages that this tells of.
 class ExportTask {
  public:
-  ExportTask(const fs::path& file, bool profile) : file_(file), profile_(profile) {}
+  ExportTask(const Testbed& testbed, const fs::path& file, bool profile)
+      : testbed_(testbed), file_(file), profile_(profile) {}
 
   OnProgress listener() {
     return [this, show = progress_.listener()](std::string_view stage, double share) {
@@ -61,8 +62,10 @@ class ExportTask {
   void end(std::string_view what) {
     close_stage();
     progress_.wipe();
-    fmt::print("wrote {} to {} in {:.2f} s; peak host memory {:.0f} MiB\n", what, file_.string(),
-               since_start_.seconds(), peak_host_mib());
+    const double device_mib = testbed_.peak_device_mib();
+    fmt::print("wrote {} to {} in {:.2f} s; peak host memory {:.0f} MiB{}\n", what, file_.string(),
+               since_start_.seconds(), peak_host_mib(),
+               device_mib > 0 ? fmt::format(", device memory {:.0f} MiB", device_mib) : "");
     if (profile_) print_profile("file", {stages_, 1});
   }
 
@@ -78,6 +81,7 @@ class ExportTask {
     in_stage_ = {};
   }
 
+  const Testbed& testbed_;
   const fs::path& file_;
   bool profile_;
   InterruptGuard guard_;
@@ -133,16 +137,16 @@ void remove_floaters(Testbed& testbed, const Scene* scene) {
 void write_exports(Testbed& testbed, const Scene* scene, const Options& options) {
   const ExportOptions& exports = options.exports;
   if (!exports.mesh_file.empty()) {
-    ExportTask task(exports.mesh_file, options.profile);
+    ExportTask task(testbed, exports.mesh_file, options.profile);
     task.save(make_mesh(testbed, scene, mesh_options(exports), task.listener()));
   }
   if (!exports.points_file.empty()) {
-    ExportTask task(exports.points_file, options.profile);
+    ExportTask task(testbed, exports.points_file, options.profile);
     task.save(
         make_points(testbed, scene, {exports.mesh.surface, exports.max_points}, task.listener()));
   }
   if (!exports.volume_file.empty()) {
-    ExportTask task(exports.volume_file, options.profile);
+    ExportTask task(testbed, exports.volume_file, options.profile);
     const auto [size, first, steps] =
         save_volume(testbed, exports.volume_file, exports.volume_resolution, task.listener());
     task.end(fmt::format("{}x{}x{} densities, {:g} apart from ({:g}, {:g}, {:g}),", size.x, size.y,

@@ -1,5 +1,5 @@
 find_package(meshoptimizer REQUIRED)
-find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(TinyGLTF REQUIRED)
 
 hashlight_layer(geometry
@@ -10,7 +10,7 @@ hashlight_layer(geometry
     marching_cubes.cpp meshing.cpp paint.cpp region.cpp sparse_field.cpp surface.cpp views.cpp
     volume.cpp
   USES hashlight_testbed
-  PRIVATE meshoptimizer::meshoptimizer PNG::PNG TinyGLTF::TinyGLTF)
+  PRIVATE meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF ZLIB::ZLIB)
 # Or comparisons of floats could not become vector selects.
 target_compile_options(hashlight_geometry PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-fno-trapping-math>")

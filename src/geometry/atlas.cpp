@@ -234,7 +234,7 @@ TexelPoints texel_points(const Atlas& atlas, const Surface& surface,
     std::uint32_t face = 0;
     float distance = 1e30F;
   };
-  std::vector<Owner> owners(std::size_t{1} * atlas.size * atlas.size);
+  auto owners = large_vector<Owner>(std::size_t{1} * atlas.size * atlas.size);
 
   // Charts share no texel, so threads can claim them side by side.
   TexelPoints found;
@@ -254,7 +254,7 @@ TexelPoints texel_points(const Atlas& atlas, const Surface& surface,
         }
       });
 
-  found.points.resize(found.texels.size());
+  found.points = large_vector<SurfacePoint>(found.texels.size());
   parallel_for(found.texels.size(), 1 << 12, [&](std::size_t i) {
     const auto [y, x] = std::div(static_cast<int>(found.texels[i]), atlas.size);
     const Face& face = atlas.faces[owners[found.texels[i]].face];
@@ -270,7 +270,7 @@ TexelPoints texel_points(const Atlas& atlas, const Surface& surface,
 
 Texture fill_texture(int size, std::span<const std::uint32_t> texels,
                      std::span<const Srgb8> colors) {
-  Texture texture{size, std::vector<Srgb8>(std::size_t{1} * size * size)};
+  Texture texture{size, large_vector<Srgb8>(std::size_t{1} * size * size)};
   std::vector<std::uint8_t> known(texture.texels.size());
   for (std::size_t i = 0; i < texels.size(); ++i) {
     texture.texels[texels[i]] = colors[i];

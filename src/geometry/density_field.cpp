@@ -36,10 +36,9 @@ Lattice blocks_of_content(std::span<const Ball> content, const Region& region, i
 Lattice finer_blocks(const SparseField& field, BackendChoice backend) {
   constexpr Kernel kChildren = Kernel::cube(2);
   constexpr Kernel kChildSamples = Kernel::cube(3);
-  const NeighborMap touching = field.blocks.neighbors(field.blocks.voxels(), kTouching);
   const auto crossed =
       parallel_collect<Voxel>(field.values.size(), 256, [&](std::size_t row, auto& list) {
-        const Surroundings around(field, touching.of(row));
+        const Surroundings around(field, row);
         for (int child = 0; child < kChildren.volume(); ++child) {
           bool inside = false;
           bool outside = false;

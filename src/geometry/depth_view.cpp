@@ -16,31 +16,47 @@ Pinhole::Pinhole(const Camera& camera, const Region& region)
   to_ray = rotation * Mat3{{1 / k.fx, 0, 0}, {0, -1 / k.fy, 0}, {-k.cx / k.fx, k.cy / k.fy, -1}};
 }
 
-DepthView::DepthView(const Camera& camera, const Region& region, const SurfaceMap& map,
-                     float photo_zoom)
+DepthView::DepthView(const Camera& camera, const Region& region, DepthMap map, float photo_zoom)
     : camera_(camera),
       pinhole_(camera, region),
       photo_zoom_(photo_zoom),
-      depths_(map.depths.size(), kNothing),
-      facings_(map.depths.size(), 255),
+      depths_(std::move(map.depths)),
+      facings_(depths_.size(), 255),
       tiles_across_(divide_up(map.width, kTile)),
       farthest_(std::size_t{1} * tiles_across_ * divide_up(map.height, kTile)) {
-  constexpr float kLeastFacing = 0.1F;
-  const Mat3 to_region = transpose(region.axes).as<float>();
   const auto cells_per_unit = static_cast<float>(1 / region.cell);
-  parallel_for(map.height, kTile, [&](std::size_t row) {  // So a tile has one thread.
-    const auto y = static_cast<int>(row);
+  parallel_for(map.height, kTile, [&](std::size_t y) {  // So a tile has one thread.
     for (int x = 0; x < map.width; ++x) {
-      const int pixel = y * map.width + x;
-      if (map.depths[pixel] > 0) {
-        depths_[pixel] = map.depths[pixel] * cells_per_unit;
-        const float cosine = -dot(to_region * map.normals[pixel], normalize(pinhole_.ray(x, y)));
-        facings_[pixel] = quantize<std::uint8_t>(greater(kLeastFacing, cosine));
-      }
+      float& depth = depths_[y * map.width + x];
+      depth = depth > 0 ? depth * cells_per_unit : kNothing;
       float& farthest = farthest_[y / kTile * tiles_across_ + x / kTile];
-      farthest = greater(farthest, depths_[pixel]);
+      farthest = greater(farthest, depth);
     }
   });
+  parallel_for(map.height, kTile, [&](std::size_t y) {
+    for (int x = 0; x < map.width; ++x) {
+      if (depths_[y * map.width + x] == kNothing) continue;
+      facings_[y * map.width + x] = quantize<std::uint8_t>(measure_facing(x, static_cast<int>(y)));
+    }
+  });
+}
+
+/// On a plane, the inverse of the depth is linear in the pixel, so its slopes give the normal.
+float DepthView::measure_facing(int x, int y) const {
+  constexpr float kLeastFacing = 0.1F;
+  const int pixel = y * pinhole_.width + x;
+  const auto slope = [&](int step, bool has_before, bool has_after) {
+    const float before = 1 - (has_before ? depth(pixel) / depth(pixel - step) : 0);
+    const float after = (has_after ? depth(pixel) / depth(pixel + step) : 0) - 1;
+    // The gentler side counts for more, so one across an edge counts for almost nothing.
+    return before * after * (before + after) / (square(before) + square(after) + 1e-20F);
+  };
+  const float across = slope(1, x > 0, x + 1 < pinhole_.width);
+  const float down = slope(pinhole_.width, y > 0, y + 1 < pinhole_.height);
+  // Its dot product with the ray is 1.
+  const Vec3 normal = transpose(pinhole_.to_picture) *
+                      Vec3{across, down, 1 - across * (x + 0.5F) - down * (y + 0.5F)};
+  return greater(kLeastFacing, 1 / (length(normal) * length(pinhole_.ray(x, y))));
 }
 
 bool DepthView::hides(const Ball& ball) const {

@@ -40,13 +40,12 @@ struct Pinhole {
   }
 };
 
-/// What fusion and painting keep of a `SurfaceMap`, in a region's frame: five bytes a pixel.
+/// What fusion and painting keep of a rendered `DepthMap`, in a region's frame: five bytes a pixel.
 class DepthView {
  public:
   static constexpr float kNothing = std::numeric_limits<float>::infinity();
 
-  DepthView(const Camera& camera, const Region& region, const SurfaceMap& map,
-            float photo_zoom = 1);
+  DepthView(const Camera& camera, const Region& region, DepthMap map, float photo_zoom = 1);
 
   const Camera& camera() const { return camera_; }
   const Pinhole& pinhole() const { return pinhole_; }
@@ -69,6 +68,8 @@ class DepthView {
 
  private:
   static constexpr int kTile = 8;
+
+  float measure_facing(int x, int y) const;
 
   Camera camera_;
   Pinhole pinhole_;

@@ -1,5 +1,6 @@
 #include "geometry/fusion.h"
 
+#include "backend/cpu/simd.h"
 #include "geometry/parallel.h"
 #include "geometry/stage.h"
 
@@ -117,7 +118,9 @@ SparseField fuse(std::span<const DepthView> views, const Region& region, float t
     parallel_for(lesser(kRowsPerReport, rows - first), 64, [&](std::size_t i) {
       const Vec3i corner = field.corner(first + i);
       Ballot ballot(corner, truncation);
-      for (const DepthView& view : views) ballot.ask(view);
+      cpu::with_simd([&](auto /*lanes*/) {
+        for (const DepthView& view : views) ballot.ask(view);
+      });
       for (int sample = 0; sample < SparseField::kBlockSize; ++sample) {
         const Vec3 point = (corner + SparseField::kSamples.offset(sample)).as<float>();
         field.values[first + i][sample] =

@@ -131,13 +131,12 @@ unsigned inside_corners_at(const Surroundings& around, Vec3i at) {
 Surface extract_surface(const SparseField& field) {
   constexpr std::size_t kRowsPerTask = 512;
   static const auto cases = derive_cases();
-  const NeighborMap touching = field.blocks.neighbors(field.blocks.voxels(), kTouching);
-  std::vector<BlockVertices> vertices(field.values.size());
+  auto vertices = large_vector<BlockVertices>(field.values.size());
 
   Surface surface;
   surface.positions =
       parallel_collect<Vec3>(vertices.size(), kRowsPerTask, [&](std::size_t row, auto& positions) {
-        vertices[row] = place_vertices({field, touching.of(row)}, field.corner(row), positions);
+        vertices[row] = place_vertices({field, row}, field.corner(row), positions);
       });
   for (std::size_t row = 1; row < vertices.size(); ++row) {
     vertices[row].first = vertices[row - 1].end();
@@ -145,11 +144,11 @@ Surface extract_surface(const SparseField& field) {
 
   surface.faces =
       parallel_collect<Face>(vertices.size(), kRowsPerTask, [&](std::size_t row, auto& faces) {
-        const Surroundings around(field, touching.of(row));
+        const Surroundings around(field, row);
         for (int cube = 0; cube < SparseField::kBlockSize; ++cube) {
           const Vec3i at = SparseField::kSamples.offset(cube);
           const auto vertex_on = [&](CubeEdge edge) {
-            const auto place = Surroundings::locate(touching.of(row), at + corner_at(edge.corner));
+            const auto place = around.locate(at + corner_at(edge.corner));
             return vertices[place.row].index(edge.axis, place.sample);
           };
           for (const auto& [a, b, c] : cases[inside_corners_at(around, at)]) {

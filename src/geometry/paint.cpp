@@ -47,7 +47,7 @@ float view_weight(const DepthView& view, const SurfacePoint& point, Vec3 seen, f
 std::vector<Srgb8> Painter::paint(std::span<const SurfacePoint> points, float spacing,
                                   const Stage& stage) const {
   // Colours are premultiplied, so alpha sums the weights.
-  std::vector<Rgba> sums(points.size());
+  auto sums = large_vector<Rgba>(points.size());
   for (std::size_t index = 0; index < views.size(); ++index) {
     stage.reach(index, views.size());
     const DepthView& view = views[index];
@@ -62,24 +62,24 @@ std::vector<Srgb8> Painter::paint(std::span<const SurfacePoint> points, float sp
   }
 
   // What no view sees gets the network's colour, as if looked at head-on.
-  const auto is_unseen = [](const Rgba& sum) { return sum.alpha < 1e-30F; };
-  std::vector<Vec3d> unseen;
+  const auto unseen =
+      parallel_collect<std::size_t>(sums.size(), 1 << 15, [&](std::size_t i, auto& list) {
+        if (sums[i].alpha < 1e-30F) list.push_back(i);
+      });
+  std::vector<Vec3d> places;
   std::vector<Vec3> directions;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (!is_unseen(sums[i])) continue;
-    unseen.push_back(region.to_dataset(points[i].position));
+  for (const std::size_t i : unseen) {
+    places.push_back(region.to_dataset(points[i].position));
     directions.push_back(region.axes.as<float>() * -points[i].normal);
   }
-  const std::vector<Vec3> guesses = testbed.colors(unseen, directions);
+  const std::vector<Vec3> guesses = testbed.colors(places, directions);
+  for (std::size_t i = 0; i < unseen.size(); ++i) sums[unseen[i]] = {guesses[i], 1};
 
-  std::vector<Srgb8> colors;
-  colors.reserve(points.size());
-  auto guess = guesses.begin();
-  for (const Rgba& sum : sums) {
-    const Vec3 color = is_unseen(sum) ? *guess++ : sum.rgb / sum.alpha;
-    colors.push_back({quantize<std::uint8_t>(color.x), quantize<std::uint8_t>(color.y),
-                      quantize<std::uint8_t>(color.z)});
-  }
+  auto colors = large_vector<Srgb8>(points.size());
+  parallel_for(colors.size(), 1 << 15, [&](std::size_t i) {
+    const auto [r, g, b] = sums[i].rgb / sums[i].alpha;
+    colors[i] = {quantize<std::uint8_t>(r), quantize<std::uint8_t>(g), quantize<std::uint8_t>(b)};
+  });
   return colors;
 }
 

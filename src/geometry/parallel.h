@@ -16,6 +16,26 @@ void parallel_for(std::size_t count, std::size_t chunk, const Work& work) {
   for (std::size_t i = 0; i < count; ++i) work(i);
 }
 
+/// An empty vector with room for `count` items. The first write to a page of memory costs more than
+/// filling it, above all in a virtual machine, so all threads share those.
+template <typename T>
+std::vector<T> with_room_for(std::size_t count) {
+  constexpr std::size_t kPageBytes = 4096;
+  std::vector<T> items;
+  items.reserve(count);
+  auto* const bytes = reinterpret_cast<volatile char*>(items.data());
+  parallel_for(count * sizeof(T) / kPageBytes, 512,
+               [&](std::size_t page) { bytes[page * kPageBytes] = 0; });
+  return items;
+}
+
+template <typename T>
+std::vector<T> large_vector(std::size_t count) {
+  std::vector<T> items = with_room_for<T>(count);
+  items.resize(count);
+  return items;
+}
+
 /// Calls `work(i, list)` for each i below `count`, with one list for each `chunk` of them.
 template <typename T, typename Work>
 std::vector<std::vector<T>> parallel_lists(std::size_t count, std::size_t chunk, const Work& work) {
@@ -31,15 +51,11 @@ std::vector<std::vector<T>> parallel_lists(std::size_t count, std::size_t chunk,
 /// All that `work(i, list)` appends, in the order of i.
 template <typename T, typename Work>
 std::vector<T> parallel_collect(std::size_t count, std::size_t chunk, const Work& work) {
-  std::vector<std::vector<T>> lists = parallel_lists<T>(count, chunk, work);
+  const std::vector<std::vector<T>> lists = parallel_lists<T>(count, chunk, work);
   std::size_t total = 0;
   for (const std::vector<T>& list : lists) total += list.size();
-  std::vector<T> all;
-  all.reserve(total);
-  for (std::vector<T>& list : lists) {
-    all.insert(all.end(), list.begin(), list.end());
-    list = std::vector<T>();
-  }
+  std::vector<T> all = with_room_for<T>(total);
+  for (const std::vector<T>& list : lists) all.insert(all.end(), list.begin(), list.end());
   return all;
 }
 

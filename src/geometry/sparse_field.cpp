@@ -4,31 +4,29 @@
 
 namespace hashlight {
 
-Surroundings::Surroundings(const SparseField& field, std::span<const int> touching) {
+SparseField::SparseField(Lattice lattice)
+    : blocks(std::move(lattice)),
+      touching(blocks.neighbors(blocks.voxels(), kTouching)),
+      values(large_vector<Block>(blocks.size())) {}
+
+Surroundings::Surroundings(const SparseField& field, std::size_t row)
+    : touching_(field.touching.of(row)) {
   for (int x = -1; x <= SparseField::kSide; ++x) {
     for (int y = -1; y <= SparseField::kSide; ++y) {
       for (int z = -1; z <= SparseField::kSide; ++z) {
-        const auto [row, sample] = locate(touching, {x, y, z});
-        values_[index({x, y, z})] = row < 0 ? SparseField::kUnknown : field.values[row][sample];
+        const auto [block, sample] = locate({x, y, z});
+        values_[index({x, y, z})] = block < 0 ? SparseField::kUnknown : field.values[block][sample];
       }
     }
   }
 }
 
-Surroundings::Place Surroundings::locate(std::span<const int> touching, Vec3i at) {
-  constexpr unsigned kSide = SparseField::kSide;
-  const auto [x, y, z] = (at + SparseField::kSide).as<unsigned>();
-  return {touching[(x / kSide * 3 + y / kSide) * 3 + z / kSide],
-          static_cast<int>((x % kSide * kSide + y % kSide) * kSide + z % kSide)};
-}
-
 void smooth(SparseField& field, int passes) {
   if (passes == 0) return;
-  const NeighborMap touching = field.blocks.neighbors(field.blocks.voxels(), kTouching);
-  std::vector<SparseField::Block> smoothed(field.values.size());
+  auto smoothed = large_vector<SparseField::Block>(field.values.size());
   for (int pass = 0; pass < passes; ++pass) {
     parallel_for(smoothed.size(), 256, [&](std::size_t row) {
-      const Surroundings around(field, touching.of(row));
+      const Surroundings around(field, row);
       for (int sample = 0; sample < SparseField::kBlockSize; ++sample) {
         const Vec3i at = SparseField::kSamples.offset(sample);
         float pull = 0;

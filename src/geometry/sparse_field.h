@@ -17,11 +17,12 @@ struct SparseField {
   static constexpr float kUnknown = std::numeric_limits<float>::quiet_NaN();
   using Block = std::array<float, kBlockSize>;
 
-  explicit SparseField(Lattice lattice) : blocks(std::move(lattice)), values(blocks.size()) {}
+  explicit SparseField(Lattice lattice);
 
   Vec3i corner(std::size_t row) const { return blocks.voxels()[row].at * kSide; }
 
   Lattice blocks;
+  NeighborMap touching;       ///< Of the blocks, by `kTouching`.
   std::vector<Block> values;  ///< By row.
 };
 
@@ -34,17 +35,22 @@ class Surroundings {
     int sample;
   };
 
-  /// `touching` is the block's line of the field's `kTouching` map.
-  Surroundings(const SparseField& field, std::span<const int> touching);
+  Surroundings(const SparseField& field, std::size_t row);
 
   /// Coordinates run from −1 to `SparseField::kSide`.
   float operator[](Vec3i at) const { return values_[index(at)]; }
-  static Place locate(std::span<const int> touching, Vec3i at);
+  Place locate(Vec3i at) const {
+    constexpr unsigned kSide = SparseField::kSide;
+    const auto [x, y, z] = (at + SparseField::kSide).as<unsigned>();
+    return {touching_[(x / kSide * 3 + y / kSide) * 3 + z / kSide],
+            static_cast<int>((x % kSide * kSide + y % kSide) * kSide + z % kSide)};
+  }
 
  private:
   static constexpr int kSpan = SparseField::kSide + 2;
   static int index(Vec3i at) { return ((at.x + 1) * kSpan + at.y + 1) * kSpan + at.z + 1; }
 
+  std::span<const int> touching_;
   std::array<float, kSpan * kSpan * kSpan> values_;
 };
 

@@ -3,6 +3,10 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <map>
+#include <utility>
 
 #include "geometry/disjoint_sets.h"
 #include "geometry/parallel.h"
@@ -12,14 +16,59 @@ namespace {
 
 static_assert(sizeof(Face) == 3 * sizeof(unsigned) && sizeof(Vec3) == 3 * sizeof(float));
 
+constexpr std::size_t kFacesPerTask = 1 << 15;
+
 unsigned* indices_of(std::vector<Face>& faces) { return reinterpret_cast<unsigned*>(faces.data()); }
 
+/// Keeps the order of the others.
 void drop_unused_vertices(Surface& surface) {
-  std::vector<Vec3> used(surface.positions.size());
-  used.resize(meshopt_optimizeVertexFetch(used.data(), indices_of(surface.faces),
-                                          3 * surface.faces.size(), surface.positions.data(),
-                                          used.size(), sizeof(Vec3)));
-  surface.positions = std::move(used);
+  auto places = large_vector<std::uint32_t>(surface.positions.size());
+  parallel_for(surface.faces.size(), kFacesPerTask, [&](std::size_t i) {
+    for (const std::uint32_t vertex : surface.faces[i]) {
+      std::atomic_ref(places[vertex]).store(1, std::memory_order_relaxed);
+    }
+  });
+  std::uint32_t used = 0;
+  for (std::size_t vertex = 0; vertex < places.size(); ++vertex) {
+    surface.positions[used] = surface.positions[vertex];
+    used += std::exchange(places[vertex], used);
+  }
+  surface.positions.resize(used);
+  parallel_for(surface.faces.size(), kFacesPerTask, [&](std::size_t i) {
+    for (std::uint32_t& vertex : surface.faces[i]) vertex = places[vertex];
+  });
+}
+
+/// Consecutive faces that have the same key.
+struct FaceRun {
+  std::uint32_t key = 0;
+  std::span<const Face> faces;
+};
+
+/// Faces that are neighbours in the list mostly are in space, so there are far fewer runs.
+template <typename KeyOf>
+std::vector<FaceRun> face_runs(std::span<const Face> faces, const KeyOf& key_of) {
+  return parallel_collect<FaceRun>(faces.size(), kFacesPerTask, [&](std::size_t i, auto& runs) {
+    const std::uint32_t key = key_of(faces[i]);
+    if (runs.empty() || runs.back().key != key) runs.push_back({key, faces.subspan(i, 0)});
+    runs.back().faces = {runs.back().faces.data(), runs.back().faces.size() + 1};
+  });
+}
+
+/// The faces of one key.
+struct FaceGroup {
+  std::vector<std::span<const Face>> runs;
+  std::size_t size = 0;
+};
+
+std::map<std::uint32_t, FaceGroup> grouped(std::span<const FaceRun> runs) {
+  std::map<std::uint32_t, FaceGroup> groups;
+  for (const auto& [key, faces] : runs) {
+    FaceGroup& group = groups[key];
+    group.runs.push_back(faces);
+    group.size += faces.size();
+  }
+  return groups;
 }
 
 void collapse_edges(Surface& surface, std::size_t max_faces, unsigned options) {
@@ -54,20 +103,21 @@ std::vector<Face> simplified_patch(std::span<const Vec3> positions, std::vector<
 
 /// The library works on one thread, so each thread takes the faces in a cube of side `side`.
 void simplify_by_cubes(Surface& surface, double share, float side) {
-  Vec3 extent;
-  for (const Vec3 p : surface.positions) {
-    extent = {greater(extent.x, p.x), greater(extent.y, p.y), greater(extent.z, p.z)};
-  }
-  const Vec3i cubes = (extent / side).as<int>() + 1;
-  std::vector<std::vector<Face>> patches(Kernel{cubes}.volume());
-  for (const Face& face : surface.faces) {
+  const auto cube_of = [&](const Face& face) {
     const Vec3i at = (surface.positions[face[0]] / side).as<int>();
-    patches[(at.x * cubes.y + at.y) * cubes.z + at.z].push_back(face);
+    return static_cast<std::uint32_t>(at.x << 20 | at.y << 10 | at.z);
+  };
+  std::vector<FaceGroup> patches;
+  for (auto& [cube, patch] : grouped(face_runs(surface.faces, cube_of))) {
+    patches.push_back(std::move(patch));
   }
-  surface.faces = std::vector<Face>();
+  // The largest first, so that the threads end together.
+  std::ranges::stable_sort(patches, std::greater(), &FaceGroup::size);
   surface.faces = parallel_collect<Face>(patches.size(), 1, [&](std::size_t i, auto& left) {
-    if (patches[i].empty()) return;
-    left = simplified_patch(surface.positions, std::move(patches[i]), share);
+    std::vector<Face> faces;
+    faces.reserve(patches[i].size);
+    for (const auto run : patches[i].runs) faces.insert(faces.end(), run.begin(), run.end());
+    left = simplified_patch(surface.positions, std::move(faces), share);
   });
   drop_unused_vertices(surface);
 }
@@ -85,17 +135,24 @@ void cluster_vertices(Surface& surface, std::size_t max_faces) {
 
 void drop_fragments(Surface& surface, float min_share) {
   DisjointSets pieces(surface.positions.size());
-  for (const auto& [a, b, c] : surface.faces) {
+  parallel_for(surface.faces.size(), kFacesPerTask, [&](std::size_t i) {
+    const auto [a, b, c] = surface.faces[i];
     pieces.join(a, b);
     pieces.join(a, c);
-  }
-  std::vector<std::uint32_t> sizes(surface.positions.size());
-  std::uint32_t largest = 0;
-  for (const Face& face : surface.faces) largest = greater(largest, ++sizes[pieces.root(face[0])]);
-  const float enough = lesser(min_share * surface.faces.size(), static_cast<float>(largest));
-  std::erase_if(surface.faces, [&](const Face& face) {
-    return static_cast<float>(sizes[pieces.root(face[0])]) < enough;
   });
+  const std::vector<FaceRun> runs =
+      face_runs(surface.faces, [&](const Face& face) { return pieces.root(face[0]); });
+  const std::map<std::uint32_t, FaceGroup> groups = grouped(runs);
+  std::size_t largest = 0;
+  for (const auto& [root, piece] : groups) largest = greater(largest, piece.size);
+  const float enough = lesser(min_share * surface.faces.size(), static_cast<float>(largest));
+  Face* end = surface.faces.data();
+  for (const auto& [root, faces] : runs) {
+    if (static_cast<float>(groups.at(root).size) < enough) continue;
+    std::memmove(end, faces.data(), faces.size_bytes());
+    end += faces.size();
+  }
+  surface.faces.resize(end - surface.faces.data());
   drop_unused_vertices(surface);
 }
 

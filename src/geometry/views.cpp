@@ -83,7 +83,7 @@ struct Probe {
   bool trusted = false;
 
   Probe(Testbed& testbed, const Camera& camera, const Region& region)
-      : view(camera, region, testbed.render_surface(camera)) {
+      : view(camera, region, testbed.render_depth(camera)) {
     for (int y = 0; y < camera.intrinsics.height; ++y) {
       view.each_point(y, [&](Vec3 point) {
         if (region.contains(point)) unconfirmed.push_back(point);
@@ -217,7 +217,7 @@ std::vector<DepthView> render_views(Testbed& testbed, const Scene* scene, const 
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     rendering.reach(i, cameras.size());
     if (!fitted[i]) continue;
-    views.emplace_back(*fitted[i], region, testbed.render_surface(*fitted[i]),
+    views.emplace_back(*fitted[i], region, testbed.render_depth(*fitted[i]),
                        cameras[i].intrinsics.fy / fitted[i]->intrinsics.fy);
   }
   return views;

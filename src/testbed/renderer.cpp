@@ -64,19 +64,28 @@ Picture Renderer::measures(FramePlan plan) {
   return colors(plan);
 }
 
-SurfaceMap Renderer::surface(const FramePlan& plan) {
-  FramePlan bordered = with_border(plan);
-  bordered.options.min_transmittance = kSurfaceTransmittance;
-  const RayCamera& camera = bordered.camera;
-
-  // Each pixel becomes its point in camera space, with its depth as alpha.
-  Picture hits = measures(bordered);
+Picture Renderer::surface_hits(FramePlan plan) {
+  plan.options.min_transmittance = kSurfaceTransmittance;
+  Picture hits = measures(plan);
   each_pixel(hits, [&](Vec2 pixel, std::size_t i) {
     const float distance = RayMeasures::unpack(hits.pixels[i]).distance;
-    const Vec3 point = distance > 0 ? camera.ray_in_camera(pixel).at(distance) : Vec3{};
-    hits.pixels[i] = {point, depth_of(camera.intrinsics.lens, point)};
+    const Vec3 point = distance > 0 ? plan.camera.ray_in_camera(pixel).at(distance) : Vec3{};
+    hits.pixels[i] = {point, depth_of(plan.camera.intrinsics.lens, point)};
   });
+  return hits;
+}
 
+DepthMap Renderer::depths(const FramePlan& plan) {
+  const Picture hits = surface_hits(plan);
+  DepthMap map{hits.width, hits.height, std::vector<float>(hits.pixels.size())};
+  const auto scale = static_cast<float>(info_.framing.scale);
+  each_pixel(map,
+             [&](Vec2 /*pixel*/, std::size_t i) { map.depths[i] = hits.pixels[i].alpha / scale; });
+  return map;
+}
+
+SurfaceMap Renderer::surface(const FramePlan& plan) {
+  const Picture hits = surface_hits(with_border(plan));
   SurfaceMap map{hits.width - 2, hits.height - 2};
   const std::size_t count = std::size_t{1} * map.width * map.height;
   map.depths.resize(count);

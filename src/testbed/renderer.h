@@ -18,8 +18,12 @@ class Renderer {
   /// A frame of `RayMeasures`, from one ray through each pixel's centre.
   Picture measures(FramePlan plan);
   SurfaceMap surface(const FramePlan& plan);
+  DepthMap depths(const FramePlan& plan);
 
  private:
+  /// Each pixel's point on the surface in camera space, with its depth as alpha.
+  Picture surface_hits(FramePlan plan);
+
   Backend& backend_;
   const ModelInfo& info_;
 };

@@ -141,6 +141,10 @@ SurfaceMap Testbed::render_surface(const Camera& camera, const RenderOptions& op
   return state_->renderer.surface(state_->renderer.plan(camera, options));
 }
 
+DepthMap Testbed::render_depth(const Camera& camera) {
+  return state_->renderer.depths(state_->renderer.plan(camera, {}));
+}
+
 std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {
   return state_->backend->share_texture(texture_name);
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/file.h"
+#include "core/random.h"
 #include "hashlight/image.h"
 #include "hashlight/mesh.h"
 #include "support/errors.h"
@@ -86,6 +87,20 @@ TEST_F(MeshFile, ObjNamesItsMaterialAndTexture) {
   EXPECT_NE(obj.find("vt 0.750000 0.750000\n"), std::string::npos);  // OBJ's v points up.
   EXPECT_TRUE(text_of("my_mesh.mtl").ends_with("map_Kd my_mesh_texture.png\n"));
   EXPECT_EQ(load_photo(folder / "my_mesh_texture.png").at(1, 0).rgb, (Vec3{0, 1, 0}));
+}
+
+TEST_F(MeshFile, ATextureOfManyStripsReadsBackExactly) {
+  add_texture();
+  Random random(3, 0);
+  mesh.texture = {70, std::vector<Srgb8>(std::size_t{70} * 70)};
+  for (Srgb8& texel : mesh.texture.texels) {
+    for (std::uint8_t& channel : texel) channel = static_cast<std::uint8_t>(random.below(256));
+  }
+  saved("m.obj");
+  const Photo photo = load_photo(folder / "m_texture.png");
+  for (std::size_t i = 0; i < mesh.texture.texels.size(); ++i) {
+    ASSERT_EQ(stored<Srgb8>(&photo.bytes.at(4 * i)), mesh.texture.texels[i]);
+  }
 }
 
 TEST_F(MeshFile, GlbHasLinearColorsOrAnEmbeddedTexture) {

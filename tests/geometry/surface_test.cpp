@@ -78,10 +78,10 @@ class SphereFusion : public ::testing::Test {
  protected:
   static constexpr Vec3d kCenter{1e5, -2e5, 30};
 
-  static SurfaceMap trace(const Camera& camera) {
+  static DepthMap trace(const Camera& camera) {
     const Intrinsics& k = camera.intrinsics;
     const std::size_t pixels = std::size_t{1} * k.width * k.height;
-    SurfaceMap map{k.width, k.height, std::vector<float>(pixels), {}, std::vector<Vec3>(pixels)};
+    DepthMap map{k.width, k.height, std::vector<float>(pixels)};
     const Vec3d from = camera.pose.position - kCenter;
     for (int i = 0; i < k.width * k.height; ++i) {
       const auto [y, x] = std::div(i, k.width);
@@ -91,7 +91,6 @@ class SphereFusion : public ::testing::Test {
       if (std::isnan(chord)) continue;
       const double distance = -dot(from, ray) - chord;
       map.depths[i] = static_cast<float>(distance * -local.z);
-      map.normals[i] = (from + ray * distance).as<float>();
     }
     return map;
   }
@@ -107,7 +106,7 @@ class SphereFusion : public ::testing::Test {
       const Vec3d back = normalize((kTouching.offset(i) - 1).as<double>());
       const Camera camera{{side, side, 3 * half, 3 * half, half, half},
                           {rotation_with_z(back, {0, 0, 1}), kCenter + back * 4}};
-      SurfaceMap map = trace(camera);
+      DepthMap map = trace(camera);
       for (int row = 0; with_floater && i == 0 && row < 6; ++row) {
         std::fill_n(&map.depths[(side / 2 + row) * side + side / 2], 6, 2.6F);
       }
@@ -127,6 +126,17 @@ class SphereFusion : public ::testing::Test {
 };
 
 TEST_F(SphereFusion, FindsTheSphere) { expect_the_sphere(extract_surface(fused(48))); }
+
+TEST_F(SphereFusion, ADepthMapTellsHowItsSurfaceFacesTheRays) {
+  const Camera camera{{64, 48, 90, 110, 25, 30}, {{}, kCenter + Vec3d{0.3, 0, 4}}};
+  region = Region::of({kCenter, {2, 2, 2}}, 2);
+  const DepthView view(camera, region, trace(camera));
+  for (int x = 2; x < 36; ++x) {
+    const Vec3 ray = view.pinhole().ray(x, 24);
+    const Vec3 normal = view.pinhole().position + ray * view.depth(24 * 64 + x) - region.center();
+    EXPECT_NEAR(view.facing(24 * 64 + x), -dot(normal, normalize(ray)), 0.02) << x;
+  }
+}
 
 TEST_F(SphereFusion, OutvotesWhatOneViewAloneSees) {
   const std::size_t plain = fused(48).values.size();

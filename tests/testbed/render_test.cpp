@@ -97,6 +97,15 @@ TEST_P(Cube, HasItsSurfaceInTheDatasetsUnitsAndAxes) {
   }
 }
 
+TEST_P(Cube, HasTheSameDepthsAlone) {
+  const DepthMap alone = testbed_->render_depth(camera_);
+  const SurfaceMap map = testbed_->render_surface(camera_);
+  ASSERT_EQ(alone.depths.size(), map.depths.size());
+  for (std::size_t i = 0; i < map.depths.size(); ++i) {
+    ASSERT_NEAR(alone.depths[i], map.depths[i], 1e-3);
+  }
+}
+
 TEST_P(Cube, HasTheSameNormalsFromTheSideAndThroughOnePixel) {
   const double half = std::sqrt(0.5);
   camera_.intrinsics = {1, 1, 60, 60, 0.5F, 0.5F};

@@ -40,12 +40,10 @@ class CpuExecutor final : public LatticeExecutor {
     return united(std::move(sets));
   }
 
-  std::vector<int> neighbors(const NeighborRule& rule, std::size_t /*inputs*/,
-                             std::size_t targets) const override {
-    std::vector<int> rows(targets * rule.links.kernel.volume());
+  void neighbors(const NeighborRule& rule, std::size_t /*inputs*/,
+                 std::span<int> rows) const override {
     parallel_for(rows.size(), kItemsPerTask,
                  [&](std::size_t item) { rows[item] = rule(static_cast<int>(item)); });
-    return rows;
   }
 
   PairLists pair_lists(const NeighborMap& map) const override {

@@ -110,16 +110,15 @@ class CudaExecutor final : public LatticeExecutor {
     return queue.select<Voxel>(DistinctRule{found.data()}, found.size()).download();
   }
 
-  std::vector<int> neighbors(const NeighborRule& rule, std::size_t inputs,
-                             std::size_t targets) const override {
+  void neighbors(const NeighborRule& rule, std::size_t inputs, std::span<int> rows) const override {
     const Buffer<Voxel> voxels = on_device(rule.inputs.voxels, inputs);
     const Buffer<int> slots = on_device(rule.inputs.slots, std::size_t{rule.inputs.mask} + 1);
-    const Buffer<Voxel> wanted = on_device(rule.targets, targets);
+    const Buffer<Voxel> wanted = on_device(rule.targets, rows.size() / rule.links.kernel.volume());
     const NeighborRule there{
         rule.links, {voxels.data(), slots.data(), rule.inputs.mask}, wanted.data()};
-    const Buffer<int> rows(targets * rule.links.kernel.volume());
-    LatticeQueue().for_each(rows.size(), &find_neighbors, there, rows.size(), rows.data());
-    return rows.download();
+    const Buffer<int> found(rows.size());
+    LatticeQueue().for_each(rows.size(), &find_neighbors, there, rows.size(), found.data());
+    found.download(rows);
   }
 
   PairLists pair_lists(const NeighborMap& map) const override {

@@ -15,8 +15,8 @@ class LatticeExecutor {
 
   /// The rule's results for its first `inputs` voxels, ascending and each once.
   virtual std::vector<Voxel> support(const SupportRule& rule, std::size_t inputs) const = 0;
-  virtual std::vector<int> neighbors(const NeighborRule& rule, std::size_t inputs,
-                                     std::size_t targets) const = 0;
+  virtual void neighbors(const NeighborRule& rule, std::size_t inputs,
+                         std::span<int> rows) const = 0;
   virtual PairLists pair_lists(const NeighborMap& map) const = 0;
 };
 

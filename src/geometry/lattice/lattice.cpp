@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/math.h"
 #include "geometry/lattice/executor.h"
+#include "geometry/parallel.h"
 
 namespace hashlight {
 namespace {
@@ -119,7 +120,9 @@ NeighborMap Lattice::neighbors(std::span<const Voxel> targets, const Kernel& ker
   check_operation(kernel, targets.size());
   const NeighborRule rule{
       {kernel, convolution == Convolution::kTransposed}, table_of(voxels_, slots_), targets.data()};
-  return {kernel.volume(), executor_->neighbors(rule, size(), targets.size())};
+  NeighborMap map{kernel.volume(), large_vector<int>(targets.size() * kernel.volume())};
+  executor_->neighbors(rule, size(), map.rows);
+  return map;
 }
 
 PairLists Lattice::pair_lists(const NeighborMap& map) const { return executor_->pair_lists(map); }
