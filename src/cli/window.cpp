@@ -29,13 +29,15 @@ std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed> testbed, const 
                    .with_optimizer = !options.no_optimizer_state,
                    .picture = picture,
                    .video = video,
+                   .geometry = {options.exports.mesh, options.exports.max_points,
+                                options.exports.volume_resolution},
                    .camera_path = options.camera_path},
       .work = {.training = training,
                .budget = training ? options.budget : Budget{},
                .quit_when_trained = training && options.has_budget() && options.has_outputs(),
                .snapshot = options.save_snapshot,
                .with_optimizer = !options.no_optimizer_state,
-               .capture = options.capture,
+               .reading = {options.capture, options.sharpen},
                .background = options.background,
                .autosave_folder = viewer::autosave_folder()}};
   return viewer::Viewer({setup, std::move(testbed)}, window).run();

@@ -30,6 +30,10 @@ Camera part_of(Camera camera, int left, int top, int width, int height) {
   return camera;
 }
 
+double length_of_pixels(const Intrinsics& intrinsics, double pixels, double depth) {
+  return pixels / intrinsics.fy * (intrinsics.lens.model == LensModel::kOrthographic ? 1 : depth);
+}
+
 Band band_of(const Camera& camera, int index, int count) {
   const Intrinsics& whole = camera.intrinsics;
   const int top = whole.height * index / count, bottom = whole.height * (index + 1) / count;

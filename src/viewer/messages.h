@@ -13,15 +13,25 @@
 #include <vector>
 
 #include "core/stopwatch.h"
+#include "hashlight/mesh.h"
 #include "hashlight/testbed.h"
 
 namespace hashlight::viewer {
+
+/// A mesh or a point cloud that is shown in the model's place.
+struct Preview {
+  std::shared_ptr<const Mesh> mesh;  ///< Null shows the model.
+  MeshLook look = MeshLook::kColor;
+
+  bool operator==(const Preview&) const = default;
+};
 
 /// What the user wants to see.
 struct ViewRequest {
   Camera camera;          ///< Of the size that the view has on screen.
   RenderOptions options;  ///< Its samples a pixel are those of the picture at rest.
   bool adapt_resolution = true;
+  Preview preview;
 };
 
 /// Long work with the testbed. It calls `progress` between its uses of the testbed, which is when

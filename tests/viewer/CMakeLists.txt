@@ -1,4 +1,6 @@
-hashlight_tests(worker SOURCES frame_planner_test.cpp worker_test.cpp USES hashlight_viewer)
+hashlight_tests(worker
+  SOURCES editing_test.cpp frame_planner_test.cpp worker_test.cpp
+  USES hashlight_viewer)
 
 find_package(X11 REQUIRED)
 hashlight_tests(viewer

@@ -10,8 +10,8 @@ namespace hashlight::viewer {
 namespace {
 
 const Pace kCpuPace = Pace::of({.backend = "cpu"}), kGpuPace = Pace::of({.backend = "cuda"});
-constexpr ViewRequest kView{{{1000, 700, 900, 900, 500, 350, {}}, {}},
-                            {.samples_per_pixel = 4, .snap_to_pixel_centers = false}};
+const ViewRequest kView{{{1000, 700, 900, 900, 500, 350, {}}, {}},
+                        {.samples_per_pixel = 4, .snap_to_pixel_centers = false}};
 
 /// A planner on a pretend clock, with a device that takes `full_cost` for a frame of full size.
 struct Simulation {
@@ -108,6 +108,18 @@ TEST(FramePlanner, OnAGpuATrainingViewIsAntiAliasedAndCostsLittle) {
     EXPECT_EQ(last.camera.intrinsics.width, 1000);
     EXPECT_EQ(last.options.samples_per_pixel, 4);
   }
+}
+
+TEST(FramePlanner, APreviewIsDrawnTwiceWhateverItCostsAndLeavesTheModelsLevelAlone) {
+  Simulation device{0.02};
+  for (int frame = 0; frame < 3; ++frame) device.drag();
+  device.view.preview.mesh = std::make_shared<Mesh>();
+  for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(device.drag(100).camera.intrinsics.width, 500);
+  EXPECT_EQ(device.draw(true, 100).bands, 1);
+  device.planner.trained(1);
+  EXPECT_FALSE(device.planner.next(true));
+  device.view.preview = {};
+  EXPECT_EQ(device.drag().camera.intrinsics.width, 1000);
 }
 
 TEST(FramePlanner, KeepsTheLensAndHeedsAFixedResolution) {

@@ -171,6 +171,32 @@ TEST_F(WindowTest, KeysMakeAPathAndAVideo) {
             Arguments{"h264,720,420,4"});
 }
 
+TEST_F(WindowTest, TheEraserIsUndoneAndAMeshIsExported) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained({"--marching_cubes_res=16", "--mesh_views=4"}));
+  // From further back, the brush is larger than the scene.
+  const auto has_middle = [&] {
+    return desktop.find({kMiddleX - 2, kMiddleY - 2, kMiddleX + 2, kMiddleY + 2}, is_background)
+               .count == 0;
+  };
+  desktop.act("click --repeat 20 --delay 1 5 key shift+x");
+  ASSERT_TRUE(until([&] { return orange().count < 400 && has_middle(); }));
+  drag(1, kMiddleX, 0);
+  ASSERT_TRUE(until([&] { return !has_middle(); }));
+  desktop.act("key ctrl+z");
+  ASSERT_TRUE(until(has_middle));
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+m", "fog.glb"));
+  EXPECT_TRUE(read_text(dir / "fog.glb").starts_with("glTF"));
+}
+
+TEST_F(WindowTest, LargerTextWidensThePanel) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
+  desktop.act("key ctrl+plus");
+  EXPECT_TRUE(until([&] {
+    const bool shows_lit_tab = desktop.find({0, 30, 100, 70}, is_orange).count > 0;
+    return shows_lit_tab && desktop.find({354, 200, 390, 210}, is_background).count == 0;
+  }));
+}
+
 TEST_F(WindowTest, WithABudgetAndOutputsItClosesByItself) {
   launch({"--n_steps=5", "--report=report.json", "--save_snapshot=a.hlight"});
   ASSERT_NO_FATAL_FAILURE(expect_success());

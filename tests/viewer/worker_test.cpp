@@ -5,6 +5,7 @@
 #include "cli/fog_scene.h"
 #include "hashlight/camera_path.h"
 #include "hashlight/evaluation.h"
+#include "support/environment.h"
 #include "viewer/eventually.h"
 #include "viewer/state/worker_link.h"
 
@@ -176,11 +177,8 @@ TEST_F(WorkerTest, AJobTellsItsResultOrItsFailureAndAnEditIsUnsaved) {
   });
   EXPECT_TRUE(tells("no luck"));
   EXPECT_FALSE(status.unsaved);
-  bool followed = false;
-  link->start_edit_job(
-      "Editing", [](Testbed&, const OnProgress&) { return "edited"; }, [&] { followed = true; });
+  link->start_edit_job("Editing", [](Testbed&, const OnProgress&) { return "edited"; });
   EXPECT_TRUE(tells("edited"));
-  EXPECT_TRUE(followed);
   EXPECT_TRUE(status.unsaved);
 }
 
@@ -205,6 +203,26 @@ TEST_F(WorkerTest, ABadDropShowsWhyAndKeepsTheModel) {
   EXPECT_EQ(status.model->serial, 1);
   EXPECT_EQ(status.stats.step, 2);
   EXPECT_EQ(status.question, Question::kNone);
+}
+
+TEST_F(WorkerTest, PhotosWithoutCamerasGoToColmapWhichCanBeCancelled) {
+  // It stands in for a reconstruction that takes long.
+  fs::permissions(dir.write("bin/colmap",
+                            "#!/bin/sh\n[ \"$2\" = --help ] && exit\n"
+                            "touch \"$0.started\"\nexec sleep 600\n"),
+                  fs::perms::owner_all);
+  const testing::ScopedPath path((dir / "bin:").string() + std::getenv("PATH"));
+  fs::copy(scene / "photos", dir / "loose");
+  options.reading.capture.cache = dir / "cache";
+  start_trained();
+  ASSERT_TRUE(after(command::Open{{dir / "loose"}}, [&] {
+    return fs::exists(dir / "bin/colmap.started") && status.loading &&
+           !status.loading->stage.empty();
+  }));
+  EXPECT_TRUE(draws(12, 8, 4));
+  EXPECT_TRUE(after(command::Cancel{}, [&] { return !status.loading; }));
+  EXPECT_EQ(status.model->serial, 1);
+  EXPECT_EQ(told, "");
 }
 
 TEST_F(WorkerTest, AGoodDropWaitsUntilUnsavedTrainingIsGivenUp) {

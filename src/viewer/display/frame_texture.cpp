@@ -17,7 +17,7 @@ bool upload(Testbed& testbed, const FrameRequest& request, GLuint texture,
   for (int band = 0; band < request.bands; ++band) {
     if (band > 0 && interrupted()) return false;
     const auto [camera, top] = band_of(request.camera, band, request.bands);
-    const Picture rows = testbed.render(camera, request.options);
+    const Picture rows = request.draw(testbed, camera);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, rows.width, rows.height, GL_RGBA, GL_FLOAT,
                     rows.pixels.data());
@@ -41,7 +41,7 @@ bool FrameTexture::paint(Testbed& testbed, const FrameRequest& request,
   wait_for_readers(back_);
   grow(back_, request.full_width, request.full_height);
   share(back_, testbed);
-  if (back_.shared && request.options.mode == RenderMode::kColor) {
+  if (back_.shared && request.options.mode == RenderMode::kColor && !request.preview.mesh) {
     testbed.render(request.camera, request.options, *back_.shared);
   } else if (!upload(testbed, request, back_.texture, interrupted)) {
     return false;

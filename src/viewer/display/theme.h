@@ -23,6 +23,9 @@ struct Area {
   ImVec2 corner, size;
 
   ImVec2 end() const { return {corner.x + size.x, corner.y + size.y}; }
+  bool contains(ImVec2 place) const {
+    return place.x >= corner.x && place.y >= corner.y && place.x < end().x && place.y < end().y;
+  }
 };
 
 }  // namespace hashlight::viewer

@@ -230,12 +230,13 @@ void Window::wake() { glfwPostEmptyEvent(); }
 void Window::settle() { frames_to_settle_ = kSettlingFrames; }
 
 void Window::begin_frame(float zoom) {
+  ImGui_ImplOpenGL3_NewFrame();
   if (const float scale = zoom * magnification(); scale != theme_scale_) {
     theme_scale_ = scale;
     apply_theme(scale, pixels_per_unit());
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next line makes them with the new fonts.
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
   }
-  ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   replay_buttons();
   ImGui::NewFrame();

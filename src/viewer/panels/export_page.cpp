@@ -43,6 +43,7 @@ void picture_section(Controls& controls) {
 void export_page(Controls& controls) {
   snapshot_section(controls);
   picture_section(controls);
+  geometry_section(controls);
 }
 
 }  // namespace hashlight::viewer

@@ -20,12 +20,13 @@ void banner(Controls& controls, const Area& view);
 void train_page(Controls& controls);
 void view_page(Controls& controls);
 void camera_page(Controls& controls);
-void crop_page(Controls& controls);
+void edit_page(Controls& controls);
 void path_page(Controls& controls);
 void export_page(Controls& controls);
 
 // Parts of pages.
 void training_settings(Controls& controls);
+void geometry_section(Controls& controls);
 void optics_settings(Controls& controls);
 void focus_slider(Controls& controls, const char* label);
 void gizmo_buttons(Controls& controls);

@@ -12,8 +12,8 @@ void draw_page(Controls& controls) {
       return view_page(controls);
     case Page::kCamera:
       return camera_page(controls);
-    case Page::kCrop:
-      return crop_page(controls);
+    case Page::kEdit:
+      return edit_page(controls);
     case Page::kPath:
       return path_page(controls);
     case Page::kExport:

@@ -27,10 +27,12 @@ void light_settings(Controls& controls) {
       {ToneCurve::kAces, "ACES", "Filmic, with strong contrast."},
       {ToneCurve::kHable, "Hable", "Filmic and gentle."},
       {ToneCurve::kReinhard, "Reinhard", "Keeps all highlights."}};
+  ImGui::BeginDisabled(controls.render.mode != RenderMode::kColor);
   slider("Exposure", controls.render.exposure, {-8, 8}, "%+.1f stops",
          "Each stop doubles the light. Keys: E and Shift+E.");
   drop_down("Tone curve", controls.render.tone_curve, kCurves,
             "How bright light is squeezed into what a screen can show.");
+  ImGui::EndDisabled();
   Vec3& background = controls.background;
   float color[] = {background.x, background.y, background.z};
   ImGui::ColorEdit3(labelled("Background").c_str(), color,

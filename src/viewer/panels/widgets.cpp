@@ -170,6 +170,13 @@ bool slider(const char* label, int& value, Range<int> range, const char* format,
   return any_slider(label, ImGuiDataType_S32, value, range, format, explanation);
 }
 
+bool percent_slider(const char* label, float& share, float most, const char* explanation) {
+  float percent = 100 * share;
+  if (!slider(label, percent, {0, most, true}, "%.2f%%", explanation)) return false;
+  share = percent / 100;
+  return true;
+}
+
 bool checkbox(const char* label, bool& value, const char* explanation) {
   const bool changed = ImGui::Checkbox(label, &value);
   tooltip(explanation);

@@ -58,6 +58,8 @@ bool slider(const char* label, double& value, Range<double> range, const char* f
             const char* explanation);
 bool slider(const char* label, int& value, Range<int> range, const char* format,
             const char* explanation);
+/// Shows a share as a percentage, up to `most` of them.
+bool percent_slider(const char* label, float& share, float most, const char* explanation);
 bool checkbox(const char* label, bool& value, const char* explanation);
 /// Three numbers, which a drag changes by `step` a pixel.
 bool vector_field(const char* label, Vec3d& value, double step, const char* explanation);

@@ -4,7 +4,9 @@
 #include <stdexcept>
 
 #include "viewer/state/documents.h"
+#include "viewer/state/erasing.h"
 #include "viewer/state/exports.h"
+#include "viewer/state/geometry.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -12,26 +14,27 @@ namespace {
 // The digits are instant-ngp's.
 constexpr Choice<RenderMode> kRenderModes[] = {
     {RenderMode::kColor, "Colour", "The scene as the photos saw it.", "2"},
-    {RenderMode::kDepth, "Depth", "How far the surface is from the camera.", "5"},
-    {RenderMode::kNormals, "Normals", "Which way the surface faces.", "3"},
+    {RenderMode::kDepth, "Depth", "How far the surface is: bright is near.", "5"},
+    {RenderMode::kNormals, "Normals", "Which way the surface faces: x, y and z as colours.", "3"},
     {RenderMode::kPositions, "Positions", "Where the surface is: x, y and z as colours.", "4"},
     {RenderMode::kOpacity, "Opacity", "How much light each ray loses. Shows fog and holes.", "1"},
-    {RenderMode::kCost, "Cost", "How many samples each ray takes.", "7"},
+    {RenderMode::kCost, "Cost", "How many samples each ray takes: bright is many.", "7"},
     {RenderMode::kSlice, "Slice", "A cut through the scene. Drag with the right button to move it.",
      "8"},
     {RenderMode::kOccupancy, "Occupancy", "The cells in which rays look for anything.", "6"},
-    {RenderMode::kActivation, "Neuron", "What one neuron of the network responds to.", "9"}};
+    {RenderMode::kActivation, "Neuron", "One neuron's value: orange above 0, blue below.", "9"}};
 
 constexpr Choice<Page> kPages[] = {
     {Page::kTrain, "Train", "How training is going, and its settings.", "Ctrl+1"},
     {Page::kView, "View", "What the picture shows.", "Ctrl+2"},
     {Page::kCamera, "Camera", "Moving about, the lens, and the photos.", "Ctrl+3"},
-    {Page::kCrop, "Crop", "Cut away what you do not want.", "Ctrl+4"},
+    {Page::kEdit, "Edit", "Erase or crop away what you do not want.", "Ctrl+4"},
     {Page::kPath, "Video", "Lay a camera path and film it.", "Ctrl+5"},
     {Page::kExport, "Export", "Save the model, pictures and more.", "Ctrl+6"}};
 
 bool has_scene(const Controls& c) { return c.work.scene() != nullptr; }
 bool can_train(const Controls& c) { return c.work.model().can_train; }
+bool is_free(const Controls& c) { return !c.work.status().job; }
 bool has_keys(const Controls& c) { return c.path.count() > 0; }
 bool edits_keys(const Controls& c) { return has_keys(c) && c.page == Page::kPath; }
 bool can_play(const Controls& c) { return c.path.count() > 1; }
@@ -77,6 +80,8 @@ Menu file_menu() {
             {"Export normals…", "", export_normals},
             {"Export a video…", "Ctrl+E", export_video, can_play},
             {"Export for instant-ngp…", "", export_for_instant_ngp}},
+           {{"Preview the geometry", "M", toggle_geometry_preview, is_free, previews_geometry},
+            {"Export geometry…", "Ctrl+M", export_geometry}},
            {{"Quit", "Ctrl+Q", quit}}}};
 }
 
@@ -90,10 +95,19 @@ Menu edit_menu() {
              [](const Controls& c) { return c.history.can_undo(); }},
             {"Redo", "Ctrl+Shift+Z", [](Controls& c) { c.history.redo(); },
              [](const Controls& c) { return c.history.can_redo(); }}},
+           {{"Remove floaters", "Ctrl+F", erase_floaters, is_free},
+            {"Eraser", "Shift+X",
+             [](Controls& c) {
+               c.eraser.on = !c.eraser.on;
+               c.page = Page::kEdit;
+             },
+             nullptr, [](const Controls& c) { return c.eraser.on; }}},
            {{"Crop to a box", "B",
              [](Controls& c) {
                c.crop.edit().on = !c.crop->on;
-               if (c.crop->on) c.page = Page::kCrop;
+               if (!c.crop->on) return;
+               c.page = Page::kEdit;
+               c.eraser.on = false;
              },
              nullptr, [](const Controls& c) { return c.crop->on; }},
             gizmo({GizmoMode::kMove, "Handles move", "", "Z"}),

@@ -20,7 +20,7 @@ bool same_view(const ViewRequest& a, const ViewRequest& b) {
   };
   return same_pose(a.camera.pose, b.camera.pose) &&
          lens(a.camera.intrinsics) == lens(b.camera.intrinsics) && a.options == b.options &&
-         a.adapt_resolution == b.adapt_resolution;
+         a.adapt_resolution == b.adapt_resolution && a.preview == b.preview;
 }
 
 float aspect_of(int width, int height) {
@@ -44,6 +44,7 @@ Controls::Controls(Mailbox& mailbox, Preferences remembered, const StartingContr
       with_optimizer(start.with_optimizer),
       picture(start.picture),
       video(start.video),
+      geometry(start.geometry),
       config(work.model().config) {
   meet_model(nullptr);
   // In the window, the path's own length decides which frames there are.
@@ -72,6 +73,8 @@ bool Controls::receive_news() {
 void Controls::animate(double seconds) {
   if (notice && !notice->is_error && notice->age.seconds() > kNoticeSeconds) notice.reset();
   if (page != Page::kPath) path.set_playing(false);
+  if (page != Page::kEdit) eraser.on = false;
+  if (page != Page::kExport) preview.mesh.reset();
   path.advance(seconds);
   navigation.glide(preferences.smooth_camera ? seconds : std::numeric_limits<double>::infinity());
 }
@@ -105,10 +108,16 @@ std::optional<float> Controls::picture_aspect() const {
   return lens() == LensModel::kPanorama ? std::optional(2.0F) : std::nullopt;
 }
 
+LensModel Controls::lens() const {
+  if (preview.mesh) return LensModel::kPinhole;  // `draw_mesh` has no other.
+  return page == Page::kPath ? path.get().lens : navigation.optics.lens;
+}
+
 RenderOptions Controls::options_for_export(int samples_per_pixel) const {
   RenderOptions options = render;
   options.samples_per_pixel = samples_per_pixel;
   options.snap_to_pixel_centers = samples_per_pixel == 1;
+  if (options.mode == RenderMode::kNormals) options.step_scale *= kStepScaleForNormals;
   options.aperture = navigation.optics.aperture;
   options.focus_distance = static_cast<float>(navigation.keyframe().focus_distance);
   return options;
@@ -132,6 +141,7 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   const ModelSummary& model = work.model();
   sent_view_.reset();
   history = {};
+  preview.mesh.reset();
   render.layer = render.neuron = 0;
   preferences.remember(files_of(model));
 
@@ -163,11 +173,14 @@ void Controls::hear(const Event& event) {
 
 ViewRequest Controls::view_request(int width, int height) const {
   ViewRequest view{navigation.camera(width, height, lens()),
-                   options_for_export(preferences.samples_at_rest), preferences.adapt_resolution};
+                   options_for_export(preferences.samples_at_rest), preferences.adapt_resolution,
+                   preview};
   if (const auto frame = photos.compared()) {
     // As the photo was taken: with its lens, and without the user's changes to the picture.
     view.camera = resized(frame->camera, width, height);
+    view.preview = {};
     view.options.mode = RenderMode::kColor;
+    view.options.step_scale = render.step_scale;
     view.options.aperture = view.options.exposure = 0;
     view.options.tone_curve = ToneCurve::kNone;
   }

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "hashlight/cleanup.h"
+#include "hashlight/meshing.h"
 #include "hashlight/video.h"
 #include "viewer/display/input.h"
 #include "viewer/state/file_chooser.h"
@@ -17,7 +19,7 @@
 namespace hashlight::viewer {
 
 /// What the side panel shows, which also decides what the mouse can grab.
-enum class Page : std::uint8_t { kTrain, kView, kCamera, kCrop, kPath, kExport };
+enum class Page : std::uint8_t { kTrain, kView, kCamera, kEdit, kPath, kExport };
 
 enum class GizmoMode : std::uint8_t { kMove, kTurn };
 
@@ -32,6 +34,21 @@ struct PictureSettings {
   bool transparent = false;
 };
 
+struct Eraser {
+  bool on = false;
+  float radius = 1.5F;       ///< On screen, in heights of the font.
+  std::vector<Vec2> stroke;  ///< The dabs of the drag that is under way, on screen.
+};
+
+enum class GeometryKind : std::uint8_t { kMesh, kPoints, kVolume };
+
+struct GeometrySettings {
+  MeshOptions mesh;  ///< Its surface is also that of the points.
+  int max_points = PointOptions{}.max_points;
+  int volume_resolution = 256;
+  GeometryKind kind = GeometryKind::kMesh;
+};
+
 struct ShownNotice : event::Notice {
   Stopwatch age;
 };
@@ -44,6 +61,7 @@ struct StartingControls {
   bool with_optimizer = true;
   PictureSettings picture;
   VideoOptions video;
+  GeometrySettings geometry;
   std::filesystem::path camera_path;
 };
 
@@ -67,7 +85,7 @@ class Controls {
 
   /// The width over the height that the picture must have, if it cannot fill the view.
   std::optional<float> picture_aspect() const;
-  LensModel lens() const { return page == Page::kPath ? path.get().lens : navigation.optics.lens; }
+  LensModel lens() const;
   /// `render` with the camera's focus, and with the samples of a picture to keep.
   RenderOptions options_for_export(int samples_per_pixel) const;
   bool has_dialog() const;
@@ -97,6 +115,9 @@ class Controls {
   bool with_optimizer;
   PictureSettings picture;
   VideoOptions video;
+  GeometrySettings geometry;
+  FloaterOptions floaters;
+  Eraser eraser;
 
   // These start anew with each scene.
   Navigation navigation;
@@ -104,6 +125,7 @@ class Controls {
   PathEditor path{navigation};
   Undoable<Crop> crop;
   History history;
+  Preview preview;  ///< Of `geometry`. It lasts while the Export page shows.
   std::map<std::string, std::string> config;  ///< The model's, and the edit that is under way.
 
  private:
@@ -115,6 +137,9 @@ class Controls {
   int sent_crop_ = 0;
   std::optional<bool> sent_autosave_;
 };
+
+/// Normals come from differences of depth, in which steps of the usual length show as terraces.
+inline constexpr float kStepScaleForNormals = 0.25F;
 
 /// The part of the model that has the most detail.
 CropBox unit_cube(const ModelSummary& model);

@@ -54,7 +54,7 @@ void export_surface(Controls& controls, const std::string& what, const char* hin
     start_writing(controls, file, [=](Testbed& testbed, const OnProgress& progress) {
       SurfaceMap surface{camera.intrinsics.width, camera.intrinsics.height};
       for_each_band(camera, progress, [&](const Camera& band) {
-        const SurfaceMap rows = testbed.render_surface(band);
+        const SurfaceMap rows = testbed.render_surface(band, {.step_scale = kStepScaleForNormals});
         append(surface.depths, rows.depths);
         append(surface.points, rows.points);
         append(surface.normals, rows.normals);

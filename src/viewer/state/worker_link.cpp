@@ -18,16 +18,16 @@ std::vector<Event> WorkerLink::refresh() {
 
 void WorkerLink::send(Command command) { mailbox_.send(std::move(command)); }
 
-void WorkerLink::start_job(std::string name, JobWork work) {
-  run({.name = std::move(name), .work = std::move(work)});
+void WorkerLink::start_job(std::string name, JobWork work, std::function<void()> then) {
+  run({.name = std::move(name), .work = std::move(work), .then = std::move(then)});
 }
 
-void WorkerLink::start_edit_job(std::string name, JobWork work, std::function<void()> then) {
-  run({.name = std::move(name), .work = std::move(work), .edits = true, .then = std::move(then)});
+void WorkerLink::start_edit_job(std::string name, JobWork work) {
+  run({.name = std::move(name), .work = std::move(work), .edits = true});
 }
 
-void WorkerLink::edit(std::function<void(Testbed&)> change, std::function<void()> then) {
-  start_edit_job({}, brief(std::move(change)), std::move(then));
+void WorkerLink::edit(std::function<void(Testbed&)> change) {
+  start_edit_job({}, brief(std::move(change)));
 }
 
 JobWork WorkerLink::brief(std::function<void(Testbed&)> work) {

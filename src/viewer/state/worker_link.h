@@ -30,11 +30,11 @@ class WorkerLink {
 
   /// Starts long work, which shows its name and progress, can be cancelled, and ends with a line
   /// for the user. Jobs take turns.
-  void start_job(std::string name, JobWork work);
+  void start_job(std::string name, JobWork work, std::function<void()> then = {});
   /// The same for work that changes the model.
-  void start_edit_job(std::string name, JobWork work, std::function<void()> then = {});
+  void start_edit_job(std::string name, JobWork work);
   /// Makes a quick change to the model, which is then redrawn and counts as unsaved.
-  void edit(std::function<void(Testbed&)> change, std::function<void()> then = {});
+  void edit(std::function<void(Testbed&)> change);
 
   /// Gets a quick answer from the testbed: `then(question(testbed))`.
   template <typename Ask, typename Then>

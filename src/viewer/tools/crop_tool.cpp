@@ -9,7 +9,7 @@ void crop_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) {
     overlay.box(model.bounds, IM_COL32(255, 255, 255, 110));
     if (model.framing.extent > 1) overlay.box(unit_cube(model), IM_COL32(255, 255, 255, 200));
   }
-  if (controls.page != Page::kCrop || !controls.crop->on) return;
+  if (controls.page != Page::kEdit || !controls.crop->on || controls.eraser.on) return;
 
   const CropBox box = controls.crop->box;
   overlay.box(box, ImGui::GetColorU32(kAccentColor), 1.5F);

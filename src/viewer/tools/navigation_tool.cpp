@@ -17,9 +17,10 @@ void drag_camera(Controls& controls, Vec2 drag) {
   if (right && controls.render.mode == RenderMode::kSlice) {
     return navigation.focus_at(navigation.keyframe().focus_distance * std::exp(-drag.y));
   }
-  if (right || button_drags(ImGuiMouseButton_Middle)) {
+  const bool right_turns = right && controls.eraser.on;  // The eraser has the left button.
+  if ((right && !right_turns) || button_drags(ImGuiMouseButton_Middle)) {
     navigation.pan(drag);
-  } else if (button_drags(ImGuiMouseButton_Left)) {
+  } else if (right_turns || button_drags(ImGuiMouseButton_Left)) {
     navigation.turn(drag);
   } else {
     return;

@@ -33,8 +33,7 @@ std::optional<Vec2> Overlay::project(Vec3d point) const {
 
 double Overlay::length_at(Vec3d point, float on_screen) const {
   const Intrinsics& in = camera_.intrinsics;
-  const bool parallel = in.lens.model == LensModel::kOrthographic;
-  return on_screen / in.fy * (parallel ? 1 : std::abs(depth_of(in.lens, to_camera(point))));
+  return length_of_pixels(in, on_screen, std::abs(depth_of(in.lens, to_camera(point))));
 }
 
 Camera Overlay::camera_at(Vec2 place) const {

@@ -7,6 +7,7 @@ void use_tools(Controls& controls, const Overlay& overlay, Pointer& pointer, dou
   if (controls.photos.compared()) {
     comparison_tool(controls, overlay, pointer);
   } else if (controls.show_panels) {
+    eraser_tool(controls, overlay, pointer);
     crop_tool(controls, overlay, pointer);
     path_tool(controls, overlay, pointer);
     cameras_tool(controls, overlay, pointer);

@@ -21,6 +21,7 @@ constexpr double kRefreshWaitShare = 0.25;
 constexpr double kDearestRefresh = 1;
 /// Depth of field multiplies the samples a pixel, since with one it is only noise.
 constexpr int kApertureSamples = 4;
+constexpr int kPreviewLevel = 2;
 
 double ray_count(const FrameRequest& request) {
   const Intrinsics& size = request.camera.intrinsics;
@@ -53,6 +54,7 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
   shown_ = plan;
   shown_at_ = now;
   view_changed_ = model_changed_ = false;
+  if (plan.request.preview.mesh) return;
   seconds_per_ray_ = cost / ray_count(plan.request);
   // The gap between the two limits keeps noise in the cost from changing the level, and it takes
   // two slow frames in a row to coarsen it.
@@ -64,6 +66,7 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
 
 std::optional<PlannedFrame> FramePlanner::next(bool training) const {
   if (!view_) return std::nullopt;
+  if (view_->preview.mesh) return next_of_preview();
   if (view_changed_) {
     return plan(Purpose::kFollow, view_->adapt_resolution ? follow_level_ : 0, changed_at_);
   }
@@ -73,6 +76,14 @@ std::optional<PlannedFrame> FramePlanner::next(bool training) const {
 }
 
 bool FramePlanner::view_rests(double now) const { return now >= changed_at_ + kRestSeconds; }
+
+/// Its cost goes by its faces more than by its pixels, so the ladder and bands would not help.
+std::optional<PlannedFrame> FramePlanner::next_of_preview() const {
+  if (!view_changed_ && shown_.level == 0) return std::nullopt;
+  const int level = view_changed_ && view_->adapt_resolution ? kPreviewLevel : 0;
+  if (view_changed_) return PlannedFrame{Purpose::kFollow, level, changed_at_, request_at(level)};
+  return PlannedFrame{Purpose::kSharpen, level, changed_at_ + kRestSeconds, request_at(level)};
+}
 
 PlannedFrame FramePlanner::next_while_training() const {
   const double allowance = kRefreshWaitShare * training_seconds_ / pace_.training_per_frame;
@@ -107,7 +118,8 @@ FrameRequest FramePlanner::request_at(int level) const {
   FrameRequest request{.camera = resized(view_->camera, shrink(full.width), shrink(full.height)),
                        .options = view_->options,
                        .full_width = full.width,
-                       .full_height = full.height};
+                       .full_height = full.height,
+                       .preview = view_->preview};
   RenderOptions& options = request.options;
   const bool in_color = options.mode == RenderMode::kColor;  // The others take one sample anyway.
   if (level != kAntiAliased || !in_color) options.samples_per_pixel = 1;

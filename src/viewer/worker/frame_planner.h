@@ -47,6 +47,7 @@ class FramePlanner {
   static constexpr int kCoarsestLevel = 12;
 
   PlannedFrame plan(PlannedFrame::Purpose purpose, int level, double due) const;
+  std::optional<PlannedFrame> next_of_preview() const;
   PlannedFrame next_while_training() const;
   FrameRequest request_at(int level) const;
   double cost_at(int level) const;

@@ -9,8 +9,10 @@
 namespace hashlight::viewer {
 namespace {
 
-/// A longer step, as on a CPU, would make a drag stutter.
+/// A longer slice, as on a CPU, makes a drag stutter, so many times its length passes until the
+/// next.
 constexpr double kLongestSliceWhileMoving = 0.02;
+constexpr double kPausePerLongSlice = 20;
 constexpr double kPollSeconds = 0.02;
 
 struct JobCancelled : std::exception {};
@@ -117,7 +119,7 @@ void Workbench::apply(const command::SetAutosave& autosave) {
 void Workbench::apply(const command::Open& open) {
   if (open.files.empty()) return;
   apply(command::Cancel{});
-  loader_.emplace(open, model_.setup, options_.capture);
+  loader_.emplace(open, model_.setup, options_.reading);
 }
 
 void Workbench::apply(const command::Restart& restart) {
@@ -203,7 +205,8 @@ void Workbench::poll_loader() {
 }
 
 bool Workbench::wants_slice() const {
-  return training() && (last_slice_seconds_ < kLongestSliceWhileMoving || painter_->view_rests());
+  return training() && (painter_->view_rests() || last_slice_seconds_ < kLongestSliceWhileMoving ||
+                        since_slice_.seconds() > kPausePerLongSlice * last_slice_seconds_);
 }
 
 void Workbench::train_slice() {
@@ -215,6 +218,7 @@ void Workbench::train_slice() {
   status_.stats = testbed.stats();
   status_.unsaved = true;
   last_slice_seconds_ = status_.stats.seconds - before;
+  since_slice_ = {};
   painter_->trained(status_.stats.seconds);
   monitor_->trained(rests);
   if (!status_.training) return end_budget();

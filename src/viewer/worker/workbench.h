@@ -22,7 +22,7 @@ struct WorkOptions {
   bool with_optimizer = true;
 
   // For those opened later too.
-  CaptureOptions capture;
+  ReadingOptions reading;
   Vec3 background;  ///< For scoring.
   std::filesystem::path autosave_folder;
   Painter::OnAnswer on_answer;  ///< For measuring; called on the worker's thread.
@@ -81,6 +81,7 @@ class Workbench {
   WorkerStatus status_;
   std::optional<double> autosave_seconds_;
   double last_slice_seconds_ = 0;
+  Stopwatch since_slice_;
 
   OpenModel model_;
   std::optional<Painter> painter_;  ///< These three are made anew for each model.

@@ -41,6 +41,40 @@ void box_fields(Controls& controls) {
   }
 }
 
+void crop_section(Controls& controls) {
+  section("Crop");
+  action_checkbox(
+      controls, "Crop to a box",
+      "The view and every export show only what is inside. Training still sees everything.");
+  if (!controls.crop->on) return;
+  gizmo_buttons(controls);
+  hint("Drag a dot to move one side.");
+  box_fields(controls);
+  if (ImGui::Button("Reset the box", {column(0, 1), 0}))
+    controls.crop.edit().box = unit_cube(controls.work.model());
+  tooltip("The middle of the scene, where the model has the most detail.");
+}
+
+void cleaning_section(Controls& controls) {
+  section("Clean up");
+  action_button(controls, "Remove floaters", "Remove floaters", column(0, 2),
+                "Erase small loose pieces, and fog that too few photos see.");
+  action_button(controls, "Eraser", "Eraser", column(1, 2), "Paint over what is to go.");
+  if (controls.eraser.on) {
+    slider("Brush size", controls.eraser.radius, {0.3F, 10, true}, "%.1f",
+           "It erases a ball as wide as the ring, on the surface under its middle.");
+    hint(
+        "Paint over what is to go. It stays empty, even if training goes on. The right button "
+        "orbits.");
+  }
+  if (!fold("What counts as a floater")) return;
+  percent_slider("Smaller than", controls.floaters.max_share, 20,
+                 "A loose piece with less than this share of the model.");
+  if (controls.work.scene() == nullptr) return;
+  slider("Seen by under", controls.floaters.min_views, {1, 20}, "%d photos",
+         "What hangs close before a camera, in sight of fewer than this.");
+}
+
 }  // namespace
 
 void gizmo_buttons(Controls& controls) {
@@ -48,21 +82,12 @@ void gizmo_buttons(Controls& controls) {
   action_button(controls, "Handles turn", "Turn", column(1, 2), "Show rings to drag.");
 }
 
-void crop_page(Controls& controls) {
-  section("Crop");
-  action_checkbox(controls, "Crop to a box", "Hide all that is outside a box.");
-  hint("The view and every export show only what is inside. Training still sees everything.");
-  if (!controls.crop->on) return;
-
-  section("Box");
-  gizmo_buttons(controls);
-  hint("Drag a dot to move one side.");
-  box_fields(controls);
+void edit_page(Controls& controls) {
   ImGui::Spacing();
-  const ModelSummary& model = controls.work.model();
-  if (ImGui::Button("Reset", {column(0, 2), 0})) controls.crop.edit().box = unit_cube(model);
-  tooltip("The middle of the scene, where the model has the most detail.");
-  action_button(controls, "Undo", "Undo", column(1, 2), "Take back the last change.");
+  action_button(controls, "Undo", "Undo", column(0, 2), "Take back the last edit.");
+  action_button(controls, "Redo", "Redo", column(1, 2), "Make it again.");
+  cleaning_section(controls);
+  crop_section(controls);
 }
 
 }  // namespace hashlight::viewer

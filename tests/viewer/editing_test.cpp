@@ -1,0 +1,174 @@
+// The interface's state against a real worker, without a window.
+#include <algorithm>
+
+#include "cli/fog_scene.h"
+#include "scene/import/ply.h"
+#include "viewer/cameras.h"
+#include "viewer/eventually.h"
+#include "viewer/state/actions.h"
+#include "viewer/state/erasing.h"
+#include "viewer/state/geometry.h"
+#include "viewer/worker/worker.h"
+
+namespace hashlight::viewer {
+namespace {
+
+class PreviewCanvas final : public Canvas {
+ public:
+  bool paint(Testbed& testbed, const FrameRequest& request, const std::function<bool()>&) override {
+    const Picture picture = request.draw(testbed, request.camera);
+    shows_mesh = request.preview.mesh &&
+                 std::ranges::any_of(picture.pixels, [](Rgba pixel) { return pixel.alpha > 0; });
+    return true;
+  }
+  void release() override {}
+
+  std::atomic<bool> shows_mesh = false;
+};
+
+class EditingTest : public ::testing::Test {
+ protected:
+  static OpenModel solid_fog(const testing::ScratchDir& dir) {
+    const TestbedSetup setup{
+        .backend = BackendChoice::kCpu,
+        .scene = std::make_shared<Scene>(load_scene(write_fog_scene(dir))),
+        .overrides = {"training.batch_size=2048", "marching.occupancy_resolution=32"}};
+    auto testbed = std::make_unique<Testbed>(setup);
+    while (testbed->stats().step < 60) testbed->train(0);
+    return {setup, std::move(testbed)};
+  }
+
+  EditingTest() {
+    controls.folder = dir.path();
+    controls.geometry = {{{.resolution = 16, .views = 4}, 0, 64}, 100, 16};
+  }
+
+  bool until(const std::function<bool()>& condition) {
+    return testing::eventually([&] {
+      controls.receive_news();
+      controls.animate(0);
+      controls.send_changes(24, 16);
+      return condition();
+    });
+  }
+
+  /// Asked after all commands so far.
+  template <typename Question>
+  auto answer_to(Question question) {
+    using Answer = std::invoke_result_t<Question, Testbed&>;
+    const auto answer = std::make_shared<std::optional<Answer>>();
+    controls.work.ask(question, [answer](const Answer& given) { *answer = given; });
+    EXPECT_TRUE(until([&] { return answer->has_value(); }));
+    return answer->value();
+  }
+
+  std::size_t occupied() {
+    return answer_to([](Testbed& testbed) { return testbed.occupied_cells().cells.size(); });
+  }
+
+  void perform(const char* action) { action_named(action).perform(controls); }
+
+  /// Returns what the user is told.
+  std::string export_as(const char* name) {
+    controls.notice.reset();
+    perform("Export geometry…");
+    controls.chooser->name = name;
+    EXPECT_TRUE(controls.chooser->confirm()) << controls.chooser->problem();
+    EXPECT_TRUE(until([&] { return controls.notice.has_value(); }));
+    return controls.notice.value().text;
+  }
+
+  testing::ScratchDir dir;
+  PreviewCanvas canvas;
+  Worker worker{solid_fog(dir), {.training = false}, canvas, [] {}};
+  Controls controls{worker.mailbox(), {}, {}};
+};
+
+TEST_F(EditingTest, AFloaterIsRemovedUndoneAndRedone) {
+  // Leaves half of the fog, and apart from it a speck of two cells.
+  controls.work.edit([](Testbed& testbed) {
+    std::vector<OccupancyCell> cells = testbed.occupied_cells().cells;
+    std::erase_if(cells, [](const OccupancyCell& cell) {
+      return cell.at.x < 16 || cell.at == Vector3<int>{20, 16, 16} ||
+             cell.at == Vector3<int>{21, 16, 16};
+    });
+    testbed.erase(cells);
+  });
+  controls.floaters.min_views = 1;
+  const std::size_t before = occupied();
+  perform("Remove floaters");
+  EXPECT_EQ(occupied(), before - 2);
+  EXPECT_EQ(controls.notice.value().text, "removed 2 cells of floaters");
+  perform("Undo");
+  EXPECT_EQ(occupied(), before);
+  perform("Redo");
+  EXPECT_EQ(occupied(), before - 2);
+}
+
+TEST_F(EditingTest, DabsOnOneSpotEraseOneBallAndStrokesAreUndoneInTurn) {
+  const Camera dab =
+      part_of(controls.navigation.camera(101, 101, LensModel::kPinhole), 50, 50, 1, 1);
+  const auto depth = [&] {
+    return answer_to(
+        [dab](Testbed& testbed) { return testbed.render_surface(dab).depths.front(); });
+  };
+  const float first_depth = depth();
+  const std::size_t whole = occupied();
+  erase_dabs(controls, {dab}, 10);
+  const std::size_t after_one = occupied();
+  EXPECT_GT(depth(), first_depth + length_of_pixels(dab.intrinsics, 10, first_depth));
+  erase_dabs(controls, {dab}, 10);
+  EXPECT_LT(occupied(), after_one);
+  perform("Undo");
+  EXPECT_EQ(occupied(), after_one);
+  perform("Undo");
+  EXPECT_EQ(occupied(), whole);
+  EXPECT_EQ(depth(), first_depth);
+
+  erase_dabs(controls, {dab, dab, dab}, 10);
+  EXPECT_EQ(occupied(), after_one);
+  EXPECT_TRUE(controls.work.status().unsaved);
+}
+
+TEST_F(EditingTest, APreviewIsShownWrittenAsItIsAndEndsWithItsPage) {
+  perform("Preview the geometry");
+  ASSERT_TRUE(until([&] { return canvas.shows_mesh.load(); }));
+  const std::string size = size_text(*controls.preview.mesh);
+  controls.work.edit([](Testbed& testbed) { testbed.set_crop(CropBox{{50, 0, 0}}); });
+  EXPECT_TRUE(export_as("a.obj").starts_with("wrote " + size));
+  EXPECT_TRUE(std::filesystem::exists(dir / "a_texture.png"));
+
+  perform("Train panel");
+  ASSERT_TRUE(until([&] { return !canvas.shows_mesh; }));
+  export_as("b.glb");
+  EXPECT_TRUE(controls.notice->is_error) << "nothing is in the crop box";
+  EXPECT_FALSE(std::filesystem::exists(dir / "b.glb"));
+}
+
+TEST_F(EditingTest, PointsAndVolumesAreWritten) {
+  controls.geometry.kind = GeometryKind::kPoints;
+  export_as("points");
+  EXPECT_EQ(read_ply_points(dir / "points.ply").size(), 100);
+
+  controls.geometry.kind = GeometryKind::kVolume;
+  perform("Preview the geometry");
+  EXPECT_EQ(controls.render.mode, RenderMode::kSlice);
+  export_as("volume.raw");
+  EXPECT_EQ(std::filesystem::file_size(dir / "volume.raw"), sizeof(float) * 16 * 16 * 16);
+}
+
+TEST_F(EditingTest, ACancelledExportWritesNothing) {
+  // Holds the worker, so that the export finds the cancellation waiting.
+  std::promise<void> gate;
+  controls.work.edit([open = gate.get_future().share()](Testbed&) { open.wait(); });
+  perform("Export geometry…");
+  EXPECT_TRUE(controls.chooser->confirm());
+  controls.work.send(command::CancelJob{});
+  gate.set_value();
+  ASSERT_TRUE(until([&] { return controls.notice.has_value(); }));
+  EXPECT_EQ(controls.notice->text, "cancelled");
+  EXPECT_FALSE(std::filesystem::exists(dir / "fog.glb"));
+}
+
+}  // namespace
+}  // namespace hashlight::viewer
