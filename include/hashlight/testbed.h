@@ -79,6 +79,9 @@ class Testbed {
   /// Returns whether budget remains.
   bool train(double seconds);
   TrainingStats stats() const;
+  /// One of the scene's cameras, with the corrections that training has learnt. One that was not
+  /// trained on keeps its pose, and shares the lens of those that were.
+  Camera refined(const Camera& camera) const;
 
   Picture render(const Camera& camera, const RenderOptions& options = {});
   /// Takes one ray through each pixel's centre, and heeds only the step scale of `options`.

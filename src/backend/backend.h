@@ -36,6 +36,8 @@ class Backend {
   virtual void set_photos(std::span<const TrainingPhoto> photos) = 0;
   /// For later batches. It is no larger than the one that `set_photos` gave.
   virtual void replace_photo(int index, const TrainingPhoto& photo) = 0;
+  /// Takes new cameras, gains and extra inputs for the pixels that it has.
+  virtual void recalibrate_photos(std::span<const TrainingPhoto> photos) = 0;
 
   /// Sets every cell to its `initial_thickness`.
   virtual void reset_occupancy() = 0;
@@ -43,6 +45,8 @@ class Backend {
   virtual void refresh_occupancy(const OccupancyRefresh& refresh) = 0;
   /// Draws a batch and adds its gradient to the network's.
   virtual void compute_gradients(const BatchPlan& plan) = 0;
+  /// Waits for those of a batch that asked for them.
+  virtual std::vector<PhotoTerms> photo_gradients() = 0;
   virtual void apply_gradients(const UpdatePlan& plan) = 0;
   /// The most steps that may be unfinished when `apply_gradients` returns.
   virtual int queued_steps() const { return 0; }

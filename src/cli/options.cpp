@@ -37,6 +37,7 @@ class Flags {
   Flags(CLI::App& app, Options& options) : app_(app), options_(options) {
     declare_opening();
     declare_training();
+    declare_real_captures();
     declare_window();
     declare_results();
     declare_screenshots();
@@ -91,15 +92,40 @@ class Flags {
         ->transform(between(0, 1e3));
     app_.add_flag_callback(
         "--nerf_compatibility",
-        [this] {  // First, so that --set has the last word.
-          std::vector<std::string>& overrides = options_.setup.overrides;
-          overrides.insert(overrides.begin(),
-                           {"training.random_background=false", "training.distortion=0"});
+        [this] {
+          set_training("random_background", false);
+          set_training("distortion", 0);
         },
         "Train over black, on the plain loss");
     auto* train = toggle("--train", options_.train, true, "Train a snapshot as the window opens");
     toggle("--no-train", options_.train, false, "Do not train, or open the window paused")
         ->excludes(train, steps, seconds);
+  }
+
+  void declare_real_captures() {
+    heading("Imperfect captures");
+    const auto refine = [this](const std::string& key, const char* help) {
+      app_.add_flag_function(
+          "--" + key, [this, key](std::int64_t count) { set_training(key, count > 0); }, help);
+    };
+    refine("refine_poses", "Correct where each photo was taken");
+    refine("refine_lens", "Correct focal length and distortion");
+    refine("refine_exposure", "Correct each photo's exposure and white balance");
+    refine("refine_appearance", "Give each photo a look of its own, for changing light");
+
+    const auto step = [this](const char* names, const char* key, const char* help) {
+      call<int>(names, "N", help, [this, key](int number) {
+        set_training(key, number);
+      })->transform(between(0, 1e9));
+    };
+    step("--rfl_warmup_steps,--rflrelax_begin_step", "surface_from", "Start the surface loss here");
+    step("--rflrelax_end_step", "surface_until", "End it here");
+    choice<int>("--train_mode", {"nerf", "rfl", "rflrelax"},
+                "Never, always or for a while, teach surfaces", [this](int mode) {
+                  constexpr int kFrom[] = {0, 1000, 15000}, kUntil[] = {0, 1'000'000'000, 30000};
+                  set_training("surface_from", kFrom[mode]);
+                  set_training("surface_until", kUntil[mode]);
+                });
   }
 
   void declare_window() {
@@ -116,6 +142,7 @@ class Flags {
     heading("Results");
     path("--save_snapshot", options_.save_snapshot, "Save as .hlight, .ingp or .msgpack");
     app_.add_flag("--no_optimizer_state", options_.no_optimizer_state, "Save a smaller snapshot");
+    path("--save_cameras", options_.save_cameras, "Write the refined cameras as transforms.json");
     path("--test_transforms", options_.test_transforms, "Evaluate on this camera file's photos");
     path("--report", options_.report, "Write times and scores as JSON");
     app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");
@@ -251,8 +278,7 @@ class Flags {
   /// instant-ngp's flags for what Hashlight does not do. They are refused by name, and not listed.
   void declare_unsupported() {
     heading("");
-    for (const char* name : {"--train_mode", "--rfl_warmup_steps", "--vr", "--rflrelax_begin_step",
-                             "--rflrelax_end_step", "--second_window"}) {
+    for (const char* name : {"--vr", "--second_window"}) {
       app_.add_flag_callback(name, [name] {
         throw CLI::ValidationError(name, "Hashlight has no such feature; leave the flag out");
       });
@@ -273,6 +299,13 @@ class Flags {
     call<std::string>(name, placeholder.c_str(), help, [=](const std::string& word) {
       take(static_cast<Enum>(std::ranges::find(words, word) - words.begin()));
     })->check(CLI::IsMember(words).description(""));
+  }
+
+  /// Flags that are declared earlier have the last word, and --set is the first.
+  template <typename T>
+  void set_training(const std::string& key, T to) {
+    std::vector<std::string>& overrides = options_.setup.overrides;
+    overrides.insert(overrides.begin(), fmt::format("training.{}={}", key, to));
   }
 
   template <typename T>

@@ -48,6 +48,7 @@ struct Options {
 
   std::filesystem::path save_snapshot;
   bool no_optimizer_state = false;
+  std::filesystem::path save_cameras;
   std::filesystem::path test_transforms;
   std::filesystem::path screenshot_dir;
   std::filesystem::path screenshot_transforms;
@@ -71,7 +72,7 @@ struct Options {
   /// Whether something is to be written or measured once training is over.
   bool has_outputs() const {
     return !save_snapshot.empty() || !test_transforms.empty() || !screenshot_dir.empty() || films ||
-           exports.any() || !report.empty() || time_frames || profile;
+           exports.any() || !save_cameras.empty() || !report.empty() || time_frames || profile;
   }
 };
 

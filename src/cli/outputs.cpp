@@ -45,6 +45,17 @@ void check_outputs(const Options& options) {
   }
 }
 
+void check_cameras_output(const fs::path& file, const Scene* scene) {
+  if (scene == nullptr) fail("--save_cameras: there is no scene; name it beside the snapshot");
+  const fs::path folder =
+      fs::is_directory(scene->source) ? scene->source : scene->source.parent_path();
+  if (fs::exists(file) && is_same_file(fs::absolute(file).parent_path(), folder / ".")) {
+    fail("{}: is part of the scene and would be replaced; choose another name", file.string());
+  }
+  keep_if_input(file, FileKind::kScene);
+  check_writable(file);
+}
+
 void SourceFiles::add(const Scene& scene) {
   const fs::path folder =
       fs::is_directory(scene.source) ? scene.source : scene.source.parent_path();

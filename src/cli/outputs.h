@@ -14,6 +14,8 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 
 /// For the snapshot and the report.
 void check_outputs(const Options& options);
+/// The same for --save_cameras, once the scene is open.
+void check_cameras_output(const std::filesystem::path& file, const Scene* scene);
 
 /// The files that scenes were read from.
 class SourceFiles {

@@ -10,6 +10,7 @@
 #include "cli/views.h"
 #include "cli/window.h"
 #include "core/fail.h"
+#include "hashlight/camera_file.h"
 #include "scene/inspect.h"
 #include "testbed/viewpoints.h"
 
@@ -78,6 +79,8 @@ class Run {
         views_(plan_views(options, setup_.scene.get(), testbed_->home_view())),
         first_step_(testbed_->stats().step) {
     check_snapshot_format(options.save_snapshot, *testbed_);
+    if (!options.save_cameras.empty())
+      check_cameras_output(options.save_cameras, setup_.scene.get());
     if (options.films) film_.emplace(options, *testbed_, setup_.scene.get(), views_.sources);
     check_exports(options, setup_.scene.get(), views_.sources);
     check_outputs(options);  // Again: the folders made for one output may now block another.
@@ -175,6 +178,10 @@ class Run {
   }
 
   void finish() {
+    if (!options_.save_cameras.empty()) {
+      save_cameras(options_.save_cameras, *setup_.scene, *testbed_);
+      fmt::print("saved {}\n", options_.save_cameras.string());
+    }
     report_.evaluation = score(views_.held_out, options_.careful_render);
     if (!options_.screenshot_dir.empty()) {
       write_screenshots(*testbed_, views_, options_);

@@ -6,48 +6,38 @@
 #include "model/composite.h"
 #include "model/loss.h"
 #include "model/march.h"
-#include "scene/pixel.h"
+#include "model/training_photo.h"
 
 namespace hashlight {
 
 inline constexpr int kMaxBatchRays = 1 << 18;
 inline constexpr int kMaxRaySamples = 1024;  ///< A training ray ends after this many.
 
-/// A photo, or the part of it that is on the device: every `row_step`-th row from `first_row` on.
-struct TrainingPhoto {
-  RayCamera camera;
-  const std::uint8_t* bytes = nullptr;  ///< Those of `first_row`.
-  PixelFormat format;
-  int first_row = 0, row_step = 1;
-  int stored_step = 1;  ///< From one of these rows to the next in memory, in rows.
-
-  HL_HOST_DEVICE int rows() const {
-    return divide_up(camera.intrinsics.height - first_row, row_step);
-  }
-  HL_HOST_DEVICE std::size_t row_bytes() const {
-    return std::size_t{1} * camera.intrinsics.width * format.bytes_per_pixel();
-  }
-  HL_HOST_DEVICE const std::uint8_t* row(int number) const {
-    return bytes + row_bytes() * stored_step * number;
-  }
-  /// What it takes on a device, where it is aligned for its widest pixel.
-  std::size_t packed_bytes() const { return round_up<std::size_t>(row_bytes() * rows(), 8); }
-};
-
-struct TrainingSet {
-  const TrainingPhoto* photos = nullptr;
-  int photo_count = 0;
-};
-
 struct TrainingRay {
   RayPath path;
   Vec3 target;  ///< The photo's pixel over `background`.
   Vec3 background;
+  Vec3 gain{1, 1, 1};
+  float surface = -1;  ///< The measured surface's `Interval::position`; negative if unknown.
+  int photo = 0;
+  Vec2 pixel;
 
+  /// What its photo would show. A pixel that is clipped at 1 matches anything brighter.
+  HL_HOST_DEVICE Vec3 prediction(const Segment& total) const {
+    const Vec3 color = total.color * gain + background * total.transmittance;
+    const auto clip = [](float value, float seen) {
+      return seen == 1 ? lesser(value, seen) : value;
+    };
+    return {clip(color.x, target.x), clip(color.y, target.y), clip(color.z, target.z)};
+  }
   /// The mean over the colour channels.
   HL_HOST_DEVICE float squared_error(const Segment& total) const {
-    const Vec3 error = total.rgba().over(background) - target;
+    const Vec3 error = prediction(total) - target;
     return dot(error, error) / 3;
+  }
+  /// One of its photo's colours, as the field has it.
+  HL_HOST_DEVICE Vec3 without_gain(Vec3 color) const {
+    return {color.x / gain.x, color.y / gain.y, color.z / gain.z};
   }
 };
 
@@ -71,7 +61,9 @@ struct BatchPlan {
   LossType loss = LossType::kL2;
   Stepper stepper;
   float min_transmittance = 0;
-  float near_distance = 0;  ///< In the model's units.
+  float near_distance = 0;       ///< In the model's units.
+  bool surface_loss = false;     ///< Takes the place of the colour loss.
+  bool photo_gradients = false;  ///< Whether to find those of model/refinement.h too.
 
   /// As many rays as should fill the sample budget, judging by the last batch, if there was one.
   HL_HOST_DEVICE int ray_count(const BatchTotals& last) const {
@@ -102,9 +94,15 @@ struct BatchPlan {
     const Vec3 background = training.random_background ? random.uniform3() : Vec3{};
     const float offset = random.uniform();
     const Vec2 center{x + 0.5F, photo->first_row + row * photo->row_step + 0.5F};
-    const Ray ray = photo->camera.ray_through(center, random.uniform());
-    if (!ray.exists()) return {};
-    return {marcher.enter(ray, offset), pixel.over(background), background};
+    const Ray in_camera = photo->camera.ray_in_camera(center);
+    if (!in_camera.exists()) return {};
+    const RayPath path =
+        marcher.enter(photo->camera.to_model(in_camera, center, random.uniform()), offset);
+    const float distance = photo->measured_distance(center, in_camera);
+    const float surface = (stepper.steps(distance) - path.start) * stepper.min_step;
+    return {path,        pixel.over(background),      background,
+            photo->gain, distance > 0 ? surface : -1, static_cast<int>(photo - set.photos),
+            center};
   }
 
   HL_HOST_DEVICE Interval interval(int step) const {
@@ -112,20 +110,34 @@ struct BatchPlan {
   }
 
   HL_HOST_DEVICE RayGradient ray_gradient(const TrainingRay& ray, const Segment& total) const {
-    const Vec3 color = total.rgba().over(ray.background);
+    const Vec3 color = ray.prediction(total);
     const Vec3 d_color{loss_derivative(loss, color.x, ray.target.x),
                        loss_derivative(loss, color.y, ray.target.y),
                        loss_derivative(loss, color.z, ray.target.z)};
-    return {total, ray.background, d_color, training.distortion};
+    const float miss = ray.surface < 0 ? 0 : total.moment_about(ray.surface);
+    const float d_moment = training.depth_weight * loss_derivative(LossType::kHuber, miss, 0);
+    return {total,
+            ray.without_gain(ray.background),
+            d_color * ray.gain,
+            training.distortion,
+            d_moment,
+            ray.surface};
   }
 
   /// The gradient of the sample at `step`, which is `distance` from the camera. Space near a camera
   /// is crossed by many of its rays and by few others, so it would learn too fast and grow
   /// floaters.
-  HL_HOST_DEVICE RawSample sample_gradient(const RayGradient& ray, const CompositedSample& sample,
-                                           int step, float distance, bool hdr) const {
+  HL_HOST_DEVICE RawSample sample_gradient(const TrainingRay& ray, RayGradient whole,
+                                           const CompositedSample& sample, int step, float distance,
+                                           bool hdr) const {
+    RawSample gradient;
+    if (surface_loss) {
+      gradient = surface_backward(whole, sample, ray.without_gain(ray.target), hdr);
+      whole.d_color = {};
+    }
+    gradient = gradient + composite_backward(whole, sample, interval(step), hdr);
     const float depth = distance < near_distance ? distance / near_distance : 1;
-    return composite_backward(ray, sample, interval(step), hdr) * (depth * depth * depth);
+    return gradient * (depth * depth * depth);
   }
 
   /// Russian roulette: most samples have a negligible gradient, so only some of those get a

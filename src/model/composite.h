@@ -14,6 +14,9 @@ struct RawSample {
   friend HL_HOST_DEVICE RawSample operator*(RawSample sample, float s) {
     return {sample.color * s, sample.log_density * s};
   }
+  friend HL_HOST_DEVICE RawSample operator+(RawSample a, RawSample b) {
+    return {a.color + b.color, a.log_density + b.log_density};
+  }
 };
 
 HL_HOST_DEVICE float activate_density(float log_density) {
@@ -57,6 +60,8 @@ struct Segment {
   }
 
   HL_HOST_DEVICE float opacity() const { return 1 - transmittance; }
+  /// Σ wᵢ(sᵢ − `position`)
+  HL_HOST_DEVICE float moment_about(float position) const { return moment - position * opacity(); }
   HL_HOST_DEVICE Rgba rgba() const { return {color, opacity()}; }
 
   /// This segment followed by `back`. It is associative, so a warp can scan with it.
@@ -86,7 +91,15 @@ struct RayGradient {
   Vec3 background;
   Vec3 d_color;  ///< With respect to the ray's colour over `background`.
   float d_distortion = 0;
+  /// With respect to `total.moment_about(pivot)`.
+  float d_moment = 0, pivot = 0;
 };
+
+HL_HOST_DEVICE RawSample activation_backward(ShadedSample sample, Vec3 d_color, float d_thickness,
+                                             bool hdr) {
+  const Vec3 slope = each(sample.color, [&](float c) { return hdr ? c : c * (1 - c); });
+  return {d_color * slope, d_thickness * sample.thickness};
+}
 
 /// The gradient of the loss with respect to one sample. It needs nothing from the other samples.
 HL_HOST_DEVICE RawSample composite_backward(const RayGradient& ray, const CompositedSample& sample,
@@ -107,8 +120,22 @@ HL_HOST_DEVICE RawSample composite_backward(const RayGradient& ray, const Compos
   const float later = ray.total.distortion - front.distortion - across;
   d_thickness += 2 * ray.d_distortion * (own * front.transmittance - later);
 
-  const Vec3 slope = each(color, [&](float c) { return hdr ? c : c * (1 - c); });
-  return {ray.d_color * slope * sample.weight, d_thickness * sample.shaded.thickness};
+  d_thickness += ray.d_moment * ((interval.position - ray.pivot) * front.transmittance -
+                                 (back_moment - ray.pivot * back_weight));
+  return activation_backward(sample.shaded, ray.d_color * sample.weight, d_thickness, hdr);
+}
+
+/// The gradient of the surface loss (after Zhang et al., Radiance Surfaces). A sample either stops
+/// its ray or lets it through to what is behind, and is charged the squared error of each case
+/// rather than of their blend. What is in front and behind counts as fixed.
+HL_HOST_DEVICE RawSample surface_backward(const RayGradient& ray, const CompositedSample& sample,
+                                          Vec3 target, bool hdr) {
+  const float through = greater(sample.through.transmittance, 1e-6F);
+  const Vec3 own = sample.shaded.color - target;
+  const Vec3 behind =
+      ray.total.rgba().over(ray.background) - sample.through.color - target * through;
+  const float d_thickness = through * dot(own, own) - dot(behind, behind) / through;
+  return activation_backward(sample.shaded, own * (2 * sample.weight), d_thickness, hdr);
 }
 
 }  // namespace hashlight

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/contraction.h"
+
 namespace hashlight {
 
 struct GridConfig {
@@ -19,6 +21,11 @@ struct GridConfig {
   /// across what a pixel covers at the scene's centre.
   float cells_per_pixel = 0;
   std::optional<float> per_level_scale;  ///< Overrides both.
+  /// Unless 0, space outside a cube of this side is contracted, so that the rest gets more cells.
+  float contraction = 0;
+
+  /// The side of the scene cube as the grid sees it.
+  float side(int extent) const { return contracted_side(static_cast<float>(extent), contraction); }
 
   bool operator==(const GridConfig&) const = default;
 };
@@ -63,6 +70,17 @@ struct TrainingConfig {
   float distortion = 0.005F;  ///< The weight of the loss that keeps a ray's weights together.
   /// Gradients fade within this share of the cameras' distance from the scene's centre.
   float near_distance = 0.75F;
+
+  float depth_weight = 1;  ///< Of the loss against a capture's depth maps.
+  /// Between these steps, each sample is also taught to match its pixel alone, as a surface would.
+  int surface_from = 0, surface_until = 0;
+
+  /// Which corrections to the photos are learnt.
+  bool refine_poses = false, refine_lens = false, refine_exposure = false;
+  bool refine_appearance = false;  ///< Through the extra inputs.
+  int refine_from = 64;            ///< The step at which that starts.
+  int refine_interval = 4;         ///< Steps from one update of those to the next.
+  float refine_rate = 1;           ///< Multiplies their learning rates.
 
   int warmup_steps = 64;
   float cooldown = 0.5F;     ///< The last share of the budget, over which the rate falls.

@@ -32,6 +32,7 @@ inline constexpr ConfigKey<GridConfig> kGridKeys[] = {
     {"finest_resolution", &GridConfig::finest_resolution, {1, 1 << 21}},
     {"cells_per_pixel", &GridConfig::cells_per_pixel, {0, 100}},
     {"per_level_scale", &GridConfig::per_level_scale, {1, 1e7}},
+    {"contraction", &GridConfig::contraction, {0, 128}},
 };
 
 inline constexpr ConfigKey<MlpConfig> kMlpKeys[] = {
@@ -75,6 +76,16 @@ inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"random_background", &TrainingConfig::random_background},
     {"distortion", &TrainingConfig::distortion, {0, 1e3}},
     {"near_distance", &TrainingConfig::near_distance, {0, 2}},
+    {"depth_weight", &TrainingConfig::depth_weight, {0, 1e3}},
+    {"surface_from", &TrainingConfig::surface_from, {0, 1e9}},
+    {"surface_until", &TrainingConfig::surface_until, {0, 1e9}},
+    {"refine_poses", &TrainingConfig::refine_poses},
+    {"refine_lens", &TrainingConfig::refine_lens},
+    {"refine_exposure", &TrainingConfig::refine_exposure},
+    {"refine_appearance", &TrainingConfig::refine_appearance},
+    {"refine_from", &TrainingConfig::refine_from, {0, 1e9}},
+    {"refine_interval", &TrainingConfig::refine_interval, {1, 1e6}},
+    {"refine_rate", &TrainingConfig::refine_rate, {0, 100}},
     {"warmup_steps", &TrainingConfig::warmup_steps, {0, 1e6}},
     {"cooldown", &TrainingConfig::cooldown, {0, 1}},
     {"final_rate", &TrainingConfig::final_rate, {0, 1}},

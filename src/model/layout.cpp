@@ -17,7 +17,8 @@ float rounded(double value) { return static_cast<float>(value); }
 float derive_per_level_scale(const GridConfig& grid, int extent) {
   if (grid.per_level_scale) return *grid.per_level_scale;
   if (grid.levels == 1) return 1;
-  const float ratio = rounded(1.0 * grid.finest_resolution * extent / grid.base_resolution);
+  const float ratio =
+      rounded(1.0 * grid.finest_resolution * grid.side(extent) / grid.base_resolution);
   const float log_ratio = rounded(std::log(double{ratio}));
   return rounded(std::exp(double{log_ratio / static_cast<float>(grid.levels - 1)}));
 }

@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "hashlight/camera.h"
 #include "hashlight/framing.h"
 #include "hashlight/render.h"
 #include "model/config.h"
+#include "model/photo_terms.h"
 
 namespace hashlight {
 
@@ -18,6 +21,9 @@ struct OptimizerState {
   std::vector<float> first_moments, second_moments;
 };
 
+/// By the photo's path in its scene.
+using PhotoCorrections = std::map<std::string, PhotoTerms>;
+
 /// Everything about a model but its large arrays.
 struct ModelInfo {
   Config config;
@@ -27,6 +33,7 @@ struct ModelInfo {
   bool hdr = false;          ///< Colours come from an exponential, not a sigmoid.
   std::vector<float> extra;  ///< The `Config::extra_inputs` values that every ray gets.
   std::int64_t step = 0;
+  PhotoCorrections corrections;
 };
 
 /// A radiance field in host memory, independent of any backend: the content of a snapshot.

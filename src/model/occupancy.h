@@ -10,6 +10,7 @@
 
 #include "core/random.h"
 #include "hashlight/cells.h"
+#include "model/config.h"
 #include "model/ray.h"
 
 namespace hashlight {
@@ -33,10 +34,14 @@ struct CellPoint {
 struct OccupancyShape {
   int log2_side = 7;
   int cascades = 1;
+  float contraction = 0;  ///< The hash grid's; the cells are not contracted.
 
-  static OccupancyShape of(int resolution, int extent) {
+  static OccupancyShape of(const Config& config, int extent) {
+    return of(config.marching.occupancy_resolution, extent, config.grid.contraction);
+  }
+  static OccupancyShape of(int resolution, int extent, float contraction = 0) {
     return {std::countr_zero(static_cast<unsigned>(resolution)),
-            std::countr_zero(static_cast<unsigned>(extent)) + 1};
+            std::countr_zero(static_cast<unsigned>(extent)) + 1, contraction};
   }
 
   HL_HOST_DEVICE int side() const { return 1 << log2_side; }
@@ -61,15 +66,15 @@ struct OccupancyShape {
   }
 
   /// A point of the model's frame in the finest cascade that holds it. That is number
-  /// ⌊log2 reach⌋ + 2, which is read from the float's exponent.
+  /// ⌊log2 side⌋ + 1 for the cube through it, which is read from the float's exponent.
   HL_HOST_DEVICE CellPoint locate(Vec3 point) const {
-    const int cascade =
-        clamp(static_cast<int>(float_bits(reach(point)) >> 23) - 125, 0, cascades - 1);
+    const int cascade = clamp(static_cast<int>(float_bits(cube_side_at(point - 0.5F)) >> 23) - 126,
+                              0, cascades - 1);
     const auto across = static_cast<float>(side());
     return {cascade, each((point - 0.5F) / cell_size(cascade) + across / 2,
                           [&](float v) { return clamp(v, 0.0F, across - 1e-3F); })};
   }
-  HL_HOST_DEVICE bool contains(Vec3 point) const { return reach(point) <= extent() / 2; }
+  HL_HOST_DEVICE bool contains(Vec3 point) const { return cube_side_at(point - 0.5F) <= extent(); }
 
   /// Whether the next finer cascade covers the cell.
   HL_HOST_DEVICE bool is_covered(OccupancyCell cell) const {
@@ -79,14 +84,14 @@ struct OccupancyShape {
 
   /// Maps the scene cube to the unit cube, on which the hash grid is defined.
   HL_HOST_DEVICE Vec3 to_unit_cube(Vec3 point) const {
-    return each((point - 0.5F) / extent() + 0.5F, [](float v) { return clamp(v, 0.0F, 1.0F); });
+    return each(contract(point - 0.5F, contraction) / contracted_side(extent(), contraction) + 0.5F,
+                [](float v) { return clamp(v, 0.0F, 1.0F); });
+  }
+  /// Carries a gradient back through that.
+  HL_HOST_DEVICE Vec3 from_unit_cube_gradient(Vec3 point, Vec3 d) const {
+    return contract_backward(point - 0.5F, contraction, d) / contracted_side(extent(), contraction);
   }
   HL_HOST_DEVICE float extent() const { return static_cast<float>(1 << (cascades - 1)); }
-
- private:
-  HL_HOST_DEVICE static float reach(Vec3 point) {
-    return max_component(each(point - 0.5F, [](float v) { return std::abs(v); }));
-  }
 };
 
 /// A cell's thickness before training: occupied if a camera sees it.

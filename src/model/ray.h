@@ -7,6 +7,13 @@
 
 namespace hashlight {
 
+/// Turns `v` about a unit `axis`, by Rodrigues' formula.
+template <typename T>
+HL_HOST_DEVICE Vector3<T> rotate(Vector3<T> v, Vector3<T> axis, T angle) {
+  const Vector3<T> along = axis * dot(axis, v);
+  return along + (v - along) * std::cos(angle) + cross(axis, v) * std::sin(angle);
+}
+
 struct Ray {
   Vec3 origin;
   Vec3 direction;  ///< Of unit length; zero where a lens shows nothing.
@@ -99,12 +106,8 @@ struct RayCamera {
   }
 
  private:
-  /// Rodrigues' rotation.
   HL_HOST_DEVICE Vec3 turned(Vec3 v, float time) const {
-    if (motion.angle == 0) return v;
-    const Vec3 along = motion.axis * dot(motion.axis, v);
-    const float angle = motion.angle * time;
-    return along + (v - along) * std::cos(angle) + cross(motion.axis, v) * std::sin(angle);
+    return motion.angle == 0 ? v : rotate(v, motion.axis, motion.angle * time);
   }
 
   HL_HOST_DEVICE bool in_picture(Vec2 on_plane, float margin) const {

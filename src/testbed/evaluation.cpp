@@ -66,7 +66,7 @@ Evaluation evaluate(Testbed& testbed, std::span<const View> views,
   ScreenshotWriter writer;
   double done = 0;
   for (const View& view : views) {
-    Picture picture = testbed.render(view.camera, options.render);
+    Picture picture = testbed.render(testbed.refined(view.camera), options.render);
     if (view.photo != nullptr) {
       evaluation.views.push_back({view.name, score(picture, *view.photo, options.background)});
     }

@@ -14,7 +14,7 @@ constexpr std::size_t kPieceSamples = 1 << 19;
 Sampler::Sampler(Backend& backend, const ModelInfo& info)
     : backend_(backend),
       info_(info),
-      shape_(OccupancyShape::of(info.config.marching.occupancy_resolution, info.framing.extent)) {}
+      shape_(OccupancyShape::of(info.config, info.framing.extent)) {}
 
 template <typename Ask>
 void Sampler::in_pieces(std::span<const Vec3d> points, std::span<const Vec3> directions,

@@ -55,12 +55,18 @@ BatchPlan Schedule::batch(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
   const MarchingConfig& marching = config_.marching;
   const float coarseness = fading(training.first_step_scale, clock.step, training.coarse_steps);
-  return {.seed = seed_of(clock),
-          .training = training,
-          .loss = config_.loss,
-          .stepper = Stepper::of(marching.step_scale * coarseness, extent_),
-          .min_transmittance = marching.min_transmittance,
-          .near_distance = training.near_distance * camera_distance_};
+  const bool refines = training.refine_poses || training.refine_lens || training.refine_exposure ||
+                       training.refine_appearance;
+  return {
+      .seed = seed_of(clock),
+      .training = training,
+      .loss = config_.loss,
+      .stepper = Stepper::of(marching.step_scale * coarseness, extent_),
+      .min_transmittance = marching.min_transmittance,
+      .near_distance = training.near_distance * camera_distance_,
+      .surface_loss = clock.step >= training.surface_from && clock.step < training.surface_until,
+      .photo_gradients = refines && clock.step >= training.refine_from &&
+                         clock.step % training.refine_interval == 0};
 }
 
 UpdatePlan Schedule::update(const TrainingClock& clock) const {
@@ -83,10 +89,9 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
           average_share(clock)};
 }
 
-float Schedule::learning_rate(const TrainingClock& clock) const {
+float Schedule::rate_share(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
-  double rate = config_.optimizer.learning_rate;
-  rate *= std::min(1.0, (clock.optimizer_step + 1.0) / (training.warmup_steps + 1.0));
+  double rate = std::min(1.0, (clock.optimizer_step + 1.0) / (training.warmup_steps + 1.0));
   if (const auto& decay = config_.optimizer.step_decay) {
     rate *= step_decay_factor(*decay, clock.step);
   }

@@ -28,7 +28,11 @@ class Schedule {
   BatchPlan batch(const TrainingClock& clock) const;
   UpdatePlan update(const TrainingClock& clock) const;
 
-  float learning_rate(const TrainingClock& clock) const;
+  /// The share of the config's learning rate that a step uses.
+  float rate_share(const TrainingClock& clock) const;
+  float learning_rate(const TrainingClock& clock) const {
+    return config_.optimizer.learning_rate * rate_share(clock);
+  }
 
  private:
   std::uint32_t seed_of(const TrainingClock& clock) const;

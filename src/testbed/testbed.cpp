@@ -15,12 +15,27 @@
 namespace hashlight {
 namespace {
 
-/// Cells much finer than the photos' pixels would only collide in the hash table.
-void fit_to_photos(GridConfig& grid, const Viewpoints& viewpoints) {
+constexpr int kAppearanceInputs = 4;
+
+/// Settles what a config leaves to the scene.
+void fit_to_scene(Config& config, const Scene& scene) {
+  if (config.training.refine_appearance && config.extra_inputs == 0) {
+    config.extra_inputs = kAppearanceInputs;
+  }
+  GridConfig& grid = config.grid;
+  if (grid.contraction >= static_cast<float>(scene.framing.extent)) grid.contraction = 0;
+
+  // Cells much finer than the photos' pixels would only collide in the hash table.
   if (grid.cells_per_pixel == 0) return;
-  const float useful =
-      std::max(grid.cells_per_pixel * viewpoints.pixels_per_unit, 4.0F * grid.base_resolution);
+  const float pixels = Viewpoints::of(scene, scene.framing).pixels_per_unit;
+  const float useful = std::max(grid.cells_per_pixel * pixels, 4.0F * grid.base_resolution);
   grid.finest_resolution = static_cast<int>(std::min(useful, 1.0F * grid.finest_resolution));
+}
+
+/// The CPU's own preset is already as small as a useful one gets.
+std::string network_for(const std::string& asked, bool cuda) {
+  if (asked.empty() || asked == "default") return cuda ? "gpu" : "cpu";
+  return asked == "fast" && !cuda ? "cpu" : asked;
 }
 
 Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
@@ -34,10 +49,9 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
 
   Model model;
   ModelInfo& info = model.info;
-  const char* const preset = chosen.cuda ? "gpu" : "cpu";
-  info.config = load_config(setup.network.empty() ? preset : setup.network, setup.overrides);
+  info.config = load_config(network_for(setup.network, chosen.cuda), setup.overrides);
   info.framing = scene.framing;
-  fit_to_photos(info.config.grid, Viewpoints::of(scene, scene.framing));
+  fit_to_scene(info.config, scene);
   info.home_view = {first->camera.intrinsics, first->camera.pose};
   info.crop = scene.crop;
   info.hdr = std::ranges::any_of(scene.frames, [&](const Frame& frame) {
@@ -49,6 +63,12 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
   return model;
 }
 
+/// Whether a model's arrays serve a changed config.
+bool can_become(const Config& config, const Config& changed) {
+  return changed.same_shape(config) &&
+         (config.extra_inputs > 0 || !changed.training.refine_appearance);
+}
+
 Model stored_model(const TestbedSetup& setup) {
   if (!setup.network.empty()) {
     fail("{}: a snapshot has its own network, so {} cannot apply; drop one of them",
@@ -57,7 +77,7 @@ Model stored_model(const TestbedSetup& setup) {
   Model model = load_snapshot(setup.snapshot);
   const Config stored = model.info.config;
   const Config changed = override_config(stored, setup.overrides);
-  if (!changed.same_shape(stored)) {
+  if (!can_become(stored, changed)) {
     fail("{}: a snapshot's network and occupancy grid cannot change; train from the scene instead",
          setup.snapshot.string());
   }
@@ -116,7 +136,7 @@ std::string Testbed::config() const { return config_to_json(state_->info.config)
 void Testbed::configure(const std::vector<std::string>& overrides) {
   Config& config = state_->info.config;
   const Config changed = override_config(config, overrides);
-  if (!changed.same_shape(config) ||
+  if (!can_become(config, changed) ||
       changed.marching.occupancy_threshold != config.marching.occupancy_threshold) {
     fail("an open model's network and occupancy grid cannot change; start a new one");
   }
@@ -131,6 +151,10 @@ double Testbed::resident_share() const { return state_->trainer.resident_share()
 void Testbed::set_budget(const Budget& budget) { state_->trainer.set_budget(budget); }
 bool Testbed::train(double seconds) { return state_->trainer.train(seconds); }
 TrainingStats Testbed::stats() const { return state_->trainer.stats(); }
+
+Camera Testbed::refined(const Camera& camera) const {
+  return state_->trainer.refiner().refined(camera);
+}
 
 Picture Testbed::render(const Camera& camera, const RenderOptions& options) {
   return draw_mode(state_->renderer.plan(camera, options), framing(), state_->renderer,
@@ -179,6 +203,7 @@ void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimiz
   Model model;
   model.info = state_->info;
   model.info.step = stats().step;
+  if (can_train()) model.info.corrections = state_->trainer.refiner().corrections();
   if (with_optimizer) model.optimizer.emplace().steps = state_->trainer.optimizer_steps();
   state_->backend->read_model(model);
   hashlight::save_snapshot(file, model);

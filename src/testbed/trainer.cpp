@@ -16,20 +16,27 @@ Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed)
       clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt} {}
 
 void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
+  std::vector<const Frame*> frames;
   std::vector<TrainingPhoto> photos;
   Intrinsics largest_frame{.width = 1920, .height = 1080};
   const auto area = [](const Intrinsics& size) { return 1.0 * size.width * size.height; };
   for (const Frame& frame : scene.frames) {
     largest_frame = std::ranges::max(largest_frame, frame.camera.intrinsics, {}, area);
     if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
-    photos.push_back({RayCamera::from(frame.camera, info.framing), frame.photo.bytes.data(),
-                      frame.photo.format});
+    const DepthMap& depth = frame.depth;
+    frames.push_back(&frame);
+    photos.push_back({.bytes = frame.photo.bytes.data(),
+                      .format = frame.photo.format,
+                      .depth = {depth.depths.data(), depth.width, depth.height,
+                                static_cast<float>(info.framing.scale)}});
   }
   schedule_.set_camera_distance(Viewpoints::of(scene, info.framing).distance);
   if (photos.empty()) return;
+  refiner_ = {std::move(frames), info};
+  refiner_.calibrate(photos);
   photos_ = {std::move(photos),
              backend_.photo_room(info.config.training.batch_size, largest_frame)};
-  backend_.set_photos(photos_.first_parts());
+  backend_.set_photos(photos_.photos());
 }
 
 void Trainer::set_budget(const Budget& budget) {
@@ -74,8 +81,14 @@ void Trainer::step() {
   if (!has_occupancy_) backend_.reset_occupancy();
   has_occupancy_ = true;
   if (const auto refresh = schedule_.refresh(clock_)) backend_.refresh_occupancy(*refresh);
-  if (const auto change = photos_.next()) backend_.replace_photo(change->index, change->part);
-  backend_.compute_gradients(schedule_.batch(clock_));
+  if (const auto index = photos_.rotate()) backend_.replace_photo(*index, photos_.photos()[*index]);
+  const BatchPlan batch = schedule_.batch(clock_);
+  backend_.compute_gradients(batch);
+  if (batch.photo_gradients) {
+    refiner_.learn(backend_.photo_gradients(), batch.training, schedule_.rate_share(clock_));
+    refiner_.calibrate(photos_.photos());
+    backend_.recalibrate_photos(photos_.photos());
+  }
   backend_.apply_gradients(schedule_.update(clock_));
   ++clock_.step;
   ++clock_.optimizer_step;

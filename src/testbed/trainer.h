@@ -4,7 +4,8 @@
 
 #include "backend/backend.h"
 #include "hashlight/testbed.h"
-#include "testbed/photo_rotation.h"
+#include "testbed/refiner.h"
+#include "testbed/resident_photos.h"
 #include "testbed/schedule.h"
 
 namespace hashlight {
@@ -26,6 +27,7 @@ class Trainer {
   bool train(double seconds);
 
   TrainingStats stats() const;
+  const Refiner& refiner() const { return refiner_; }
   std::int64_t optimizer_steps() const { return clock_.optimizer_step; }
 
  private:
@@ -35,7 +37,8 @@ class Trainer {
 
   Backend& backend_;
   Schedule schedule_;
-  PhotoRotation photos_;
+  ResidentPhotos photos_;
+  Refiner refiner_;
   bool has_occupancy_;
 
   TrainingClock clock_;

@@ -4,6 +4,9 @@
 
 namespace hashlight {
 
+/// How far off what a camera looks at is taken to be, in the model's units.
+double distance_to_scene(const Camera& camera, const Framing& framing);
+
 /// How the training cameras see the centre of the model, on average and in its units. Settings that
 /// are stated against these suit a capture of any size.
 struct Viewpoints {

@@ -15,6 +15,7 @@ constexpr int kHeight = 11;
 Config small_config() {
   Config config;
   config.grid = {false, 3, 4, 9, 4, 16, 0, std::nullopt};
+  config.grid.contraction = 1;
   config.density = config.color = {16, 1};
   config.extra_inputs = 2;
   config.marching.occupancy_resolution = 8;
@@ -38,7 +39,38 @@ struct ReferenceRay {
     }
     return sum * width;
   }
+
+  double depth_loss(double width, double surface) const {
+    double miss = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i)
+      miss += weights[i] * (steps[i] * width - surface);
+    return std::abs(miss) < 0.1 ? miss * miss : 0.2 * std::abs(miss) - 0.01;
+  }
 };
+
+/// One of the photo's `PhotoTerms`, changed by so little that the first order will do.
+struct Nudge {
+  int term = 0;
+  double by = 0;
+
+  double of(int wanted) const { return wanted == term ? by : 0; }
+  Vec3d vector(int first) const { return {of(first), of(first + 1), of(first + 2)}; }
+
+  /// For a pinhole camera that is not turned.
+  Vec3d direction(Vec3d given) const {
+    const double squared_radius = (given.x * given.x + given.y * given.y) / (given.z * given.z);
+    const double zoom = 1 - of(PhotoTerms::kFocal) - of(PhotoTerms::kBend) * squared_radius;
+    const Vec3d zoomed = normalize(Vec3d{given.x * zoom, given.y * zoom, given.z});
+    return zoomed + cross(vector(PhotoTerms::kTurn), zoomed);
+  }
+};
+
+/// From a scene cube of side 2, whose inner half is not contracted.
+Vec3d on_contracted_grid(Vec3d point) {
+  const Vec3d offset = point - 0.5;
+  const double side = 2 * std::max({std::abs(offset.x), std::abs(offset.y), std::abs(offset.z)});
+  return offset * (side > 1 ? (2 - 1 / side) / side : 1) / 1.5 + 0.5;
+}
 
 /// A random field, half of whose cells are occupied, and a photo of noise that looks into it.
 class CpuBackend : public ::testing::Test {
@@ -53,6 +85,7 @@ class CpuBackend : public ::testing::Test {
     }
     marcher.clearance = marks.data();
     for (std::uint8_t& byte : bytes) byte = random.below(256);
+    for (float& depth : depths) depth = random.uniform() < 0.3F ? 0 : 1 + random.uniform();
 
     plan.training.batch_size = 1500;
     plan.min_transmittance = 0.4F;
@@ -66,15 +99,19 @@ class CpuBackend : public ::testing::Test {
     return backend;
   }
 
-  ReferenceRay trace(const ReferenceNetwork& network, const RayPath& path, float cutoff) const {
-    const Doubles extra(model.info.extra.begin(), model.info.extra.end());
+  ReferenceRay trace(const ReferenceNetwork& network, const RayPath& path, float cutoff,
+                     Nudge nudge = {}) const {
+    Doubles extra(model.info.extra.begin(), model.info.extra.end());
+    for (int i = 0; i < std::ssize(extra); ++i) extra[i] += nudge.of(PhotoTerms::kExtra + i);
+    const Vec3d origin = path.ray.origin.as<double>() + nudge.vector(PhotoTerms::kShift);
+    const Vec3d direction = nudge.direction(path.ray.direction.as<double>());
     const auto sigmoid = [](double v) { return 1 / (1 + std::exp(-v)); };
     ReferenceRay ray;
     for (int step = 0; step < path.end && ray.transmittance >= cutoff; ++step) {
       if (!marcher.stretch(path, step).occupied) continue;
       const PathSample sample = marcher.sample(path, step);
-      const auto [raw, log_density] =
-          network.output(sample.point.as<double>(), path.ray.direction.as<double>(), extra);
+      const Vec3d point = on_contracted_grid(origin + direction * double{sample.distance});
+      const auto [raw, log_density] = network.output(point, direction, extra);
       const double alpha = 1 - std::exp(-std::exp(log_density) * sample.length);
       ray.steps.push_back(step);
       ray.weights.push_back(ray.transmittance * alpha);
@@ -89,13 +126,17 @@ class CpuBackend : public ::testing::Test {
     int visible = 0, cut_off = 0;
   };
 
-  ReferenceBatch batch(const ReferenceNetwork& network, int count) const {
+  ReferenceBatch batch(const ReferenceNetwork& network, int count, Nudge nudge = {}) const {
     ReferenceBatch sums;
     for (int i = 0; i < count; ++i) {
       const TrainingRay drawn = plan.draw_ray({&photo, 1}, marcher, i);
-      const ReferenceRay ray = trace(network, drawn.path, plan.min_transmittance);
-      const Vec3d miss =
-          ray.color + drawn.background.as<double>() * ray.transmittance - drawn.target.as<double>();
+      const ReferenceRay ray = trace(network, drawn.path, plan.min_transmittance, nudge);
+      const Vec3d gain = photo.gain.as<double>() * (nudge.vector(PhotoTerms::kGain) + 1.0);
+      const Vec3d miss = ray.color * gain + drawn.background.as<double>() * ray.transmittance -
+                         drawn.target.as<double>();
+      if (drawn.surface >= 0) {
+        sums.loss += plan.training.depth_weight * ray.depth_loss(stepper.min_step, drawn.surface);
+      }
       const double distortion = plan.training.distortion * ray.distortion(stepper.min_step);
       sums.loss += dot(miss, miss) + distortion;
       sums.squared_error += dot(miss, miss) / 3;
@@ -113,7 +154,7 @@ class CpuBackend : public ::testing::Test {
   }
 
   Model model = lively_model(small_config(), kExtent);
-  const OccupancyShape shape = OccupancyShape::of(8, kExtent);
+  const OccupancyShape shape = OccupancyShape::of(small_config(), kExtent);
   const Stepper stepper = Stepper::of(24, kExtent);
   std::vector<Clearance> marks;
   Marcher marcher{stepper, shape};
@@ -121,7 +162,12 @@ class CpuBackend : public ::testing::Test {
   // It stands outside the scene cube, and its outer rays miss that.
   const RayCamera camera{{kWidth, kHeight, 9, 9, 14, 5, {}}, {}, {0.43F, 0.56F, 2.3F}};
   std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(std::size_t{4} * kWidth * kHeight);
-  const TrainingPhoto photo{camera, bytes.data(), {}};
+  std::vector<float> depths = std::vector<float>(std::size_t{7} * 3);
+  const TrainingPhoto photo{.camera = camera,
+                            .bytes = bytes.data(),
+                            .depth = {depths.data(), 7, 3},
+                            .gain = {0.9F, 0.7F, 0.8F},
+                            .extra = {model.info.extra[0], model.info.extra[1]}};
   BatchPlan plan{9, {}, LossType::kL2, stepper};
   const UpdatePlan update{
       0, {0.02F, 0.9F, 0.99F, 1e-8F, 0.1F, 0}, {0.05F, 0.8F, 0.95F, 1e-8F, 0.2F, 0.01F}, 0.25F};
@@ -134,6 +180,21 @@ TEST_F(CpuBackend, BatchGradientMatchesFiniteDifferencesOfItsLoss) {
     return batch(network, plan.ray_count({})).loss;
   };
   expect_gradient_of(loss, ReferenceNetwork(model), backend->network().weight_gradients());
+}
+
+TEST_F(CpuBackend, PhotoGradientsMatchFiniteDifferences) {
+  plan.photo_gradients = plan.training.refine_lens = true;
+  const auto backend = start();
+  backend->compute_gradients(plan);
+  const PhotoTerms gradient = backend->photo_gradients().at(0);
+  const ReferenceNetwork network(model);
+  for (int term = 0; term < PhotoTerms::kExtra + 2; ++term) {
+    const double expected = slope_of([&](double by) {
+      return batch(network, plan.ray_count({}), {term, by}).loss;
+    });
+    ASSERT_GT(std::abs(expected), 1e-3) << term;
+    EXPECT_NEAR(gradient.value[term] / expected, 1, 0.02) << term;
+  }
 }
 
 TEST_F(CpuBackend, EachBatchIsDrawnFromTheTotalsOfTheLast) {

@@ -68,6 +68,7 @@ class CudaStage : public ::testing::TestWithParam<Case> {
     const Case& shape = GetParam();
     Config config;
     config.grid = shape.grid;
+    config.grid.contraction = shape.extent > 2 ? 1.5F : 0;
     config.density = shape.density;
     config.color = shape.color;
     config.extra_inputs = shape.extra_inputs;
@@ -120,6 +121,9 @@ class CudaStage : public ::testing::TestWithParam<Case> {
     for (int i = 0; i < 2; ++i) {
       photos[i].camera = camera(kPhotoSide, kPhotoSide, 0.3F + 0.4F * i);
       photos[i].bytes = pixels_.data();
+      photos[i].gain = {0.8F, 1 + 0.1F * i, 0.9F};
+      std::fill_n(photos[i].extra, GetParam().extra_inputs, 0.5F - i);
+      if (i == 1) photos[i].depth = {depths_.data(), 2, 2};
     }
     both([&](Backend& backend) { backend.set_photos(photos); });
   }
@@ -161,6 +165,7 @@ class CudaStage : public ::testing::TestWithParam<Case> {
   Floats extra_;
   std::vector<RawSample> d_outputs_;
   std::vector<std::uint8_t> pixels_;
+  Floats depths_{0, 0.8F, 1.2F, 1};
 };
 
 TEST_P(CudaStage, EveryLayer) {
@@ -219,6 +224,34 @@ TEST_P(CudaStage, Batch) {
   EXPECT_NEAR(gpu_->finish().rays, second.rays, 0.01 * second.rays);
   EXPECT_LT(second.trained, second.visible);
   EXPECT_NEAR(gpu_->finish().trained, second.trained, 0.1 * second.trained);
+}
+
+TEST_P(CudaStage, PhotoGradientsOfTheSurfaceLoss) {
+  thicken();
+  give_photos();
+  BatchPlan plan{.seed = 5,
+                 .training = {.batch_size = 1 << 19, .refine_lens = true},
+                 .stepper = Stepper::of(4, GetParam().extent),
+                 .min_transmittance = 0.05F,
+                 .surface_loss = true,
+                 .photo_gradients = true};
+  both([&](Backend& backend) { backend.compute_gradients(plan); });
+  expect_same_weight_gradients();
+  const std::vector<PhotoTerms> expected = cpu_->photo_gradients();
+  const std::vector<PhotoTerms> actual = gpu_->photo_gradients();
+  constexpr int kStarts[] = {PhotoTerms::kTurn, PhotoTerms::kGain, PhotoTerms::kFocal,
+                             PhotoTerms::kExtra, PhotoTerms::kCount};
+  for (int kind = 0; kind < 4; ++kind) {
+    const auto of = [&](const std::vector<PhotoTerms>& photos) {
+      Floats values;
+      for (const auto& [value] : photos) {
+        values.insert(values.end(), value + kStarts[kind], value + kStarts[kind + 1]);
+      }
+      return values;
+    };
+    // These are sums whose terms mostly cancel.
+    EXPECT_LT(relative_error(of(actual), of(expected)), 3 * kGradientTolerance) << kind;
+  }
 }
 
 TEST_P(CudaStage, Optimizer) {

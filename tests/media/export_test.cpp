@@ -113,7 +113,7 @@ TEST_F(IngpFile, OccupiedCellsStayOccupiedAtAnyResolutionAndThreshold) {
 }
 
 TEST_F(IngpFile, EveryPresetHasAFormAndExtraInputsHaveNone) {
-  for (const char* preset : {"gpu", "cpu", "base", "small", "big"}) {
+  for (const char* preset : {"gpu", "cpu", "base", "fast", "quality"}) {
     check_snapshot_form("a.ingp", load_config(preset));
   }
   model.info.config.extra_inputs = 1;

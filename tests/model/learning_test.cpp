@@ -105,6 +105,33 @@ TEST(Composite, BackwardAgreesWithFiniteDifferences) {
   }
 }
 
+TEST(Composite, TheSurfaceLossAgreesWithFiniteDifferences) {
+  constexpr float kStep = 0.01F;
+  for (std::uint32_t seed = 0; seed < 100; ++seed) {
+    Random random(seed, 0);
+    const Samples samples(random, seed % 2 == 0);
+    const std::size_t count = samples.raw.size();
+    const std::size_t i = random.below(count);
+    const Vec3 target = random.uniform3();
+    const RayGradient ray{samples.segment(0, count), random.uniform3()};
+    const RawSample along{random.uniform3() - 0.5F, random.uniform() - 0.5F};
+
+    const double reaching = samples.segment(0, i).transmittance;
+    const auto error = [&](Vec3 color) { return double{dot(color - target, color - target)}; };
+    const double passed = error(samples.segment(i + 1, count).rgba().over(ray.background));
+    const auto loss_after = [&](float shift) {
+      const auto own = ShadedSample::from(samples.raw[i] + along * shift, kStepLength, samples.hdr);
+      const double stops = -std::expm1(-double{own.thickness});
+      return reaching * (stops * error(own.color) + (1 - stops) * passed);
+    };
+    const CompositedSample sample{samples.shaded(i), samples.segment(0, i + 1),
+                                  static_cast<float>(DirectSums(samples).weights[i])};
+    const RawSample gradient = surface_backward(ray, sample, target, samples.hdr);
+    EXPECT_NEAR(dot(gradient.color, along.color) + gradient.log_density * along.log_density,
+                (loss_after(kStep) - loss_after(-kStep)) / (2 * kStep), 5e-5);
+  }
+}
+
 /// The relative losses take their denominator from `held`, a prediction that does not vary.
 double loss(LossType type, double prediction, double target, double held) {
   const double error = std::abs(prediction - target);

@@ -96,6 +96,7 @@ class Hlight : public SnapshotFile {
     info.hdr = true;
     info.extra = {0.1F, -2};
     info.step = 5'000'000'000;
+    info.corrections["a/b.jpg"].value[PhotoTerms::kExtra + 1] = 0.3F;
     const std::size_t size = NetworkLayout(info.config, 2).size;
     model.weights = random_values(size, 1);
     model.occupancy = random_values(OccupancyShape::of(32, 2).cells(), 2);
@@ -150,6 +151,7 @@ TEST_F(Hlight, LoadsExactlyWhatWasSaved) {
   EXPECT_TRUE(info.hdr);
   EXPECT_EQ(info.extra, original.extra);
   EXPECT_EQ(info.step, original.step);
+  EXPECT_EQ(info.corrections.at("a/b.jpg").value[PhotoTerms::kExtra + 1], 0.3F);
 
   const Bytes first = saved();
   model = loaded;

@@ -34,6 +34,8 @@ class CpuBackend final : public Backend {
 
   void replace_photo(int index, const TrainingPhoto& photo) override { photos_[index] = photo; }
 
+  void recalibrate_photos(std::span<const TrainingPhoto> photos) override { set_photos(photos); }
+
   void reset_occupancy() override {
     stage("occupancy", [&] { occupancy_.reset(photos_); });
   }
@@ -51,16 +53,24 @@ class CpuBackend final : public Backend {
       draw_rays(plan, set, marcher, share, shard);
     });
     shard_stage("trace", [&](Shard& shard, int worker) {
-      trace_rays(plan, marcher, network_, worker, shard);
+      trace_rays(plan, set, marcher, network_, worker, shard);
     });
     shard_stage("loss", [&](Shard& shard, int /*worker*/) {
       differentiate_loss(plan, totals_, network_.hdr(), shard);
     });
-    shard_stage("backward",
-                [&](Shard& shard, int worker) { backpropagate(network_, worker, shard); });
+    shard_stage("backward", [&](Shard& shard, int worker) {
+      backpropagate(plan, set, network_, worker, shard);
+    });
+    if (plan.photo_gradients) {
+      shard_stage("photo gradients", [&](Shard& shard, int /*worker*/) {
+        differentiate_photos(plan, set, marcher, network_, shard);
+      });
+    }
     stage("scatter", [&] { scatter_gradients(team_, shards_, network_); });
     totals_ = sum_totals(shards_);
   }
+
+  std::vector<PhotoTerms> photo_gradients() override { return sum_photo_gradients(shards_); }
 
   void apply_gradients(const UpdatePlan& plan) override {
     stage("optimizer",

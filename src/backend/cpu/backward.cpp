@@ -5,17 +5,27 @@ namespace hashlight::cpu {
 
 // The forward pass runs again: few samples are selected, so that costs less than keeping every
 // sample's activations.
-void backpropagate(Network& network, int worker, Shard& shard) {
+void backpropagate(const BatchPlan& plan, const TrainingSet& set, Network& network, int worker,
+                   Shard& shard) {
   Evaluator& evaluator = network.evaluator(worker);
   const float* weights = network.parameters().latest.data();
+  const NetworkLayout& layout = network.layout();
   shard.d_features.clear();
+  shard.d_views.clear();
   for (const TrainedBlock& block : shard.trained) {
     evaluator.points = block.points;
     evaluator.directions = block.directions;
+    for (int slot = 0; layout.extra_inputs > 0 && slot < block.count; ++slot) {
+      const int photo = shard.rays[block.samples[slot]->ray].drawn.photo;
+      evaluator.set_extra(slot, set.photos[photo].extra);
+    }
     evaluator.forward(weights, Outputs::kAll);
     evaluator.backward(weights, Outputs::kAll, std::span(block.gradients).first(block.count));
     const std::span<const Row> d_features = evaluator.d_features();
     shard.d_features.insert(shard.d_features.end(), d_features.begin(), d_features.end());
+    if (!plan.photo_gradients) continue;
+    shard.d_views.insert(shard.d_views.end(), evaluator.d_view(),
+                         evaluator.d_view() + layout.view_size());
   }
 }
 

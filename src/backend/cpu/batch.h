@@ -7,6 +7,7 @@
 
 #include "backend/cpu/network.h"
 #include "model/batch.h"
+#include "model/photo_terms.h"
 
 namespace hashlight::cpu {
 
@@ -27,6 +28,7 @@ struct VisibleSample {
 struct TrainedBlock {
   Row3 points, directions;
   RawSample gradients[kBlockSize];
+  const VisibleSample* samples[kBlockSize] = {};
   int count = 0;
 };
 
@@ -38,6 +40,10 @@ struct alignas(64) Shard {
   std::vector<TrainedBlock> trained;
   std::vector<Row> d_features;  ///< [trained.size() × grid_features]
   BatchTotals totals;
+
+  // Only with `BatchPlan::photo_gradients`.
+  std::vector<Row> d_views;  ///< [trained.size() × view_size]
+  std::vector<PhotoTerms> d_photos;
 };
 
 /// Starts a shard afresh with the batch's rays `range`.
@@ -45,18 +51,24 @@ void draw_rays(const BatchPlan& plan, const TrainingSet& set, const Marcher& mar
                Shard& shard);
 
 /// Finds the visible samples and each ray's total.
-void trace_rays(const BatchPlan& plan, const Marcher& marcher, Network& network, int worker,
-                Shard& shard);
+void trace_rays(const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
+                Network& network, int worker, Shard& shard);
 
 /// Finds the visible samples' gradients, and selects the samples to train on.
 void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard);
 
 /// Carries those gradients back through the MLPs.
-void backpropagate(Network& network, int worker, Shard& shard);
+void backpropagate(const BatchPlan& plan, const TrainingSet& set, Network& network, int worker,
+                   Shard& shard);
+
+/// Carries them on to the photos' `PhotoTerms`.
+void differentiate_photos(const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
+                          Network& network, Shard& shard);
 
 /// Adds all shards' gradients to the network's.
 void scatter_gradients(const Team& team, std::span<const Shard> shards, Network& network);
 
 BatchTotals sum_totals(std::span<const Shard> shards);
+std::vector<PhotoTerms> sum_photo_gradients(std::span<const Shard> shards);
 
 }  // namespace hashlight::cpu

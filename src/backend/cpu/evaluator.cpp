@@ -33,7 +33,7 @@ std::vector<Layer> lay_out_layers(const NetworkLayout& layout) {
 
 }  // namespace
 
-Evaluator::Evaluator(const NetworkLayout& layout, std::span<const float> extra)
+Evaluator::Evaluator(const NetworkLayout& layout)
     : layout_(layout),
       layers_(lay_out_layers(layout)),
       density_row_(density_layers().back().out_row),
@@ -43,12 +43,6 @@ Evaluator::Evaluator(const NetworkLayout& layout, std::span<const float> extra)
   for (int i = kHarmonics + layout.extra_inputs; i < layout.view_size(); ++i) {
     std::ranges::fill(rows_[view_row() + i].values, 1.0F);
   }
-  for (int slot = 0; slot < kBlockSize; ++slot) set_extra(slot, extra);
-}
-
-void Evaluator::set_extra(int slot, std::span<const float> extra) {
-  int row = view_row() + kHarmonics;
-  for (const float value : extra) rows_[row++][slot] = value;
 }
 
 void Evaluator::forward(const float* weights, Outputs outputs) {

@@ -17,12 +17,14 @@ enum class Outputs : std::uint8_t { kDensity, kAll };
 /// whole block: slots that were not set hold earlier samples, and get no gradient.
 class Evaluator {
  public:
-  /// `extra` is what every slot gets until `set_extra` changes it.
-  Evaluator(const NetworkLayout& layout, std::span<const float> extra);
+  explicit Evaluator(const NetworkLayout& layout);
 
   Row3 points;      ///< In the unit cube.
   Row3 directions;  ///< Only for `Outputs::kAll`.
-  void set_extra(int slot, std::span<const float> extra);
+  void set_extra(int slot, const float* extra) {
+    for (int i = 0; i < layout_.extra_inputs; ++i)
+      rows_[view_row() + kHarmonics + i][slot] = extra[i];
+  }
 
   void forward(const float* weights, Outputs outputs);
   /// The rows of a layer, as `NerfNetwork` numbers them.

@@ -3,11 +3,12 @@
 namespace hashlight::cpu {
 namespace {
 
-void add_trained(Shard& shard, Vec3 point, Vec3 direction, RawSample gradient) {
+void add_trained(Shard& shard, const VisibleSample& sample, RawSample gradient) {
   if (shard.totals.trained++ % kBlockSize == 0) shard.trained.emplace_back();
   TrainedBlock& block = shard.trained.back();
-  block.points.set(block.count, point);
-  block.directions.set(block.count, direction);
+  block.points.set(block.count, sample.on_path.point);
+  block.directions.set(block.count, shard.rays[sample.ray].drawn.path.ray.direction);
+  block.samples[block.count] = &sample;
   block.gradients[block.count++] = gradient;
 }
 
@@ -22,14 +23,12 @@ void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr
   shard.trained.clear();
   for (const VisibleSample& sample : shard.visible) {
     const BatchRay& ray = shard.rays[sample.ray];
-    const RawSample gradient = plan.sample_gradient(ray.gradient, sample.composited, sample.step,
-                                                    sample.on_path.distance, hdr);
+    const RawSample gradient = plan.sample_gradient(ray.drawn, ray.gradient, sample.composited,
+                                                    sample.step, sample.on_path.distance, hdr);
     const float size = gradient_size(gradient);
     shard.totals.gradient += size;
     const float scale = plan.selection_scale(last, shard.first_ray + sample.ray, sample.step, size);
-    if (scale > 0) {
-      add_trained(shard, sample.on_path.point, ray.drawn.path.ray.direction, gradient * scale);
-    }
+    if (scale > 0) add_trained(shard, sample, gradient * scale);
   }
 }
 

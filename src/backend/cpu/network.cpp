@@ -23,18 +23,16 @@ Network::Network(const Model& model, const Team& team)
     : NerfNetwork(model.info.config, model.info.framing.extent),
       team_(team),
       hdr_(model.info.hdr),
+      extra_(model.info.extra),
       parameters_(model),
-      evaluators_(team.size(), Evaluator(layout(), model.info.extra)) {}
-
-// These two passes have evaluators of their own, because they overwrite the extra inputs.
+      evaluators_(team.size(), Evaluator(layout())) {}
 
 std::vector<float> Network::evaluate(const NetworkInputs& inputs, int layer, WeightSet set) {
   const int width = layer_sizes()[layer];
   std::vector<float> values(inputs.points.size() * width);
-  std::vector<Evaluator> evaluators = evaluators_;
   team_.share(inputs.points.size(), kBlockSize, [&](Range range, int worker) {
-    forward_block(evaluators[worker], inputs, range, set);
-    copy_out(evaluators[worker].activations(layer), width, range, values);
+    forward_block(evaluators_[worker], inputs, range, set);
+    copy_out(evaluators_[worker].activations(layer), width, range, values);
   });
   return values;
 }
@@ -44,14 +42,20 @@ Network::Backpropagated Network::backpropagate(const NetworkInputs& inputs,
   const std::size_t count = inputs.points.size();
   const int view_size = layout().view_size();
   Backpropagated result{{}, std::vector<float>(inputs.directions.size() * view_size)};
-  Evaluator evaluator = evaluators_.front();
+  Evaluator& evaluator = evaluators_.front();
   for (std::size_t begin = 0; begin < count; begin += kBlockSize) {
     const Range range{begin, lesser(begin + kBlockSize, count)};
     forward_block(evaluator, inputs, range, WeightSet::kLatest);
     evaluator.backward(parameters_.latest.data(), outputs_for(inputs),
                        d_outputs.subspan(begin, range.size()));
     if (!result.d_views.empty()) copy_out(evaluator.d_view(), view_size, range, result.d_views);
-    const Row3 d_points = grid_backward(evaluator);
+    const Row* d_features = evaluator.d_features().data();
+    const Row3 d_points = point_gradients(evaluator.points, d_features);
+    for (const GridLevel& level : layout().levels) {
+      scatter(level, layout().features, parameters_.gradients.data() + layout().grid_offset,
+              evaluator.points, d_features);
+      d_features += layout().features;
+    }
     for (int slot = 0; slot < range.size(); ++slot) result.d_points.push_back(d_points.at(slot));
   }
   evaluator.move_matrix_gradients(parameters_.gradients.data());
@@ -67,20 +71,17 @@ void Network::forward_block(Evaluator& evaluator, const NetworkInputs& inputs, R
     evaluator.points.set(slot, inputs.points[i]);
     if (outputs == Outputs::kDensity) continue;
     evaluator.directions.set(slot, inputs.directions[i]);
-    evaluator.set_extra(slot, inputs.extra.subspan(i * extra_inputs, extra_inputs));
+    evaluator.set_extra(slot, inputs.extra.data() + i * extra_inputs);
   }
   evaluator.forward(parameters_.weights(set), outputs);
 }
 
-Row3 Network::grid_backward(const Evaluator& evaluator) {
+Row3 Network::point_gradients(const Row3& points, const Row* d_features) const {
   const int features = layout().features;
   const float* table = parameters_.latest.data() + layout().grid_offset;
-  float* d_table = parameters_.gradients.data() + layout().grid_offset;
-  const Row* d_features = evaluator.d_features().data();
   Row3 d_points;
   for (const GridLevel& level : layout().levels) {
-    scatter(level, features, d_table, evaluator.points, d_features);
-    add_point_gradients(level, features, table, evaluator.points, d_features, d_points);
+    add_point_gradients(level, features, table, points, d_features, d_points);
     d_features += features;
   }
   return d_points;

@@ -16,10 +16,14 @@ class Network final : public NerfNetwork {
   Network(const Model& model, const Team& team);
 
   Parameters& parameters() { return parameters_; }
-  /// Its extra inputs are the model's.
   Evaluator& evaluator(int worker) { return evaluators_[worker]; }
+  /// The model's extra inputs.
+  const float* extra() const { return extra_.data(); }
   /// Whether colours come from an exponential.
   bool hdr() const { return hdr_; }
+
+  /// Carries the gradient of a block's features back to its points.
+  Row3 point_gradients(const Row3& points, const Row* d_features) const;
 
   std::vector<float> weight_gradients() override { return parameters_.gradients.to_vector(); }
 
@@ -31,11 +35,10 @@ class Network final : public NerfNetwork {
   /// Runs the forward pass on a block's worth of `inputs`.
   void forward_block(Evaluator& evaluator, const NetworkInputs& inputs, Range range,
                      WeightSet set) const;
-  /// Carries a block's gradient on through the grid, and returns that of its points.
-  Row3 grid_backward(const Evaluator& evaluator);
 
   const Team& team_;
   bool hdr_;
+  std::vector<float> extra_;
   Parameters parameters_;
   std::vector<Evaluator> evaluators_;
 };

@@ -9,8 +9,7 @@ constexpr int kCellChunk = 1 << 14;  ///< Cells that a worker takes at a time.
 
 Occupancy::Occupancy(const Model& model, const Team& team)
     : team_(team),
-      shape_(OccupancyShape::of(model.info.config.marching.occupancy_resolution,
-                                model.info.framing.extent)),
+      shape_(OccupancyShape::of(model.info.config, model.info.framing.extent)),
       threshold_(model.info.config.marching.occupancy_threshold),
       thickness_(model.occupancy),
       clearance_(shape_.cells(), kMaxClearance),

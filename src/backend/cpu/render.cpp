@@ -14,6 +14,7 @@ constexpr int kTileSide = 24;
 struct TileRays {
   const FramePlan& plan;
   const Marcher& marcher;
+  const float* model_extra;
   Picture& frame;
   int left, top;
   int pass;
@@ -25,6 +26,7 @@ struct TileRays {
 
   int count() const { return width * height; }
   RayPath path(int ray) const { return plan.path(marcher, x(ray), y(ray), pass); }
+  const float* extra(int /*ray*/) const { return model_extra; }
   static Interval interval(int /*step*/) { return {}; }
   void add_sample(int ray, int /*step*/, const PathSample& at, const CompositedSample& sample) {
     if (!plan.measures) return;
@@ -57,7 +59,7 @@ std::int64_t render_frame(const Team& team, const FramePlan& plan, const Marcher
     const int left = tile % across * kTileSide;
     const int top = tile / across * kTileSide;
     for (int pass = 0; pass < plan.options.samples_per_pixel; ++pass) {
-      TileRays rays{plan, marcher, frame, left, top, pass};
+      TileRays rays{plan, marcher, network.extra(), frame, left, top, pass};
       samples += Tracer(network, worker, settings, rays).run();
     }
   });

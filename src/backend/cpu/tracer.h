@@ -23,6 +23,7 @@ struct TraceSettings {
 ///
 ///     int count() const;
 ///     RayPath path(int ray) const;
+///     const float* extra(int ray) const;
 ///     Interval interval(int step) const;
 ///     void add_sample(int ray, int step, const PathSample&, const CompositedSample&);
 ///     void finish(int ray, const Segment& total);
@@ -103,6 +104,7 @@ class Tracer {
         slots_[count] = {&flight, step, settings_.marcher.sample(flight.path, step)};
         evaluator_.points.set(count, slots_[count].sample.point);
         evaluator_.directions.set(count, flight.path.ray.direction);
+        evaluator_.set_extra(count, rays_.extra(flight.ray));
         settings_.marcher.seek(flight.path, flight.cursor);
         --flight.samples_left;
       }

@@ -1,5 +1,5 @@
-set(stages backend backward encoding interop loss network occupancy optimizer photos rays render
-  runtime trace training weights)
+set(stages backend backward encoding interop loss network occupancy optimizer photos rays refinement
+  render runtime trace training weights)
 list(TRANSFORM stages APPEND .cu)
 target_sources(hashlight_backend PRIVATE ${stages})
 target_compile_definitions(hashlight_backend PRIVATE HASHLIGHT_WITH_CUDA)

@@ -35,6 +35,9 @@ class CudaBackend final : public Backend {
   void replace_photo(int index, const TrainingPhoto& photo) override {
     training_.photos().replace(index, photo);
   }
+  void recalibrate_photos(std::span<const TrainingPhoto> photos) override {
+    training_.photos().describe(photos);
+  }
 
   void reset_occupancy() override {
     occupancy_.reset(training_.photos().set());
@@ -47,6 +50,7 @@ class CudaBackend final : public Backend {
   void compute_gradients(const BatchPlan& plan) override {
     training_.compute_gradients(plan, network_.weights(), occupancy_);
   }
+  std::vector<PhotoTerms> photo_gradients() override { return training_.photo_gradients(); }
   void apply_gradients(const UpdatePlan& plan) override {
     network_.weights().update(plan);
     // The host stays a few steps ahead: the GPU never idles, and the clock stays close to true.

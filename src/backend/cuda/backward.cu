@@ -144,7 +144,9 @@ __global__ void __launch_bounds__(kFieldThreads)
       d_densities.at[0][0].set_row(half, {{gradient.high.y, 0}, {0, 0}});
     }
     if (with_color) {
-      const auto inputs = color_inputs<Shape>(network, densities, harmonics, sample);
+      const auto inputs = color_inputs<Shape>(network, densities, harmonics, [&](int row) {
+        return samples.outputs[sample(row)].source;
+      });
       color.forward(inputs, network.matrices);
       auto d_inputs = color.backward(inputs, d_colors, matrices.transposed);
       d_densities.at[0][0] = d_densities.at[0][0] + d_inputs.at[0][0];

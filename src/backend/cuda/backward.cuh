@@ -8,10 +8,11 @@ namespace hashlight::cuda {
 struct TrainedOutput {
   Half4 gradient;  ///< Of red, green, blue and log density, times `kGradientScale`.
   Vec3 direction;
+  int source;  ///< Locates its extra inputs.
 
-  __device__ static TrainedOutput of(RawSample d, Vec3 direction) {
+  __device__ static TrainedOutput of(RawSample d, Vec3 direction, int source) {
     d = d * kGradientScale;
-    return {Half4::of(d.color.x, d.color.y, d.color.z, d.log_density), direction};
+    return {Half4::of(d.color.x, d.color.y, d.color.z, d.log_density), direction, source};
   }
 };
 

@@ -60,10 +60,21 @@ struct Batch {
 void march_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
                 const Batch& batch);
 /// Runs the network along the rays until they are opaque, and composites.
-void trace_rays(Queue& queue, const BatchPlan& plan, Weights& weights, const Marcher& marcher,
-                const Batch& batch);
+void trace_rays(Queue& queue, const BatchPlan& plan, const NetworkLayout& layout,
+                const NetworkView& network, const Marcher& marcher, const Batch& batch);
 /// Compares rays with their pixels, and picks the samples for the backward pass.
 void score_rays(Queue& queue, const BatchPlan& plan, const Marcher& marcher, const Batch& batch,
                 bool hdr);
+
+/// What the backward pass found for the trained samples' inputs, times `kGradientScale`.
+struct InputGradientRows {
+  const Vec3* d_points;
+  const Half4* d_views;  ///< [sample × kViewQuarters]
+  int extra_inputs;
+};
+/// Carries those on to the photos.
+void differentiate_photos(Queue& queue, const BatchPlan& plan, const TrainingSet& set,
+                          const Marcher& marcher, const Batch& batch,
+                          const InputGradientRows& inputs, PhotoTerms* d_photos);
 
 }  // namespace hashlight::cuda

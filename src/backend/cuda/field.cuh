@@ -47,18 +47,18 @@ struct PackedHarmonics {
   }
 };
 
-/// The colour network's input. `sample_of(row)` locates a row's extra inputs.
+/// The colour network's input. `sample_of(row)` locates a row's extra inputs; all lanes call it
+/// together.
 template <typename Shape, int kRows, typename SampleOf>
 __device__ auto color_inputs(const NetworkView& network, const Tiles<kRows, 1>& densities,
                              const Tiles<kRows, 1>& harmonics, SampleOf sample_of) {
   Tiles<kRows, 1> extras;
   if constexpr (Shape::kViewTiles > 1) {
     extras = Tiles<kRows, 1>::from([&](int row, int quarter) {
+      const float* const values = network.extra + sample_of(row) * network.extra_stride;
       const auto extra = [&](int i) {
         const int input = 4 * quarter + i;
-        return input < network.extra_inputs
-                   ? network.extra[sample_of(row) * network.extra_stride + input]
-                   : 1;
+        return input < network.extra_inputs ? values[input] : 1;
       };
       return Half4::of(extra(0), extra(1), extra(2), extra(3));
     });
@@ -123,10 +123,11 @@ class Field {
         color_depth<Shape>(network_), observe);
   }
 
-  /// The network's answer for this lane's sample, with the shared extra inputs.
-  __device__ RawSample evaluate(const Features& features) const {
+  /// The network's answer for this lane's sample.
+  template <typename SampleOf>
+  __device__ RawSample evaluate(const Features& features, SampleOf sample_of) const {
     const Outputs densities = density(features);
-    const Outputs colors = color(densities, [](int /*row*/) { return 0; });
+    const Outputs colors = color(densities, sample_of);
     const Half4 own = own_row([&](int tile, int half) {
       const Half4 rgb = colors.at[tile][0].row(half);
       return Half4{rgb.low, __lows2half2(rgb.high, densities.at[tile][0].row(half).low)};

@@ -22,6 +22,7 @@ __device__ void score_sample(const BatchPlan& plan, const Marcher& marcher, cons
   float size = 0;
   float scale = 0;
   Vec3 point, direction;
+  int photo = 0;
   RawSample gradient;
   if (row < rows) {
     const TracedSample sample = batch.traced[row];
@@ -30,19 +31,20 @@ __device__ void score_sample(const BatchPlan& plan, const Marcher& marcher, cons
     if (visible) {
       const TrainingRay& ray = batch.rays[sample.ray];
       const PathSample at = marcher.sample(ray.path, sample.step);
-      gradient = plan.sample_gradient(plan.ray_gradient(ray, total), sample.composited, sample.step,
-                                      at.distance, hdr);
+      gradient = plan.sample_gradient(ray, plan.ray_gradient(ray, total), sample.composited,
+                                      sample.step, at.distance, hdr);
       size = gradient_size(gradient);
       scale = plan.selection_scale(batch.last->totals, sample.ray, sample.step, size);
       point = at.point;
       direction = ray.path.ray.direction;
+      photo = ray.photo;
     }
   }
 
   const int place = block_append(batch.trained.count, scale > 0);
   if (scale > 0 && place < batch.trained.capacity) {
     batch.trained.points[place] = {point, row};
-    batch.trained.outputs[place] = TrainedOutput::of(gradient * scale, direction);
+    batch.trained.outputs[place] = TrainedOutput::of(gradient * scale, direction, photo);
   }
   block_add(&batch.counters->totals.visible, visible ? 1 : 0);
   block_add(&batch.counters->totals.gradient, size);

@@ -49,7 +49,7 @@ __global__ void teach_kernel(Samples samples, const RawSample* d_outputs, Traine
   if (i >= samples.count) return;
   trained.points[i] = {samples.points[i], i};
   trained.outputs[i] =
-      TrainedOutput::of(d_outputs[i], samples.directions ? samples.directions[i] : Vec3{});
+      TrainedOutput::of(d_outputs[i], samples.directions ? samples.directions[i] : Vec3{}, i);
   if (i == 0) *trained.count = samples.count;
 }
 

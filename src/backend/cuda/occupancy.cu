@@ -66,8 +66,7 @@ __global__ void spread_kernel(OccupancyShape shape, int axis, const Clearance* b
 
 Occupancy::Occupancy(Queue& queue, const Model& model)
     : queue_(queue),
-      shape_(OccupancyShape::of(model.info.config.marching.occupancy_resolution,
-                                model.info.framing.extent)),
+      shape_(OccupancyShape::of(model.info.config, model.info.framing.extent)),
       threshold_(model.info.config.marching.occupancy_threshold),
       thickness_(shape_.cells()),
       clearance_(shape_.cells()),

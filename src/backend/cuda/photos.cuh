@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "backend/cuda/runtime.cuh"
-#include "model/batch.h"
+#include "backend/cuda/field.cuh"
+#include "model/training_photo.h"
 
 namespace hashlight::cuda {
 
@@ -15,6 +15,11 @@ class Photos {
   Photos(Queue& queue, std::span<const TrainingPhoto> photos);
 
   TrainingSet set() const { return {photos_.data(), static_cast<int>(photos_.size())}; }
+  /// `network`, with each photo's extra inputs as those of a sample.
+  NetworkView with_extra_inputs(NetworkView network) const;
+
+  /// Takes all but the pixels and depths.
+  void describe(std::span<const TrainingPhoto> photos);
   /// Queues the copy, and waits only for the one before.
   void replace(int index, const TrainingPhoto& photo);
 
@@ -24,7 +29,8 @@ class Photos {
   Queue& queue_;
   Buffer<std::uint8_t> pixels_;
   Buffer<TrainingPhoto> photos_;
-  std::vector<std::size_t> offsets_;
+  Buffer<float> depths_;
+  std::vector<std::size_t> offsets_, depth_offsets_;
 
   /// Page-locked, so that copies from it run beside kernels: a `TrainingPhoto`, then its rows.
   std::unique_ptr<void, decltype(&cudaFreeHost)> staging_{nullptr, cudaFreeHost};

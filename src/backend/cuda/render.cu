@@ -75,7 +75,8 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
       ready = marcher.approach(ray.path, ray.cursor);
     if (__any_sync(kAllLanes, ready)) {
       const PathSample at = marcher.sample(ray.path, ray.cursor.step);
-      const RawSample raw = field.evaluate(field.encode(ready ? at.point : Vec3{}));
+      const RawSample raw =
+          field.evaluate(field.encode(ready ? at.point : Vec3{}), [](int /*row*/) { return 0; });
       if (ready) {
         const auto shaded = ShadedSample::from(raw, at.length, network.hdr);
         const float before = front.transmittance;

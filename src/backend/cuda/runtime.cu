@@ -35,7 +35,7 @@ void check(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or the next launch would report it again.
   const char* const remedy = status == cudaErrorMemoryAllocation
-                                 ? "close other GPU programs, or use --downscale or --network small"
+                                 ? "close other GPU programs, or use --downscale or --network fast"
                                  : "update the NVIDIA driver, or use --backend cpu";
   throw Error("CUDA: " + std::string(action) + ": " + cudaGetErrorString(status) + "; " + remedy);
 }

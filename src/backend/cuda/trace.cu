@@ -74,7 +74,8 @@ __device__ void advance(const Field<Shape>& field, bool hdr, const BatchPlan& pl
     const int row_place = from_lane(fits && has_sample ? place : -1, row);
     if (row_place >= 0) batch.features[row_place * 4 * Shape::kFeatureTiles + quarter] = values;
   });
-  ShadedSample shaded = ShadedSample::from(field.evaluate(features), at.length, hdr);
+  const auto photo_of = [&](int row) { return batch.rays[from_lane(flight.ray.ray, row)].photo; };
+  ShadedSample shaded = ShadedSample::from(field.evaluate(features, photo_of), at.length, hdr);
   if (!has_sample) shaded = {};
 
   const Segment own = Segment::of(shaded, plan.interval(step));
@@ -124,11 +125,11 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
 
 }  // namespace
 
-void trace_rays(Queue& queue, const BatchPlan& plan, Weights& weights, const Marcher& marcher,
-                const Batch& batch) {
-  with_shape(weights.layout(), [&]<typename Shape>(Shape) {
+void trace_rays(Queue& queue, const BatchPlan& plan, const NetworkLayout& layout,
+                const NetworkView& network, const Marcher& marcher, const Batch& batch) {
+  with_shape(layout, [&]<typename Shape>(Shape) {
     queue.launch("trace", trace_kernel<Shape>, filling_gpu(trace_kernel<Shape>, kFieldThreads),
-                 weights.view(WeightSet::kLatest), plan, marcher, batch);
+                 network, plan, marcher, batch);
   });
 }
 

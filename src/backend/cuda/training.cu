@@ -51,17 +51,31 @@ void Training::compute_gradients(const BatchPlan& plan, Weights& weights,
   current_ = 1 - current_;
   const Batch batch = reserve(plan.training.batch_size, feature_quarters(weights.layout()));
   const Marcher marcher = occupancy.marcher(plan.stepper);
-  const NetworkView network = weights.view(WeightSet::kLatest);
+  const TrainingSet set = photos().set();
+  const NetworkView network = photos().with_extra_inputs(weights.view(WeightSet::kLatest));
 
   ray_queue_.wait_for(may_march_);
-  march_rays(ray_queue_, plan, photos().set(), marcher, batch);
+  march_rays(ray_queue_, plan, set, marcher, batch);
   ray_queue_.record(marched_);
 
   queue_.wait_for(marched_);
-  trace_rays(queue_, plan, weights, marcher, batch);
+  trace_rays(queue_, plan, weights.layout(), network, marcher, batch);
   score_rays(queue_, plan, marcher, batch, network.hdr);
+  if (!plan.photo_gradients) {
+    rays_depend_on_queued_work();
+    backward(queue_, weights, network, batch.trained, {d_features_.data()});
+    return;
+  }
+
+  const std::size_t samples = batch.trained.capacity;
+  Half4* const d_views = reserved(d_views_, samples * kViewQuarters);
+  Vec3* const d_points = reserved(d_points_, samples);
+  point_gradients(queue_, network.grid,
+                  backward(queue_, weights, network, batch.trained, {d_features_.data(), d_views}),
+                  d_points);
+  differentiate_photos(queue_, plan, set, marcher, batch, {d_points, d_views, network.extra_inputs},
+                       reserved(d_photos_, set.photo_count));
   rays_depend_on_queued_work();
-  backward(queue_, weights, network, batch.trained, {d_features_.data()});
 }
 
 BatchTotals Training::totals() const {

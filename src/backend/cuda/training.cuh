@@ -24,6 +24,7 @@ class Training {
   void compute_gradients(const BatchPlan& plan, Weights& weights, const Occupancy& occupancy);
   /// Waits for the last batch.
   BatchTotals totals() const;
+  std::vector<PhotoTerms> photo_gradients() const { return d_photos_.download(); }
 
  private:
   Queue& queue_;
@@ -43,6 +44,10 @@ class Training {
   Buffer<TrainedPoint> trained_points_;
   Buffer<TrainedOutput> trained_outputs_;
   Buffer<Half4> features_, d_features_;
+
+  Buffer<Half4> d_views_;
+  Buffer<Vec3> d_points_;
+  Buffer<PhotoTerms> d_photos_;
 };
 
 }  // namespace hashlight::cuda

@@ -101,6 +101,26 @@ std::optional<CropBox> read_crop(const JsonNode& node) {
   return CropBox{read_vector(node["center"]), read_vector(node["size"]), read_matrix(node["axes"])};
 }
 
+Json write_corrections(const ModelInfo& info) {
+  Json list = Json::array();
+  for (const auto& [image, terms] : info.corrections) {
+    const std::span values(terms.value, PhotoTerms::kExtra + info.extra.size());
+    list.push_back({{"image", image}, {"terms", std::vector(values.begin(), values.end())}});
+  }
+  return list;
+}
+
+PhotoCorrections read_corrections(const JsonNode& list) {
+  PhotoCorrections corrections;
+  for (std::size_t photo = 0; photo < list.size(); ++photo) {
+    const JsonNode values = list.at(photo)["terms"];
+    if (values.size() > PhotoTerms::kCount) values.refuse("has too many values");
+    PhotoTerms& terms = corrections[list.at(photo)["image"].text()];
+    for (std::size_t i = 0; i < values.size(); ++i) terms.value[i] = read_float(values.at(i));
+  }
+  return corrections;
+}
+
 Json write_info(const ModelInfo& info) {
   return {{"config", config_to_json(info.config)},
           {"framing", write_framing(info.framing)},
@@ -108,7 +128,8 @@ Json write_info(const ModelInfo& info) {
           {"crop", write_crop(info.crop)},
           {"hdr", info.hdr},
           {"extra", info.extra},
-          {"step", info.step}};
+          {"step", info.step},
+          {"corrections", write_corrections(info)}};
 }
 
 ModelInfo read_info(const JsonNode& header) {
@@ -120,7 +141,8 @@ ModelInfo read_info(const JsonNode& header) {
           .crop = read_crop(header["crop"]),
           .hdr = header["hdr"].boolean(),
           .extra = extra,
-          .step = header["step"].integer(kCounts)};
+          .step = header["step"].integer(kCounts),
+          .corrections = read_corrections(header["corrections"])};
 }
 
 // The arrays. Matrices and grid are stored apart, since a backend may hold them in different types.
@@ -235,7 +257,7 @@ std::vector<std::uint8_t> encode_hlight(const Model& model) {
     arrays.append_per_weight("second_moments", model.optimizer->second_moments);
   }
 
-  const std::string text = header.dump();
+  const std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
   const Preamble preamble{.header_offset = bytes.size(),
                           .file_size = bytes.size() + text.size() + sizeof(Checksum)};
   std::memcpy(bytes.data(), &preamble, sizeof preamble);

@@ -29,6 +29,7 @@ Json exported_config(const ModelInfo& info) {
   }
   json["encoding"].erase("finest_resolution");
   json["encoding"].erase("cells_per_pixel");
+  json["encoding"].erase("contraction");
   json["rgb_network"].erase("n_extra_inputs");
   return json;
 }
@@ -83,12 +84,8 @@ Json write_render_aabb(const ModelInfo& info) {
                                     : write_cube(framing)}};
 }
 
-/// As a 3×4 matrix.
 Json write_home_pose(const ModelInfo& info) {
-  const Pose pose = to_instant_ngp(info.home_view.pose, info.framing);
-  Json rows = write_matrix(pose.rotation);
-  for (std::size_t row = 0; row < 3; ++row) rows[row].push_back(write_vector(pose.position)[row]);
-  return rows;
+  return write_pose(to_instant_ngp(info.home_view.pose, info.framing));
 }
 
 Json write_window_camera(const ModelInfo& info) {
@@ -135,6 +132,11 @@ Json write_dataset(const ModelInfo& info) {
 }  // namespace
 
 void check_instant_ngp_form(const Config& config) {
+  if (config.grid.contraction > 0) {
+    fail(
+        "instant-ngp cannot contract distant space, as this model does; save a .hlight file, or "
+        "train anew with --set encoding.contraction=0");
+  }
   if (config.extra_inputs > 0) {
     fail(
         "instant-ngp keeps a network's extra inputs only with their photos, and this one has {}; "

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "hashlight/vec.h"
+#include "hashlight/camera.h"
 #include "model/json_node.h"
 
 namespace hashlight {
@@ -40,6 +40,13 @@ inline std::array<double, 3> write_vector(Vec3d v) { return {v.x, v.y, v.z}; }
 inline std::array<std::array<double, 3>, 3> write_matrix(const Mat3d& matrix) {
   const Mat3d rows = transpose(matrix);
   return {write_vector(rows.x), write_vector(rows.y), write_vector(rows.z)};
+}
+
+/// The rows of a 3×4 matrix.
+inline std::array<std::array<double, 4>, 3> write_pose(const Pose& pose) {
+  const auto row = [](Vec3d axes, double at) { return std::array{axes.x, axes.y, axes.z, at}; };
+  const Mat3d rows = transpose(pose.rotation);
+  return {row(rows.x, pose.position.x), row(rows.y, pose.position.y), row(rows.z, pose.position.z)};
 }
 
 }  // namespace hashlight

@@ -61,8 +61,8 @@ void photo_settings(Controls& controls) {
 void network_settings(Controls& controls) {
   static constexpr Choice<std::string_view> kPresets[] = {
       {"", "Default", "What suits this device."},
-      {"small", "Small", "For small snapshots and small graphics cards."},
-      {"big", "Big", "For large scenes and long training."},
+      {"fast", "Fast", "For previews, small graphics cards and small snapshots."},
+      {"quality", "Quality", "For large scenes and long training on a graphics card."},
       {"base", "instant-ngp's", "Its default network, which can be exported to it."}};
   const ModelSummary& model = controls.work.model();
   std::string_view preset = model.setup.snapshot.empty() ? model.setup.network.c_str() : "stored";

@@ -2,37 +2,35 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "model/batch.h"
+#include "model/training_photo.h"
 
 namespace hashlight {
 
 /// Decides which of the photos' pixels are on the device, when not all of them fit. Each photo is
 /// cut into the same number of parts, a part being every nth row, and one part of each is resident.
 /// So every batch still sees every view, and all of it.
-class PhotoRotation {
+class ResidentPhotos {
  public:
-  PhotoRotation() = default;
+  ResidentPhotos() = default;
   /// `room` is in bytes. Throws `Error` if it is too small for any useful share.
-  PhotoRotation(std::vector<TrainingPhoto> photos, std::size_t room);
+  ResidentPhotos(std::vector<TrainingPhoto> photos, std::size_t room);
 
-  bool empty() const { return photos_.empty(); }
   int parts() const { return parts_; }
-  /// What to start with. No later part of a photo is larger than its first.
-  std::vector<TrainingPhoto> first_parts() const;
+  /// The resident part of each photo. None is ever larger than at first.
+  std::span<TrainingPhoto> photos() { return photos_; }
+  bool empty() const { return photos_.empty(); }
 
-  struct Change {
-    int index;
-    TrainingPhoto part;
-  };
-  /// Call it once a step. It brings in about as many fresh pixels as a step can draw.
-  std::optional<Change> next();
+  /// Call it once a step. It brings in about as many fresh pixels as a step can draw, and returns
+  /// the photo that changed, if one did.
+  std::optional<int> rotate();
 
  private:
   std::vector<TrainingPhoto> photos_;
   int parts_ = 1;
-  std::size_t changes_ = 0;
+  int next_ = 0;
   std::size_t pixels_due_ = 0;
 };
 

@@ -1,7 +1,8 @@
-#include "testbed/photo_rotation.h"
+#include "testbed/resident_photos.h"
 
 #include <set>
 
+#include "model/batch.h"
 #include "support/errors.h"
 
 namespace hashlight {
@@ -32,39 +33,40 @@ std::set<int> rows_drawn(const TrainingPhoto& photo) {
   return rows;
 }
 
-TEST(PhotoRotation, LeavesPhotosThatFitAlone) {
+TEST(ResidentPhotos, LeavesPhotosThatFitAlone) {
   const RowPhoto one(10, 9);
-  PhotoRotation rotation({one.photo}, 360);
+  ResidentPhotos rotation({one.photo}, 360);
   EXPECT_EQ(rotation.parts(), 1);
-  EXPECT_EQ(rows_drawn(rotation.first_parts().at(0)).size(), 9);
-  EXPECT_FALSE(rotation.next());
+  EXPECT_EQ(rows_drawn(rotation.photos()[0]).size(), 9);
+  EXPECT_FALSE(rotation.rotate());
 }
 
-TEST(PhotoRotation, ShowsEveryRowOfEveryPhotoInTurnWithinItsRoom) {
+TEST(ResidentPhotos, ShowsEveryRowOfEveryPhotoInTurnWithinItsRoom) {
   const RowPhoto photos[] = {{10, 37}, {6, 2}, {4, 64}};
-  PhotoRotation rotation({photos[0].photo, photos[1].photo, photos[2].photo}, 700);
+  ResidentPhotos rotation({photos[0].photo, photos[1].photo, photos[2].photo}, 700);
   ASSERT_EQ(rotation.parts(), 4);
-  const std::vector<TrainingPhoto> first = rotation.first_parts();
+  const std::vector<TrainingPhoto> first(rotation.photos().begin(), rotation.photos().end());
   std::set<int> seen[3];
   for (int step = 0; step < 12; ++step) {
-    const auto [index, part] = rotation.next().value();
+    const int index = rotation.rotate().value();
+    const TrainingPhoto& part = rotation.photos()[index];
     EXPECT_LE(part.packed_bytes(), first[index].packed_bytes());
     seen[index].merge(rows_drawn(part));
   }
   for (int i = 0; i < 3; ++i) EXPECT_EQ(seen[i].size(), photos[i].photo.rows());
 }
 
-TEST(PhotoRotation, SpreadsLargePartsOverSeveralSteps) {
+TEST(ResidentPhotos, SpreadsLargePartsOverSeveralSteps) {
   const RowPhoto large(4096, 512);
-  PhotoRotation rotation({large.photo}, large.bytes.size() / 2);
+  ResidentPhotos rotation({large.photo}, large.bytes.size() / 2);
   int changes = 0;
-  for (int step = 0; step < 40; ++step) changes += rotation.next() ? 1 : 0;
+  for (int step = 0; step < 40; ++step) changes += rotation.rotate() ? 1 : 0;
   EXPECT_EQ(changes, 10);
 }
 
-TEST(PhotoRotation, SaysWhatToDoWithoutRoom) {
+TEST(ResidentPhotos, SaysWhatToDoWithoutRoom) {
   const RowPhoto one(10, 9);
-  EXPECT_TRUE(testing::fails_with("--max_device_mib", [&] { PhotoRotation({one.photo}, 0); }));
+  EXPECT_TRUE(testing::fails_with("--max_device_mib", [&] { ResidentPhotos({one.photo}, 0); }));
 }
 
 TEST(TrainingRays, LeaveMaskedPixelsOut) {
