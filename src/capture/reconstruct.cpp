@@ -1,7 +1,8 @@
-// COLMAP's three stages, set for speed: a radiance field needs good cameras, not many points.
+// COLMAP's stages, set for speed: a radiance field needs good cameras, not many points.
 #include "capture/reconstruct.h"
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "capture/colmap.h"
@@ -17,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kDatabase = "database.db";
+constexpr const char* kBestModel = "sparse/0";
 constexpr int kFeatureSide = 2000;           ///< Larger photos are searched at this size.
 constexpr std::size_t kMostToExhaust = 300;  ///< Shots; they have 45,000 pairs.
 
@@ -44,6 +46,20 @@ std::map<std::pair<int, int>, CameraGroup> group_by_camera(std::span<const Shot>
   }
   return groups;
 }
+
+/// Whether each lens is within the limit that COLMAP's mapper sets. Where features are only in the
+/// middle of the photos, a lens that is fitted to them is wild in the corners.
+bool has_plausible_lenses(const fs::path& model) {
+  return std::ranges::all_of(read_colmap_cameras(model), [](const auto& entry) {
+    const auto& [kind, width, height, parameters] = entry.second;
+    const Lens lens = kind->intrinsics(width, height, parameters).lens;
+    return std::abs(lens.k1) < 1 && std::abs(lens.k2) < 1;
+  });
+}
+
+/// The mapper starts from two photos, which seldom tell distortion from shape. If it fits both, it
+/// can settle on a wild lens, and place all the other photos to suit that.
+enum class Distortion : std::uint8_t { kIgnored, kFitted };
 
 class Reconstruction {
  public:
@@ -101,24 +117,37 @@ class Reconstruction {
   }
 
   /// Keeps the largest model so far, and returns the number of its shots.
-  std::size_t place_cameras() {
+  std::size_t place_cameras(Distortion distortion) {
     begin("placing cameras", shots_.size());
     const fs::path models = workspace_.folder() / "models";
     fs::remove_all(models);
     fs::create_directories(models);
-    run_mapper();
-    const fs::path best = workspace_.folder() / "sparse" / "0";
+    run_mapper(distortion);
     const auto size_of = [](const fs::path& model) {
       return is_colmap_model(model) ? read_colmap_images(model).size() : 0;
     };
     for (const std::string& name : names_in(models)) {
-      if (size_of(models / name) <= size_of(best)) continue;
-      fs::remove_all(best);
-      fs::create_directories(best.parent_path());
-      fs::rename(models / name, best);
+      if (size_of(models / name) > size_of(best())) adopt(models / name);
     }
     fs::remove_all(models);
-    return size_of(best);
+    return size_of(best());
+  }
+
+  /// Fits distortion to the whole model, then takes in the matches that agree only now, and fits
+  /// again. Where a step goes wrong, the model stays as it was before it.
+  void refine_lenses() {
+    begin("refining lenses", 3);
+    const Colmap::Options adjusting{
+        {"BundleAdjustmentCeres.function_tolerance|BundleAdjustment.function_tolerance",
+         "0.00001"}};
+    if (!improve("bundle_adjuster", adjusting)) return;
+    const Colmap::Options triangulating{{"database_path", kDatabase},
+                                        {"image_path", "images"},
+                                        {"Mapper.extract_colors", "0"},
+                                        {"Mapper.filter_max_reproj_error", tolerance()},
+                                        {"Mapper.ba_global_function_tolerance", "0.00001"},
+                                        {"Mapper.ba_global_max_refinements", "1"}};
+    if (improve("point_triangulator", triangulating)) improve("bundle_adjuster", adjusting);
   }
 
   void remove_database() const {
@@ -128,6 +157,31 @@ class Reconstruction {
   }
 
  private:
+  fs::path best() const { return workspace_.folder() / kBestModel; }
+
+  void adopt(const fs::path& model) const {
+    fs::remove_all(best());
+    fs::create_directories(best().parent_path());
+    fs::rename(model, best());
+  }
+
+  /// Passes the best model through a command. Returns whether the result was adopted.
+  bool improve(const char* command, Colmap::Options options) {
+    const fs::path result = workspace_.folder() / "refined";
+    fs::remove_all(result);
+    fs::create_directories(result);
+    options.insert(options.end(), {{"input_path", kBestModel}, {"output_path", "refined"}});
+    try {
+      colmap_.run(command, options, "");
+    } catch (const ProgramFailure&) {
+      return false;
+    }
+    ++done_;
+    if (!is_colmap_model(result) || !has_plausible_lenses(result)) return false;
+    adopt(result);
+    return true;
+  }
+
   void begin(const char* stage, std::size_t total) {
     stage_ = stage;
     done_ = 0;
@@ -140,7 +194,7 @@ class Reconstruction {
     return std::to_string(std::max(4, 3 * side / kFeatureSide));
   }
 
-  void run_mapper() {
+  void run_mapper(Distortion distortion) {
     std::set<std::string> tried;
     bool found_nothing = false;
     const auto follow = [&](std::string_view line) {
@@ -158,6 +212,7 @@ class Reconstruction {
                    {"image_path", "images"},
                    {"output_path", "models"},
                    {"Mapper.extract_colors", "0"},
+                   {"Mapper.ba_refine_extra_params", distortion == Distortion::kFitted ? "1" : "0"},
                    {"Mapper.init_max_error", tolerance()},
                    {"Mapper.filter_max_reproj_error", tolerance()},
                    {"Mapper.ba_local_function_tolerance", "0.0001"},
@@ -188,19 +243,22 @@ void reconstruct(const Workspace& workspace, std::span<const Shot> shots, bool i
   workspace.once("cameras", [&] {
     workspace.once("features", [&] { job.find_features(); });
     workspace.once("matches", [&] { job.match(likely_pairs(count), "matching neighbours"); });
-    std::size_t placed = job.place_cameras();
+    std::size_t placed = job.place_cameras(Distortion::kIgnored);
     if (10 * placed < 9 * shots.size() && !in_order && shots.size() <= kMostToExhaust) {
       if (const ShotPairs rest = other_pairs(count); !rest.empty()) {
         workspace.once("all-matches", [&] { job.match(rest, "matching all photos"); });
-        placed = job.place_cameras();
+        placed = job.place_cameras(Distortion::kIgnored);
       }
     }
+    // Through a very wide lens, nothing fits without its distortion.
+    if (2 * placed < shots.size()) placed = job.place_cameras(Distortion::kFitted);
     if (placed < kFewestPhotos) {
       fail(
           "COLMAP found no cameras for its {} pictures; capture a still, textured subject while "
           "walking around it, with much overlap",
           count);
     }
+    job.refine_lenses();
   });
   job.remove_database();  // It is by far the largest file, and has served.
 }

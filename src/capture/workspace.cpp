@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Raise it when a stage's files change their meaning.
-constexpr int kWorkspaceVersion = 1;
+constexpr int kWorkspaceVersion = 2;
 
 fs::path cache_folder(const CaptureOptions& options) {
   if (!options.cache.empty()) return fs::absolute(options.cache);

@@ -14,17 +14,21 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A newer version, built with CUDA, on a computer without a GPU. Its first model has one photo,
-/// and its second all but the first. A file `nothing` beside it makes it place none.
+/// and its second all but the first. A file `nothing` beside it makes it place none, and a file
+/// `lens` is the camera that it refines to.
 constexpr std::string_view kStandIn = R"script(#!/bin/sh
 here=$(dirname "$0")
 if [ "$2" = --help ]; then
   echo "COLMAP 3.13 (Commit 0 on 2025 with CUDA)"
   printf -- '--%s arg\n' image_list_path FeatureExtraction.use_gpu FeatureMatching.use_gpu \
-    Mapper.ba_global_frames_ratio ImageReader.single_camera
+    Mapper.ba_global_frames_ratio ImageReader.single_camera Mapper.ba_refine_extra_params
   exit
 fi
 echo "$*" >>"$here/calls"
 case "$*" in *"use_gpu 1"*) echo "no CUDA device"; exit 1 ;; esac
+if [ "$1" = bundle_adjuster ] && [ -e "$here/lens" ]; then
+  cp sparse/0/images.txt refined && cp "$here/lens" refined/cameras.txt
+fi
 [ "$1" = mapper ] || exit 0
 [ -e "$here/nothing" ] && { echo "Failed to create sparse model"; exit 1; }
 model() {
@@ -131,7 +135,16 @@ TEST_F(OpenPhotos, WhenNeighboursPlaceTooFewAllAreComparedBeforeGivingUp) {
   for (int i = 0; i < 14; ++i) dir.write(photos / fmt::format("b{}.png", i), plain_png(16, 8));
   dir.write("bin/nothing", "");
   EXPECT_TRUE(fails_with("100%: COLMAP found no cameras for its 18", [&] { open(); }));
-  EXPECT_EQ(calls("mapper"), 2);
+  EXPECT_EQ(calls("ba_refine_extra_params 0"), 2);
+  EXPECT_EQ(calls("ba_refine_extra_params 1"), 1);
+}
+
+TEST_F(OpenPhotos, ARefinedLensIsTakenUnlessItIsWild) {
+  dir.write("bin/lens", "1 RADIAL 16 8 20 8 4 0.25 -3");
+  EXPECT_EQ(open().frames[0].camera.intrinsics.lens.k1, 0);
+  fs::remove_all(dir / "cache");
+  dir.write("bin/lens", "1 RADIAL 16 8 20 8 4 0.25 -0.1");
+  EXPECT_EQ(open().frames[0].camera.intrinsics.lens.k1, 0.25);
 }
 
 TEST_F(OpenPhotos, ColmapIsNamedIfMissingAndNotNeededForACameraFile) {

@@ -7,6 +7,7 @@
 #include "core/math.h"
 #include "core/random.h"
 #include "hashlight/capture.h"
+#include "scene/lens.h"
 #include "support/environment.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -16,8 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kWidth = 320, kHeight = 240, kFrames = 27;
-constexpr float kFocal = 300;
+constexpr int kWidth = 320, kHeight = 240, kFrames = 21;
+constexpr Intrinsics kCamera{
+    kWidth, kHeight, 300, 300, kWidth / 2, kHeight / 2, {LensModel::kOpenCv, -0.2F}};
 
 /// Smooth noise with cells of side 1.
 float mottle(float u, float v) {
@@ -29,7 +31,7 @@ float mottle(float u, float v) {
              down);
 }
 
-float angle_of(int frame) { return 0.4F + 0.03F * static_cast<float>(frame); }
+float angle_of(int frame) { return 0.4F + 0.04F * static_cast<float>(frame); }
 
 /// The corner of a mottled room, from a camera that walks an arc around it. Two frames in three are
 /// smeared.
@@ -38,7 +40,7 @@ Picture room_picture(int frame) {
   const Vec3 right = normalize(cross(Vec3{0, 0, 1}, back)), up = cross(back, right);
   const Vec3 eye = back * 4 + Vec3{0.5F, 0.5F, 0.5F};
   const auto shade = [&](float x, float y) {
-    const Vec3 way = right * (x - kWidth / 2.0F) + up * (kHeight / 2.0F - y) - back * kFocal;
+    const Vec3 way = Mat3{right, up, back} * unproject(kCamera, {x, y});
     const auto reach = [](float from, float step) { return step < 0 ? -from / step : 1e9F; };
     const Vec3 hit =
         eye + way * std::min({reach(eye.x, way.x), reach(eye.y, way.y), reach(eye.z, way.z)});
@@ -81,7 +83,8 @@ TEST(RealColmap, AVideoBesideAnImagesFolderGetsTheCamerasThatFilmedIt) {
     EXPECT_EQ(number_of(frame) % 3, 1) << "is sharp";
     EXPECT_NEAR(distance(frame) / distance(last), chord(frame) / chord(last), 0.02);
   }
-  EXPECT_NEAR(first.camera.intrinsics.fx, kFocal, 0.1 * kFocal);
+  EXPECT_NEAR(first.camera.intrinsics.fx, kCamera.fx, 0.05 * kCamera.fx);
+  EXPECT_NEAR(first.camera.intrinsics.lens.k1, kCamera.lens.k1, 0.05);
   EXPECT_EQ(read_file(precious).size(), 8);
   EXPECT_EQ(std::distance(fs::recursive_directory_iterator(video.parent_path()), {}), 3);
 
