@@ -135,11 +135,11 @@ void export_for_instant_ngp(Controls& controls) {
                   [file](Testbed& testbed, const OnProgress&) { testbed.save_snapshot(file); });
   };
   // A model that has no such form is refused before the user has to think of a name.
-  const Path name = controls.work.model().name + ".ingp";
+  const std::string name = controls.work.model().name + ".ingp";
   controls.work.ask(
       [name](Testbed& testbed) {
         check_snapshot_format(name, testbed);
-        return name;
+        return Path(name);
       },
       [&controls, accept](const Path& suggestion) {
         choose_file(controls, {.title = "Export for instant-ngp",
