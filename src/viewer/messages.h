@@ -32,6 +32,8 @@ struct ViewRequest {
   RenderOptions options;  ///< Its samples a pixel are those of the picture at rest.
   bool adapt_resolution = true;
   Preview preview;
+  /// Given when `camera` is a photo's: that as loaded. Frames follow its refinement.
+  std::optional<Camera> photo;
 };
 
 /// Long work with the testbed. It calls `progress` between its uses of the testbed, which is when
@@ -76,6 +78,7 @@ struct Open {
 /// Puts an untrained model of the same photos in place of the current one.
 struct Restart {
   std::optional<std::string> network;  ///< Another preset; empty is the backend's default.
+  std::vector<std::string> changes;    ///< To the config, as `Configure` takes them.
 };
 struct Quit {};
 /// Answers a `Question`: go on, and lose what is unsaved.
@@ -123,6 +126,7 @@ struct ModelSummary {
   TestbedSetup setup;
   DeviceInfo device;
   bool can_train = false;
+  bool has_depth = false;
   std::size_t training_photos = 0, held_out_photos = 0;
   Framing framing;
   Camera home_view;

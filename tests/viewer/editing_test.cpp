@@ -17,6 +17,7 @@ class PreviewCanvas final : public Canvas {
  public:
   bool paint(Testbed& testbed, const FrameRequest& request, const std::function<bool()>&) override {
     const Picture picture = request.draw(testbed, request.camera);
+    camera_x = request.camera.pose.position.x;
     shows_mesh = request.preview.mesh &&
                  std::ranges::any_of(picture.pixels, [](Rgba pixel) { return pixel.alpha > 0; });
     return true;
@@ -24,6 +25,7 @@ class PreviewCanvas final : public Canvas {
   void release() override {}
 
   std::atomic<bool> shows_mesh = false;
+  std::atomic<double> camera_x = 0;
 };
 
 class EditingTest : public ::testing::Test {
@@ -155,6 +157,25 @@ TEST_F(EditingTest, PointsAndVolumesAreWritten) {
   EXPECT_EQ(controls.render.mode, RenderMode::kSlice);
   export_as("volume.raw");
   EXPECT_EQ(std::filesystem::file_size(dir / "volume.raw"), sizeof(float) * 16 * 16 * 16);
+}
+
+TEST_F(EditingTest, ComparisonsAndExportedCamerasFollowTheRefinement) {
+  controls.work.send(command::Configure{"training.refine_from=0"});
+  controls.work.send(command::Configure{"training.refine_poses=true"});
+  const Camera given = controls.work.scene()->frames.front().camera;
+  const double refined_x = answer_to([given](Testbed& testbed) {
+    for (int step = 0; step < 20; ++step) testbed.train(0);
+    return testbed.refined(given).pose.position.x;
+  });
+  ASSERT_GT(std::abs(refined_x - given.pose.position.x), 1e-5);
+  perform("Compare with the photo");
+  EXPECT_TRUE(until([&] { return canvas.camera_x == refined_x; }));
+
+  perform("Export the cameras…");
+  ASSERT_TRUE(controls.chooser->confirm());
+  ASSERT_TRUE(until([&] { return controls.notice.has_value(); }));
+  EXPECT_NEAR(load_scene(dir / "fog-cameras.json").frames.front().camera.pose.position.x, refined_x,
+              1e-6);
 }
 
 TEST_F(EditingTest, ACancelledExportWritesNothing) {

@@ -157,6 +157,11 @@ TEST_F(WorkerTest, ChangesSettingsWhileTrainingButNotTheNetwork) {
                     [&] { return status.model->config.at("optimizer.learning_rate") == "0.5"; }));
   EXPECT_TRUE(answers(command::Configure{"encoding.n_levels=3"}, "network"));
   EXPECT_TRUE(status.training);
+
+  link->send(command::Restart{.changes = {"training.refine_appearance=true"}});
+  ASSERT_TRUE(after(command::Discard{}, [&] { return status.model->serial == 2; }));
+  EXPECT_EQ(status.model->config.at("training.refine_appearance"), "true");
+  EXPECT_EQ(status.model->config.at("optimizer.learning_rate"), "0.5");
 }
 
 TEST_F(WorkerTest, AJobLetsTheViewMoveAndOtherCommandsWaitUntilItIsCancelled) {

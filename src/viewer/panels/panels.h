@@ -25,6 +25,7 @@ void path_page(Controls& controls);
 void export_page(Controls& controls);
 
 // Parts of pages.
+void refinement_settings(Controls& controls);
 void training_settings(Controls& controls);
 void geometry_section(Controls& controls);
 void optics_settings(Controls& controls);

@@ -104,6 +104,7 @@ void train_page(Controls& controls) {
     if (fold(fmt::format("Notes from loading ({})", notes).c_str())) hint(loader_notes(scene));
   }
   if (fold("Photos")) photo_settings(controls);
+  if (fold("Correct the photos")) refinement_settings(controls);
   if (fold("Network")) network_settings(controls);
   if (fold("Training settings")) training_settings(controls);
   ImGui::Spacing();

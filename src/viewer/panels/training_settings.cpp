@@ -44,30 +44,79 @@ void change_setting(Controls& controls, const char* key, std::string value) {
   controls.config[key] = std::move(value);
 }
 
+double number_in(const std::string& text) {
+  double value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
 /// It takes effect when it is let go.
 void number_setting(Controls& controls, const NumberSetting& setting) {
   std::string& text = controls.config[setting.key];
-  double value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
+  double value = number_in(text);
   if (slider(setting.label, value, setting.range, setting.format, setting.explanation)) {
     text = fmt::format("{}", value);
   }
   if (ImGui::IsItemDeactivatedAfterEdit()) change_setting(controls, setting.key, text);
 }
 
+void switch_setting(Controls& controls, const char* key, const char* label,
+                    const char* explanation) {
+  if (bool on = controls.config[key] == "true"; checkbox(label, on, explanation)) {
+    change_setting(controls, key, on ? "true" : "false");
+  }
+}
+
+void surface_loss_setting(Controls& controls) {
+  const auto step = static_cast<double>(controls.work.status().stats.step);
+  bool on = number_in(controls.config["training.surface_until"]) > step;
+  if (!checkbox("Surface loss", on,
+                "Teaches each sample to match its pixel alone, which makes surfaces thin. It "
+                "begins at step 1000 at the earliest.")) {
+    return;
+  }
+  if (on) change_setting(controls, "training.surface_from", "1000");
+  change_setting(controls, "training.surface_until", on ? "1000000000" : "0");
+}
+
 }  // namespace
+
+void refinement_settings(Controls& controls) {
+  hint("Training can also learn what is wrong with the photos.");
+  switch_setting(
+      controls, "training.refine_poses", "Positions",
+      "Correct where each photo was taken. It sharpens a model that is blurred all over.");
+  switch_setting(controls, "training.refine_lens", "Lens",
+                 "Correct the focal length and the distortion.");
+  switch_setting(controls, "training.refine_exposure", "Exposure",
+                 "Correct each photo's brightness and white balance.");
+  // It needs a network with more inputs.
+  if (bool on = controls.config["training.refine_appearance"] == "true";
+      checkbox("Changing light", on,
+               "Give each photo a look of its own. Turning this on starts the training over.")) {
+    on ? controls.work.send(command::Restart{.changes = {"training.refine_appearance=true"}})
+       : change_setting(controls, "training.refine_appearance", "false");
+  }
+  action_button(controls, "Export the cameras…", "Export the cameras…", column(0, 1),
+                "Write the corrected cameras as a transforms.json.");
+}
 
 void training_settings(Controls& controls) {
   for (const NumberSetting& setting : kNumberSettings) number_setting(controls, setting);
+  if (controls.work.model().has_depth) {
+    number_setting(controls, {"training.depth_weight",
+                              "Depth weight",
+                              {0, 100, true},
+                              "%.2f",
+                              "How closely surfaces must follow the capture's depth maps."});
+  }
   std::string_view loss = controls.config["loss.otype"];
   if (drop_down("Loss", loss, kLosses, "How a pixel's error is weighed.")) {
     change_setting(controls, "loss.otype", std::string(loss));
   }
-  bool random = controls.config["training.random_background"] == "true";
-  if (checkbox("Random background", random,
-               "Trains against changing colours, so that transparency is learnt too.")) {
-    change_setting(controls, "training.random_background", random ? "true" : "false");
-  }
+  switch_setting(controls, "training.random_background", "Random background",
+                 "Trains against changing colours, so that transparency is learnt too.");
+  surface_loss_setting(controls);
 }
 
 }  // namespace hashlight::viewer

@@ -79,6 +79,7 @@ Menu file_menu() {
             {"Export depth…", "", export_depth},
             {"Export normals…", "", export_normals},
             {"Export a video…", "Ctrl+E", export_video, can_play},
+            {"Export the cameras…", "", export_cameras, has_scene},
             {"Export for instant-ngp…", "", export_for_instant_ngp}},
            {{"Preview the geometry", "M", toggle_geometry_preview, is_free, previews_geometry},
             {"Export geometry…", "Ctrl+M", export_geometry}},

@@ -20,7 +20,8 @@ bool same_view(const ViewRequest& a, const ViewRequest& b) {
   };
   return same_pose(a.camera.pose, b.camera.pose) &&
          lens(a.camera.intrinsics) == lens(b.camera.intrinsics) && a.options == b.options &&
-         a.adapt_resolution == b.adapt_resolution && a.preview == b.preview;
+         a.adapt_resolution == b.adapt_resolution && a.preview == b.preview &&
+         a.photo.has_value() == b.photo.has_value();
 }
 
 float aspect_of(int width, int height) {
@@ -178,6 +179,7 @@ ViewRequest Controls::view_request(int width, int height) const {
   if (const auto frame = photos.compared()) {
     // As the photo was taken: with its lens, and without the user's changes to the picture.
     view.camera = resized(frame->camera, width, height);
+    view.photo = frame->camera;
     view.preview = {};
     view.options.mode = RenderMode::kColor;
     view.options.step_scale = render.step_scale;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/file.h"
+#include "hashlight/camera_file.h"
 #include "hashlight/files.h"
 #include "hashlight/view_files.h"
 #include "viewer/cameras.h"
@@ -148,6 +149,22 @@ void export_for_instant_ngp(Controls& controls) {
                                .suggestion = suggestion,
                                .accept = accept});
       });
+}
+
+void export_cameras(Controls& controls) {
+  const auto accept = [&controls](const Path& file) {
+    check_writable(file);
+    start_writing(
+        controls, file,
+        [file, scene = controls.work.model().setup.scene](Testbed& testbed, const OnProgress&) {
+          save_cameras(file, *scene, testbed);
+        });
+  };
+  choose_file(controls, {.title = "Export the cameras",
+                         .hint = "As training has refined them, in the form of transforms.json.",
+                         .extensions = {".json"},
+                         .suggestion = controls.work.model().name + "-cameras.json",
+                         .accept = accept});
 }
 
 void score_held_out_photos(Controls& controls) {

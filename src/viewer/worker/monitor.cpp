@@ -45,7 +45,7 @@ double sparse_psnr(Testbed& testbed, const Frame& frame, int rays, Vec3 backgrou
                  std::min(photo.width, photo.height));
   const int first = stride / 2;
   const auto s = static_cast<float>(stride), center = static_cast<float>(first) + 0.5F;
-  Camera camera = frame.camera;
+  Camera camera = testbed.refined(frame.camera);
   Intrinsics& in = camera.intrinsics;
   in = {photo.width / stride,        photo.height / stride,       in.fx / s, in.fy / s,
         (in.cx - center) / s + 0.5F, (in.cy - center) / s + 0.5F, in.lens};

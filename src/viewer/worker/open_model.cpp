@@ -38,6 +38,8 @@ std::shared_ptr<const ModelSummary> summarize(const OpenModel& model, int serial
                        .layer_sizes = testbed.layer_sizes()};
   if (const auto& scene = model.setup.scene) {
     summary.training_photos = std::ranges::count(scene->frames, Split::kTrain, &Frame::split);
+    summary.has_depth = std::ranges::any_of(
+        scene->frames, [](const Frame& frame) { return !frame.depth.depths.empty(); });
     summary.held_out_photos = held_out_frames(*scene).size();
   }
   list_config_keys("", nlohmann::json::parse(testbed.config()), summary.config);

@@ -1,15 +1,21 @@
 #include "viewer/worker/painter.h"
 
+#include "viewer/cameras.h"
+
 namespace hashlight::viewer {
 
 void Painter::look(const command::Look& look) {
   planner_.look(look.view, clock_.seconds());
+  photo_ = look.view.photo;
   if (!oldest_look_) oldest_look_ = look.age;
 }
 
 void Painter::paint(bool training, const std::function<bool()>& interrupted) {
-  const auto plan = planner_.next(training);
+  auto plan = planner_.next(training);
   if (!plan || plan->due > clock_.seconds()) return;
+  if (Camera& camera = plan->request.camera; photo_) {
+    camera = resized(testbed_.refined(*photo_), camera.intrinsics.width, camera.intrinsics.height);
+  }
   const Stopwatch cost;
   try {
     if (!canvas_.paint(testbed_, plan->request, interrupted)) return;

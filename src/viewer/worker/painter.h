@@ -40,6 +40,7 @@ class Painter {
   Stopwatch clock_;
   FramePlanner planner_;
   std::optional<Stopwatch> oldest_look_;  ///< Of those that no frame has answered.
+  std::optional<Camera> photo_;           ///< As in `ViewRequest`.
   ShownFrame shown_;
 };
 

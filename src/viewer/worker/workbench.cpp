@@ -128,6 +128,7 @@ void Workbench::apply(const command::Restart& restart) {
   if (!setup.scene) fail("{}: has no photos to train on; open its scene", status_.model->name);
   setup.snapshot.clear();
   setup.network = restart.network.value_or(setup.network);
+  setup.overrides.insert(setup.overrides.end(), restart.changes.begin(), restart.changes.end());
   incoming_ = {{setup, std::make_unique<Testbed>(setup)}, {}};
   ask_if_unsaved(Question::kRestart);
 }
