@@ -11,9 +11,9 @@ hashlight_layer(scene
     import/colmap.cpp import/colmap_lenses.cpp import/colmap_model.cpp import/importers.cpp
     import/json_value.cpp import/llff.cpp import/npy.cpp import/ply.cpp import/readers.cpp
     import/record3d.cpp import/transforms_camera.cpp import/transforms_json.cpp
-    camera_rig.cpp depth.cpp folders.cpp frame_files.cpp framing.cpp host_memory.cpp inspect.cpp
-    load_frames.cpp load_scene.cpp memory_plan.cpp names.cpp photo.cpp photo_finder.cpp retouch.cpp
-    sightings.cpp silhouettes.cpp stated_camera.cpp
+    backdrop.cpp camera_rig.cpp depth.cpp folders.cpp frame_files.cpp framing.cpp host_memory.cpp
+    inspect.cpp load_frames.cpp load_scene.cpp memory_plan.cpp names.cpp photo.cpp photo_finder.cpp
+    retouch.cpp sightings.cpp silhouettes.cpp stated_camera.cpp
   USES hashlight_core
   PRIVATE JPEG::JPEG PNG::PNG ${STB_LIBRARY} ${TINYEXR_LIBRARY})
 target_include_directories(hashlight_scene SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${TINYEXR_INCLUDE_DIR})

@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "hashlight/scene.h"
+#include "scene/backdrop.h"
 #include "scene/framing.h"
 #include "scene/import/importers.h"
 #include "scene/load_frames.h"
@@ -88,6 +89,9 @@ Scene load_scene(const fs::path& path, const SceneOptions& options) {
 
   if (options.holdout > 0) hold_out(scene, options.holdout);
   note_test_photos_in_training(scene);
+  if (has_black_backdrop(scene)) {
+    scene.notes.emplace_back("the backdrop is plain black, so the model may leave it empty");
+  }
   frame_scene(description.framing, scene);
   return scene;
 }

@@ -8,6 +8,7 @@
 #include "core/stopwatch.h"
 #include "model/config_file.h"
 #include "model/snapshot/snapshot.h"
+#include "scene/backdrop.h"
 #include "testbed/false_color.h"
 #include "testbed/trainer.h"
 #include "testbed/viewpoints.h"
@@ -49,7 +50,10 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
 
   Model model;
   ModelInfo& info = model.info;
-  info.config = load_config(network_for(setup.network, chosen.cuda), setup.overrides);
+  std::vector<std::string> overrides = setup.overrides;
+  if (has_black_backdrop(scene))
+    overrides.emplace(overrides.begin(), "training.random_background=false");
+  info.config = load_config(network_for(setup.network, chosen.cuda), overrides);
   info.framing = scene.framing;
   fit_to_scene(info.config, scene);
   info.home_view = {first->camera.intrinsics, first->camera.pose};

@@ -61,6 +61,22 @@ TEST_F(CommandLine, InstantNgpsTrainingFlagsReachTheConfig) {
   }
 }
 
+TEST_F(CommandLine, ABlackBackdropNeedNotBeSolidButALetterboxIsNone) {
+  const auto trains_over_black = [&](int margin, const Arguments& flags) {
+    Picture picture{16, 12, std::vector<Rgba>(16 * 12, {{}, 1})};
+    for (int y = 2; y < 10; ++y) {
+      for (int x = margin; x < 16 - margin; ++x) picture.pixels[16 * y + x].rgb.x = 1;
+    }
+    for (int i = 0; i < 10; ++i) save_png(dir / fmt::format("fog/photos/{}.png", i), picture, {});
+    EXPECT_TRUE(trains(Arguments{"fog", "--save_snapshot", "a.hlight"} + flags));
+    return contains(read_text(dir / "a.hlight"), R"("random_background":false)");
+  };
+  EXPECT_FALSE(trains_over_black(0, {}));
+  EXPECT_TRUE(trains_over_black(2, {}));
+  EXPECT_TRUE(contains(err, "backdrop is plain black"));
+  EXPECT_FALSE(trains_over_black(2, {"--set", "training.random_background=true"}));
+}
+
 TEST_F(CommandLine, SharpeningSparesHeldOutPhotos) {
   const auto score = [&](const char* amount) {
     EXPECT_TRUE(trains({"fog", "--holdout", "9", "--sharpen", amount, "--report", "report.json"}));
