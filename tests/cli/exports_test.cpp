@@ -35,7 +35,7 @@ TEST_F(ExportFlags, ShapeTheMesh) {
   EXPECT_TRUE(contains(out, "painting"));
   const std::string plain = read_text(dir / "a.ply");
   faces_with({"--mesh_smoothing", "4"});
-  EXPECT_NE(read_text(dir / "a.ply"), plain);
+  EXPECT_TRUE(read_text(dir / "a.ply") != plain);
   EXPECT_NEAR(1.0 * faces_with({}, "32") / faces, 4, 0.5);
   EXPECT_NEAR(faces_with({"--max_faces", "100"}), 90, 10);
 
@@ -43,6 +43,18 @@ TEST_F(ExportFlags, ShapeTheMesh) {
   EXPECT_FALSE(std::filesystem::exists(dir / "plain.mtl"));
   ASSERT_TRUE(exports({"--save_mesh", "out/a.obj", "--texture_size", "64"}));
   EXPECT_EQ(load_photo(dir / "out/a_texture.png").width, 64);
+}
+
+TEST_F(ExportFlags, FuseDepthUnlessGivenAThreshold) {
+  ASSERT_TRUE(succeeds({"--downscale", "8", "--n_steps", "100", "--set", "training.batch_size=4096",
+                        "--set", "marching.occupancy_resolution=32"}));
+  const auto faces = [&](const char* views) {
+    EXPECT_TRUE(succeeds({"demo.hlight", demo_dir(), "--downscale", "8", "--save_mesh", "a.ply",
+                          "--marching_cubes_res", "32", "--mesh_views", views, "--profile"}));
+    EXPECT_TRUE(contains(out, "fusing depth"));
+    return number_after(out, "wrote ");
+  };
+  EXPECT_GT(faces("12"), faces("1"));
 }
 
 TEST_F(ExportFlags, WritePointsAndVolumes) {
