@@ -56,7 +56,7 @@ class ChartGrower {
         adjacent_(surface),
         scale_(texels_per_unit),
         window_(window),
-        drawn_by_(std::size_t{1} * window * window, kNoChart),
+        marks_(std::size_t{1} * window * window),
         tried_by_(surface.faces.size(), kNoChart) {}
 
   bool is_taken(std::uint32_t face) const { return tried_by_[face] == kTaken; }
@@ -80,6 +80,14 @@ class ChartGrower {
   // A chart is known by its seed.
   static constexpr std::uint32_t kNoChart = UINT32_MAX, kTaken = UINT32_MAX - 1;
   static constexpr float kLeastCosine = 0.3F;
+  /// How far apart, in texels, two points may be and still share a texel.
+  static constexpr float kMaxGap = 2;
+
+  /// What a texel of the window shows.
+  struct Mark {
+    std::uint32_t chart = kNoChart;
+    float height = 0;  ///< Towards the viewer, in texels.
+  };
 
   void try_adding(std::uint32_t face, Vec3 direction, Chart& chart) {
     if (is_taken(face) || tried_by_[face] == chart.faces[0]) return;
@@ -93,19 +101,42 @@ class ChartGrower {
 
   /// Returns whether there was room for the face.
   bool draw(const Chart& chart, std::uint32_t face) {
+    const auto corner = [&](int i) { return surface_.positions[surface_.faces[face][i]]; };
     FlatTriangle flat;
     for (int i = 0; i < 3; ++i) {
-      const Vec2 p = chart.flatten(surface_.positions[surface_.faces[face][i]]) * scale_;
-      if (lesser(p.x, p.y) < 0 || greater(p.x, p.y) > window_) return false;
+      const Vec2 p = chart.flatten(corner(i)) * scale_;
+      if (lesser(p.x, p.y) < 1.1F || greater(p.x, p.y) > window_ - 1.1F) return false;
       flat.corners[i] = p;
     }
+    const Vec3 heights =
+        transpose(Mat3{corner(0), corner(1), corner(2)}) * cross(chart.u, chart.v) * scale_;
     covered_.clear();
+    const auto cover = [&](int x, int y, Vec3 weights) {
+      covered_.emplace_back(y * window_ + x, Mark{chart.faces[0], dot(weights, heights)});
+    };
     flat.each_near(window_, window_, 0, [&](int x, int y, Vec2 center) {
-      if (min_component(flat.weights(center)) > 1e-4F) covered_.push_back(y * window_ + x);
+      if (const Vec3 weights = flat.weights(center); min_component(weights) > 0)
+        cover(x, y, weights);
     });
-    const auto is_drawn = [&](int texel) { return drawn_by_[texel] == chart.faces[0]; };
-    if (std::ranges::any_of(covered_, is_drawn)) return false;
-    for (const int texel : covered_) drawn_by_[texel] = chart.faces[0];
+    // A face that is smaller than a texel may cover no texel's centre.
+    const Vec2 middle = chart.flatten((corner(0) + corner(1) + corner(2)) / 3) * scale_;
+    cover(static_cast<int>(middle.x), static_cast<int>(middle.y), Vec3{1, 1, 1} / 3);
+
+    const auto clashes = [&](int texel, Mark mark, float gap) {
+      return marks_[texel].chart == mark.chart &&
+             std::abs(marks_[texel].height - mark.height) > gap;
+    };
+    for (const auto& [texel, mark] : covered_) {
+      if (clashes(texel, mark, kMaxGap)) return false;
+    }
+    // Filtering reads the texels around, which on a slope are farther away.
+    for (int i = 0; i < 9; ++i) {
+      const auto& [texel, mark] = covered_.back();
+      if (clashes(texel + (i / 3 - 1) * window_ + i % 3 - 1, mark, 3 * kMaxGap)) return false;
+    }
+    for (const auto& [texel, mark] : covered_) {
+      if (marks_[texel].chart != mark.chart) marks_[texel] = mark;
+    }
     return true;
   }
 
@@ -113,8 +144,9 @@ class ChartGrower {
   VertexFaces adjacent_;
   float scale_;
   int window_;
-  std::vector<std::uint32_t> drawn_by_, tried_by_;
-  std::vector<int> covered_;
+  std::vector<Mark> marks_;
+  std::vector<std::uint32_t> tried_by_;
+  std::vector<std::pair<int, Mark>> covered_;
 };
 
 /// Turns a chart to have a small box that is wider than high.

@@ -188,31 +188,44 @@ Surface spiral_ramp() {
   return ramp;
 }
 
-TEST(Atlas, EachFaceFindsItsOwnPlaceInTheTexture) {
-  for (const Surface& surface : {sphere_surface(15), spiral_ramp()}) {
-    constexpr int kSize = 512;
-    const std::vector<Vec3> normals = vertex_normals(surface);
-    const Atlas atlas = unwrap(surface, normals, kSize);
-    ASSERT_EQ(atlas.faces.size(), surface.faces.size());
-    const TexelPoints found = texel_points(atlas, surface, normals);
-    std::vector<Vec3> shown(std::size_t{kSize} * kSize, {1e9F, 0, 0});
-    for (std::size_t i = 0; i < found.texels.size(); ++i) {
-      shown[found.texels[i]] = found.points[i].position;
-    }
-    EXPECT_GT(found.texels.size(), shown.size() / 4);
+/// The greatest distance, in texels, between a point of a face and what the texture shows there.
+float worst_texture_miss(const Surface& surface, int size) {
+  const std::vector<Vec3> normals = vertex_normals(surface);
+  const Atlas atlas = unwrap(surface, normals, size);
+  EXPECT_EQ(atlas.faces.size(), surface.faces.size());
+  const TexelPoints found = texel_points(atlas, surface, normals);
+  std::vector<Vec3> shown(std::size_t{1} * size * size, {1e9F, 0, 0});
+  for (std::size_t i = 0; i < found.texels.size(); ++i) {
+    shown[found.texels[i]] = found.points[i].position;
+  }
+  EXPECT_GT(found.texels.size(), shown.size() / 4);
 
-    for (const auto& [a, b, c] : atlas.faces) {
-      const auto place = [&](unsigned i) { return Vec3{atlas.places[i].x, atlas.places[i].y}; };
-      const auto position = [&](unsigned i) { return surface.positions[atlas.sources[i]]; };
-      const Vec3 weights{0.8F, 0.1F, 0.1F};
-      const Vec3i first = (blend(weights, place(a), place(b), place(c)) - 0.5F).as<int>();
-      for (const int tap : {0, 1, kSize, kSize + 1}) {  // Those of bilinear filtering.
-        const Vec3 miss = shown.at(first.y * kSize + first.x + tap) -
-                          blend(weights, position(a), position(b), position(c));
-        ASSERT_LT(length(miss) * atlas.texels_per_unit, 4);
-      }
+  float worst = 0;
+  for (const auto& [a, b, c] : atlas.faces) {
+    const auto place = [&](unsigned i) { return Vec3{atlas.places[i].x, atlas.places[i].y}; };
+    const auto position = [&](unsigned i) { return surface.positions[atlas.sources[i]]; };
+    const Vec3 weights{0.8F, 0.1F, 0.1F};
+    const Vec3i first = (blend(weights, place(a), place(b), place(c)) - 0.5F).as<int>();
+    for (const int tap : {0, 1, size, size + 1}) {  // Those of bilinear filtering.
+      const Vec3 miss = shown.at(first.y * size + first.x + tap) -
+                        blend(weights, position(a), position(b), position(c));
+      worst = greater(worst, length(miss) * atlas.texels_per_unit);
     }
   }
+  return worst;
+}
+
+TEST(Atlas, EachFaceFindsItsOwnPlaceInTheTexture) {
+  EXPECT_LT(worst_texture_miss(sphere_surface(15), 512), 4);
+  EXPECT_LT(worst_texture_miss(spiral_ramp(), 512), 4);
+}
+
+TEST(Atlas, FacesSmallerThanATexelDoNotFoldOverOthers) {
+  const Surface waves = extract_surface(dense_field(12, [](Vec3 p) {
+    const auto [x, y, z] = p / 4;
+    return std::sin(x) * std::cos(y) + std::sin(y) * std::cos(z) + std::sin(z) * std::cos(x);
+  }));
+  EXPECT_LT(worst_texture_miss(waves, 160), 20);
 }
 
 TEST(Atlas, RefusesATextureThatIsTooSmall) {
