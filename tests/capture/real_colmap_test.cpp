@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 constexpr int kWidth = 320, kHeight = 240, kFrames = 21;
 constexpr Intrinsics kCamera{
-    kWidth, kHeight, 300, 300, kWidth / 2, kHeight / 2, {LensModel::kOpenCv, -0.2F}};
+    kWidth, kHeight, 300, 300, kWidth / 2.0F, kHeight / 2.0F, {LensModel::kOpenCv, -0.2F}};
 
 /// Smooth noise with cells of side 1.
 float mottle(float u, float v) {
