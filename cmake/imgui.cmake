@@ -19,5 +19,5 @@ target_include_directories(hashlight_imgui SYSTEM PUBLIC
   ${imgui_INCLUDEDIR}/backends ${HASHLIGHT_IMGUI_BACKENDS})
 # The OpenGL backend loads its functions itself, with dlopen.
 target_link_libraries(hashlight_imgui PUBLIC PkgConfig::imgui glfw PRIVATE ${CMAKE_DL_LIBS})
-# Not our code, so not for the linter.
-set_target_properties(hashlight_imgui PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# Not our code, so neither for the linter nor known to compile as one unit.
+set_target_properties(hashlight_imgui PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)

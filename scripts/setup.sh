@@ -72,7 +72,8 @@ has_nvidia_gpu() {
 # configure [CMAKE_OPTION...]: an existing build folder keeps its generator, compilers and options.
 configure() {
   local cache=$build_dir/CMakeCache.txt options=() nvcc
-  [[ -e $cache ]] || options+=(-G Ninja)
+  # Compiling a folder's files together reads library headers once, which halves a first build.
+  [[ -e $cache ]] || options+=(-G Ninja -DCMAKE_UNITY_BUILD=ON)
   if ! grep -qs '^CMAKE_CUDA_COMPILER:[A-Z]*=/' "$cache"; then
     nvcc=$(find_nvcc)
     options+=("-DCMAKE_CUDA_COMPILER=${nvcc:-NOTFOUND}")

@@ -16,8 +16,5 @@ target_compile_options(hashlight_geometry PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-fno-trapping-math>")
 
 if(HASHLIGHT_WITH_CUDA)
-  target_sources(hashlight_geometry PRIVATE lattice/cuda.cu)
-  target_compile_definitions(hashlight_geometry PRIVATE HASHLIGHT_WITH_CUDA)
-  set(flags -Xcompiler=-Wall,-Wextra $<$<BOOL:${HASHLIGHT_WERROR}>:--Werror=all-warnings>)
-  target_compile_options(hashlight_geometry PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+  hashlight_cuda_sources(hashlight_geometry lattice/cuda.cu)
 endif()
