@@ -6,8 +6,8 @@ hashlight_layer(geometry
   SOURCES
     formats/glb.cpp formats/mesh_file.cpp formats/obj.cpp formats/ply.cpp formats/png.cpp
     lattice/cpu.cpp lattice/lattice.cpp
-    atlas.cpp cleanup.cpp density_field.cpp depth_view.cpp draw_mesh.cpp fusion.cpp
-    marching_cubes.cpp meshing.cpp paint.cpp region.cpp sparse_field.cpp surface.cpp views.cpp
+    atlas.cpp cleanup.cpp density_field.cpp draw_mesh.cpp fusion.cpp marching_cubes.cpp
+    meshing.cpp paint.cpp region.cpp rendered_view.cpp sparse_field.cpp surface.cpp views.cpp
     volume.cpp
   USES hashlight_testbed
   PRIVATE meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF ZLIB::ZLIB)

@@ -1,6 +1,6 @@
-#include "geometry/depth_view.h"
 #include "geometry/formats/formats.h"
 #include "geometry/raster.h"
+#include "geometry/rendered_view.h"
 #include "hashlight/mesh.h"
 
 namespace hashlight {
@@ -16,7 +16,7 @@ class MeshCanvas {
         look_(look),
         light_(normalize(camera.pose.rotation * Vec3d{-0.4, 0.5, 1}).as<float>()),
         pinhole_(camera, {.origin = camera.pose.position}),
-        depths_(std::size_t{1} * pinhole_.width * pinhole_.height, DepthView::kNothing),
+        depths_(std::size_t{1} * pinhole_.width * pinhole_.height, RenderedView::kNothing),
         picture_{pinhole_.width, pinhole_.height, std::vector<Rgba>(depths_.size())} {
     for (const Vec3d position : mesh.positions) {
       seen_.push_back(pinhole_.project((position - camera.pose.position).as<float>()));

@@ -10,7 +10,7 @@ namespace {
 constexpr int kBlockSide = SparseField::kSide;
 
 /// For each point that a view sees, the eight blocks around the block corner nearest to it.
-Lattice blocks_at_surfaces(std::span<const DepthView> views, const Region& region,
+Lattice blocks_at_surfaces(std::span<const RenderedView> views, const Region& region,
                            BackendChoice backend) {
   // Nearby pixels share their corner, so a small cache drops most repeats before they are sorted.
   const auto corners = parallel_collect<Voxel>(views.size(), 1, [&](std::size_t i, auto& list) {
@@ -40,7 +40,7 @@ class Ballot {
     }
   }
 
-  void ask(const DepthView& view) {
+  void ask(const RenderedView& view) {
     if (view.hides({middle_, 1.74F * kHalf + kReach * truncation_})) {
       hidden_weight_ += kHiddenWeight;
       return;
@@ -107,7 +107,7 @@ class Ballot {
 
 }  // namespace
 
-SparseField fuse(std::span<const DepthView> views, const Region& region, float truncation,
+SparseField fuse(std::span<const RenderedView> views, const Region& region, float truncation,
                  BackendChoice backend, const OnProgress& progress) {
   constexpr std::size_t kRowsPerReport = 1 << 15;
   const Stage stage(progress, "fusing depth");
@@ -119,7 +119,7 @@ SparseField fuse(std::span<const DepthView> views, const Region& region, float t
       const Vec3i corner = field.corner(first + i);
       Ballot ballot(corner, truncation);
       cpu::with_simd([&](auto /*lanes*/) {
-        for (const DepthView& view : views) ballot.ask(view);
+        for (const RenderedView& view : views) ballot.ask(view);
       });
       for (int sample = 0; sample < SparseField::kBlockSize; ++sample) {
         const Vec3 point = (corner + SparseField::kSamples.offset(sample)).as<float>();

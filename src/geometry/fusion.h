@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "geometry/depth_view.h"
+#include "geometry/rendered_view.h"
 #include "geometry/sparse_field.h"
 #include "hashlight/progress.h"
 
@@ -10,7 +10,7 @@ namespace hashlight {
 
 /// The truncated signed distance on which the views agree best (Curless and Levoy, 1996), around
 /// the points that they see in the region. `truncation` is in cells.
-SparseField fuse(std::span<const DepthView> views, const Region& region, float truncation,
+SparseField fuse(std::span<const RenderedView> views, const Region& region, float truncation,
                  BackendChoice backend, const OnProgress& progress);
 
 }  // namespace hashlight

@@ -121,7 +121,7 @@ class Mesher {
   const OnProgress& progress_;
   Region region_;
   float truncation_;  ///< In cells.
-  std::vector<DepthView> views_;
+  std::vector<RenderedView> views_;
   Surface surface_;
 };
 

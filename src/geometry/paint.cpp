@@ -28,7 +28,7 @@ void add_sample(const Picture& picture, Vec2 place, float weight, Rgba& sum) {
 
 /// How much a view's pixel says about a point. It is 0 if something else shows there, and is high
 /// for a near view from the front.
-float view_weight(const DepthView& view, const SurfacePoint& point, Vec3 seen, float tolerance) {
+float view_weight(const RenderedView& view, const SurfacePoint& point, Vec3 seen, float tolerance) {
   const Pinhole& pinhole = view.pinhole();
   const int pixel = pinhole.pixel_at(seen);
   if (pixel < 0) return 0;
@@ -50,7 +50,7 @@ std::vector<Srgb8> Painter::paint(std::span<const SurfacePoint> points, float sp
   auto sums = large_vector<Rgba>(points.size());
   for (std::size_t index = 0; index < views.size(); ++index) {
     stage.reach(index, views.size());
-    const DepthView& view = views[index];
+    const RenderedView& view = views[index];
     const float most = kMaxColorSide / greater(view.pinhole().width, view.pinhole().height);
     const float zoom = std::min({1 / spacing, view.photo_zoom(), most});
     const Picture picture = testbed.render(rescaled(view.camera(), zoom), kFastRender);

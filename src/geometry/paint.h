@@ -3,7 +3,7 @@
 #include <span>
 
 #include "geometry/atlas.h"
-#include "geometry/depth_view.h"
+#include "geometry/rendered_view.h"
 
 namespace hashlight {
 
@@ -12,7 +12,7 @@ namespace hashlight {
 struct Painter {
   Testbed& testbed;
   const Region& region;
-  std::span<const DepthView> views;
+  std::span<const RenderedView> views;
   float tolerance;  ///< How far from a view's surface a point counts as seen by it, in cells.
 
   /// `spacing` is the distance between the points, in cells.

@@ -77,7 +77,7 @@ std::vector<Camera> orbit(const Testbed& testbed, Vec3d subject, int count) {
 
 /// A tiny view, and those of its points that no trusted view has seen as well.
 struct Probe {
-  DepthView view;
+  RenderedView view;
   std::vector<Vec3> unconfirmed;
   std::size_t points = 0;
   bool trusted = false;
@@ -195,8 +195,8 @@ Camera rescaled(Camera camera, float factor) {
   return camera;
 }
 
-std::vector<DepthView> render_views(Testbed& testbed, const Scene* scene, const Region& region,
-                                    int count, const OnProgress& progress) {
+std::vector<RenderedView> render_views(Testbed& testbed, const Scene* scene, const Region& region,
+                                       int count, const OnProgress& progress) {
   const Stage choosing(progress, "choosing views");
   const Vec3d subject = region.to_dataset(region.center());
   std::vector<Camera> cameras;
@@ -213,7 +213,7 @@ std::vector<DepthView> render_views(Testbed& testbed, const Scene* scene, const 
   });
 
   const Stage rendering(progress, "rendering depth");
-  std::vector<DepthView> views;
+  std::vector<RenderedView> views;
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     rendering.reach(i, cameras.size());
     if (!fitted[i]) continue;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "geometry/depth_view.h"
+#include "geometry/rendered_view.h"
 #include "hashlight/progress.h"
 
 namespace hashlight {
@@ -16,7 +16,7 @@ Camera rescaled(Camera camera, float factor);
 
 /// Renders up to `count` well-spread views of the region, with about a pixel for each cell: those
 /// of the scene's training cameras, or without them views around the home view.
-std::vector<DepthView> render_views(Testbed& testbed, const Scene* scene, const Region& region,
-                                    int count, const OnProgress& progress);
+std::vector<RenderedView> render_views(Testbed& testbed, const Scene* scene, const Region& region,
+                                       int count, const OnProgress& progress);
 
 }  // namespace hashlight

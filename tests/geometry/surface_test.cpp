@@ -100,7 +100,7 @@ class SphereFusion : public ::testing::Test {
         Region::of({kCenter, {2.5, 2.5, 3}, rotation_with_z({0.6, 0, 0.8}, {0, 1, 0})}, resolution);
     const int side = 3 * resolution / 2;
     const auto half = static_cast<float>(side) / 2;
-    std::vector<DepthView> views;
+    std::vector<RenderedView> views;
     for (int i = 0; i < kTouching.volume(); ++i) {
       if (i == kTouching.volume() / 2) continue;
       const Vec3d back = normalize((kTouching.offset(i) - 1).as<double>());
@@ -130,7 +130,7 @@ TEST_F(SphereFusion, FindsTheSphere) { expect_the_sphere(extract_surface(fused(4
 TEST_F(SphereFusion, ADepthMapTellsHowItsSurfaceFacesTheRays) {
   const Camera camera{{64, 48, 90, 110, 25, 30}, {{}, kCenter + Vec3d{0.3, 0, 4}}};
   region = Region::of({kCenter, {2, 2, 2}}, 2);
-  const DepthView view(camera, region, trace(camera));
+  const RenderedView view(camera, region, trace(camera));
   for (int x = 2; x < 36; ++x) {
     const Vec3 ray = view.pinhole().ray(x, 24);
     const Vec3 normal = view.pinhole().position + ray * view.depth(24 * 64 + x) - region.center();

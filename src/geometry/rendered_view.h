@@ -41,11 +41,11 @@ struct Pinhole {
 };
 
 /// What fusion and painting keep of a rendered `DepthMap`, in a region's frame: five bytes a pixel.
-class DepthView {
+class RenderedView {
  public:
   static constexpr float kNothing = std::numeric_limits<float>::infinity();
 
-  DepthView(const Camera& camera, const Region& region, DepthMap map, float photo_zoom = 1);
+  RenderedView(const Camera& camera, const Region& region, DepthMap map, float photo_zoom = 1);
 
   const Camera& camera() const { return camera_; }
   const Pinhole& pinhole() const { return pinhole_; }

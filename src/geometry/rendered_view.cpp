@@ -1,4 +1,4 @@
-#include "geometry/depth_view.h"
+#include "geometry/rendered_view.h"
 
 #include "geometry/parallel.h"
 #include "scene/photo.h"
@@ -16,7 +16,8 @@ Pinhole::Pinhole(const Camera& camera, const Region& region)
   to_ray = rotation * Mat3{{1 / k.fx, 0, 0}, {0, -1 / k.fy, 0}, {-k.cx / k.fx, k.cy / k.fy, -1}};
 }
 
-DepthView::DepthView(const Camera& camera, const Region& region, DepthMap map, float photo_zoom)
+RenderedView::RenderedView(const Camera& camera, const Region& region, DepthMap map,
+                           float photo_zoom)
     : camera_(camera),
       pinhole_(camera, region),
       photo_zoom_(photo_zoom),
@@ -42,7 +43,7 @@ DepthView::DepthView(const Camera& camera, const Region& region, DepthMap map, f
 }
 
 /// On a plane, the inverse of the depth is linear in the pixel, so its slopes give the normal.
-float DepthView::measure_facing(int x, int y) const {
+float RenderedView::measure_facing(int x, int y) const {
   constexpr float kLeastFacing = 0.1F;
   const int pixel = y * pinhole_.width + x;
   const auto slope = [&](int step, bool has_before, bool has_after) {
@@ -59,7 +60,7 @@ float DepthView::measure_facing(int x, int y) const {
   return greater(kLeastFacing, 1 / (length(normal) * length(pinhole_.ray(x, y))));
 }
 
-bool DepthView::hides(const Ball& ball) const {
+bool RenderedView::hides(const Ball& ball) const {
   const Vec3 seen = pinhole_.project(ball.center);
   const float nearest = seen.z - ball.radius;
   if (nearest <= ball.radius) return false;
