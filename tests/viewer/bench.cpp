@@ -117,14 +117,15 @@ void show_until(Viewer& viewer, const std::function<bool()>& done) {
 Stint train_in_window(Viewer& viewer, double seconds, bool orbiting) {
   Controls& controls = viewer.controls();
   const WorkerStatus& status = controls.work.status();
+  Window::wake();
+  viewer.show_frame();  // For a fresh status.
   Stint stint{status.stats.step};
   std::vector<double> interface;
   const Stopwatch clock;
-  controls.work.send(command::Train{true});
   for (double now = 0; now < seconds;) {
     const double before = std::exchange(now, clock.seconds());
     if (orbiting) controls.navigation.turn({static_cast<float>(kOrbitSpeed * (now - before)), 0});
-    if (orbiting || !status.training) Window::wake();  // As the mouse would.
+    if (orbiting) Window::wake();  // As the mouse would.
     interface.push_back(viewer.show_frame());
   }
   const ShownFrame frame = status.frame;
@@ -142,16 +143,15 @@ Stint train_in_window(Viewer& viewer, double seconds, bool orbiting) {
 Stint measure_window(const TestbedSetup& setup, const BenchSettings& settings) {
   AnswerLog answers;
   ViewerOptions options{.width = settings.whole("width"), .height = settings.whole("height")};
-  options.work.training = false;
   options.work.on_answer = [&](const ShownFrame& frame, double lag) { answers.hear(frame, lag); };
   auto testbed = std::make_unique<Testbed>(setup);
-  testbed->train(0);  // The first step loads kernels, which is no part of either speed.
   fmt::print("{} on {}, in a window of {}x{}\n", settings.scene, testbed->device().name,
              *options.width, *options.height);
 
   Viewer viewer({setup, std::move(testbed)}, options);
   WorkerLink& work = viewer.controls().work;
-  show_until(viewer, [&] { return work.status().frame.width > 0; });
+  // The first step and the first frame load kernels, which is no part of either speed.
+  show_until(viewer, [&] { return work.status().frame.width > 0 && work.status().stats.step > 0; });
   Stint at_rest = train_in_window(viewer, settings.seconds("rest"), false);
   bool scored = false;
   work.ask([scene = setup.scene](Testbed& model) { return held_out_psnr(model, *scene); },
@@ -184,7 +184,7 @@ Stint measure_window(const TestbedSetup& setup, const BenchSettings& settings) {
 Stint train_headless(const TestbedSetup& setup, const Stint& like) {
   Testbed testbed(setup);
   testbed.set_budget({.steps = like.last_step});
-  testbed.train(0);
+  while (testbed.stats().step < like.first_step) testbed.train(0);
   Stint stint{testbed.stats().step, like.last_step};
   const Stopwatch clock;
   while (testbed.train(kHeadlessSliceSeconds)) continue;
