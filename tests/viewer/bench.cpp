@@ -24,7 +24,7 @@ struct BenchSettings {
   std::string scene;
   std::map<std::string, std::string> values{
       {"rest", "3"},    {"orbit", "4"},     {"width", "1920"}, {"height", "1080"},
-      {"holdout", "0"}, {"downscale", "1"}, {"screenshot", ""}};
+      {"holdout", "0"}, {"downscale", "1"}, {"hover", "0"},    {"screenshot", ""}};
 
   explicit BenchSettings(const std::vector<std::string>& words) {
     std::string usage = "usage: hashlight_viewer_bench SCENE";
@@ -114,7 +114,13 @@ void show_until(Viewer& viewer, const std::function<bool()>& done) {
   }
 }
 
-Stint train_in_window(Viewer& viewer, double seconds, bool orbiting) {
+enum class Mouse : std::uint8_t { kResting, kHovering, kOrbiting };
+
+Stint train_in_window(Viewer& viewer, double seconds, Mouse mouse) {
+  const bool orbiting = mouse == Mouse::kOrbiting;
+  const char* const name = mouse == Mouse::kResting ? "at rest"
+                           : orbiting               ? "orbiting"
+                                                    : "hovering";
   Controls& controls = viewer.controls();
   const WorkerStatus& status = controls.work.status();
   Window::wake();
@@ -125,16 +131,14 @@ Stint train_in_window(Viewer& viewer, double seconds, bool orbiting) {
   for (double now = 0; now < seconds;) {
     const double before = std::exchange(now, clock.seconds());
     if (orbiting) controls.navigation.turn({static_cast<float>(kOrbitSpeed * (now - before)), 0});
-    if (orbiting) Window::wake();  // As the mouse would.
+    if (mouse != Mouse::kResting) Window::wake();  // As the mouse would.
     interface.push_back(viewer.show_frame());
   }
   const ShownFrame frame = status.frame;
   stint.seconds = clock.seconds();
   stint.last_step = status.stats.step;
-  controls.work.send(command::Train{false});
-  fmt::print("{}: {:.1f} steps a second; the last frame has {}x{} pixels of {} samples\n",
-             orbiting ? "orbiting" : "at rest", stint.speed(), frame.width, frame.height,
-             frame.samples_per_pixel);
+  fmt::print("{}: {:.1f} steps a second; the last frame has {}x{} pixels of {} samples\n", name,
+             stint.speed(), frame.width, frame.height, frame.samples_per_pixel);
   fmt::print("  interface: {:.1f} frames a second, {}\n",
              static_cast<double>(interface.size()) / stint.seconds, percentiles(interface));
   return stint;
@@ -152,7 +156,8 @@ Stint measure_window(const TestbedSetup& setup, const BenchSettings& settings) {
   WorkerLink& work = viewer.controls().work;
   // The first step and the first frame load kernels, which is no part of either speed.
   show_until(viewer, [&] { return work.status().frame.width > 0 && work.status().stats.step > 0; });
-  Stint at_rest = train_in_window(viewer, settings.seconds("rest"), false);
+  Stint at_rest = train_in_window(viewer, settings.seconds("rest"), Mouse::kResting);
+  work.send(command::Train{false});
   bool scored = false;
   work.ask([scene = setup.scene](Testbed& model) { return held_out_psnr(model, *scene); },
            [&](std::optional<double> psnr) {
@@ -175,8 +180,10 @@ Stint measure_window(const TestbedSetup& setup, const BenchSettings& settings) {
     return work.status().training && work.status().stats.step > at_rest.last_step + 1;
   });
   answers.clear();
-  train_in_window(viewer, settings.seconds("orbit"), true);
+  train_in_window(viewer, settings.seconds("orbit"), Mouse::kOrbiting);
   answers.print();
+  if (settings.seconds("hover") > 0)
+    train_in_window(viewer, settings.seconds("hover"), Mouse::kHovering);
   return at_rest;
 }
 

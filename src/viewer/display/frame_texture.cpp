@@ -42,7 +42,8 @@ bool FrameTexture::paint(Testbed& testbed, const FrameRequest& request,
   grow(back_, request.full_width, request.full_height);
   share(back_, testbed);
   // The device writes only whole frames, which cannot be given up, and only of the model's colour.
-  if (back_.shared && request.bands == 1 && request.options.mode == RenderMode::kColor && !request.preview.mesh) {
+  if (back_.shared && request.bands == 1 && request.options.mode == RenderMode::kColor &&
+      !request.preview.mesh) {
     testbed.render(request.camera, request.options, *back_.shared);
   } else if (!upload(testbed, request, back_.texture, interrupted)) {
     return false;
