@@ -42,7 +42,7 @@ class EditingTest : public ::testing::Test {
 
   EditingTest() {
     controls.folder = dir.path();
-    controls.geometry = {{{.resolution = 16, .views = 4}, 0, 64}, 100, 16};
+    controls.geometry = {{{.resolution = 16, .views = 4}, 0, 256}, 100, 16};
   }
 
   bool until(const std::function<bool()>& condition) {
