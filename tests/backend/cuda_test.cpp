@@ -226,14 +226,25 @@ TEST_P(CudaStage, Batch) {
   EXPECT_NEAR(gpu_->finish().trained, second.trained, 0.1 * second.trained);
 }
 
-TEST_P(CudaStage, PhotoGradientsOfTheSurfaceLoss) {
+TEST_P(CudaStage, SurfaceLoss) {
+  thicken();
+  give_photos();
+  const BatchPlan plan{.seed = 5,
+                       .training = {.batch_size = 1 << 19},
+                       .stepper = Stepper::of(4, GetParam().extent),
+                       .min_transmittance = 0.05F,
+                       .surface_loss = true};
+  both([&](Backend& backend) { backend.compute_gradients(plan); });
+  expect_same_weight_gradients();
+}
+
+TEST_P(CudaStage, PhotoGradients) {
   thicken();
   give_photos();
   BatchPlan plan{.seed = 5,
                  .training = {.batch_size = 1 << 19, .refine_lens = true},
                  .stepper = Stepper::of(4, GetParam().extent),
                  .min_transmittance = 0.05F,
-                 .surface_loss = true,
                  .photo_gradients = true};
   both([&](Backend& backend) { backend.compute_gradients(plan); });
   expect_same_weight_gradients();

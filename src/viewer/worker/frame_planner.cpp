@@ -22,6 +22,10 @@ constexpr double kDearestRefresh = 1;
 /// Depth of field multiplies the samples a pixel, since with one it is only noise.
 constexpr int kApertureSamples = 4;
 constexpr int kPreviewLevel = 2;
+/// A camera that passes through fog meets several times the usual cost, on and off. So after a slow
+/// frame the picture stays coarse for a while, though no coarser for that than this level.
+constexpr double kCautionSeconds = 2;
+constexpr int kCautiousLevel = 4;
 
 double ray_count(const FrameRequest& request) {
   const Intrinsics& size = request.camera.intrinsics;
@@ -56,12 +60,13 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
   view_changed_ = model_changed_ = false;
   if (plan.request.preview.mesh) return;
   seconds_per_ray_ = cost / ray_count(plan.request);
-  // The gap between the two limits keeps noise in the cost from changing the level, and it takes
-  // two slow frames in a row to coarsen it.
+  // The gap between the two limits keeps noise in the cost from changing the level.
   const int finest = finest_level_within(1.25 * pace_.follow_seconds);
-  follow_level_ = std::clamp(follow_level_, std::min(finest, std::exchange(last_finest_, finest)),
-                             finest_level_within(0.75 * pace_.follow_seconds));
-  follow_level_ = std::max(follow_level_, 0);
+  if (plan.purpose == Purpose::kFollow && finest > plan.level) slow_at_ = now;
+  const bool cautious = now < slow_at_ + kCautionSeconds;
+  const int floor = cautious ? std::min(follow_level_, kCautiousLevel) : 0;
+  follow_level_ = std::clamp(follow_level_, finest, finest_level_within(0.75 * pace_.follow_seconds));
+  follow_level_ = std::max(follow_level_, floor);
 }
 
 std::optional<PlannedFrame> FramePlanner::next(bool training) const {

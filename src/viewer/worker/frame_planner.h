@@ -65,7 +65,7 @@ class FramePlanner {
   double shown_at_ = 0;
   double seconds_per_ray_ = 0;
   int follow_level_ = kCoarsestLevel;
-  int last_finest_ = kCoarsestLevel;  ///< The finest level that the frame before allowed.
+  double slow_at_ = -1e9;  ///< When a frame last failed to keep up.
 };
 
 }  // namespace hashlight::viewer

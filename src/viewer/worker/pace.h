@@ -19,7 +19,7 @@ struct Pace {
 
   /// On a GPU, a slice and a frame together fit one refresh of a 60 Hz screen.
   static Pace of(const DeviceInfo& device) {
-    return device.backend == "cuda" ? Pace{0.007, 20, 0.1, 0.01, 0.001, 1 << 17}
+    return device.backend == "cuda" ? Pace{0.006, 20, 0.1, 0.01, 0.001, 1 << 17}
                                     : Pace{1.0 / 20, 7, 0.1, 0.005, 0.005, 1 << 13};
   }
 };
