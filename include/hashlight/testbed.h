@@ -91,7 +91,8 @@ class Testbed {
   /// Lets the device write into an RGBA8 `GL_TEXTURE_2D` of the current OpenGL context. Returns
   /// null where it cannot; the caller then uploads a `Picture`.
   std::unique_ptr<SharedTexture> share_texture(unsigned texture_name);
-  /// Renders colour into a texture of the camera's size, as `Rgba` values with the top row first.
+  /// Renders colour into the corner of a texture of at least the camera's size, as `Rgba` values
+  /// with the top row first.
   void render(const Camera& camera, const RenderOptions& options, SharedTexture& texture);
   /// Renders without copying the picture anywhere, to measure the renderer.
   FrameStats time_frame(const Camera& camera, const RenderOptions& options);

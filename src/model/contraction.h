@@ -25,8 +25,8 @@ HL_HOST_DEVICE Vec3 contract(Vec3 offset, float inner) {
 /// Carries the gradient `d` of a contracted offset back to the offset.
 HL_HOST_DEVICE Vec3 contract_backward(Vec3 offset, float inner, Vec3 d) {
   const float side = cube_side_at(offset);
+  if (inner == 0 || side <= inner) return d;
   const float factor = contracted_side(side, inner) / side;
-  if (!(factor < 1)) return d;
   const float d_side = dot(offset, d) * (square(inner / side) - factor) / side;
   return d * factor + each(offset, [&](float v) {
            return 2 * std::abs(v) == side ? std::copysign(2.0F, v) * d_side : 0;

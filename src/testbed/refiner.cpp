@@ -14,10 +14,10 @@ constexpr float kBeta1 = 0.9F, kBeta2 = 0.99F;
 
 /// A term's full learning rate; 0 if it is not refined.
 float rate_of(int term, const TrainingConfig& config) {
-  if (term < Terms::kShift) return config.refine_poses ? 6e-4F : 0;
-  if (term < Terms::kGain) return config.refine_poses ? 3e-4F : 0;
+  if (term < Terms::kShift) return config.refine_poses ? 1.8e-4F : 0;
+  if (term < Terms::kGain) return config.refine_poses ? 9e-5F : 0;
   if (term < Terms::kFocal) return config.refine_exposure ? 2e-2F : 0;
-  if (term < Terms::kExtra) return config.refine_lens ? 3e-4F : 0;
+  if (term < Terms::kExtra) return config.refine_lens ? 9e-5F : 0;
   return config.refine_appearance ? 1e-2F : 0;
 }
 

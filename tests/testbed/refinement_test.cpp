@@ -14,9 +14,9 @@ namespace {
 
 class Refinement : public ::testing::Test {
  protected:
-  std::unique_ptr<Testbed> trained(const std::string& key, int steps) const {
+  std::unique_ptr<Testbed> trained(const std::string& key, int steps, int rate = 1) const {
     auto testbed = std::make_unique<Testbed>(TestbedSetup{
-        .scene = flawed, .network = "cpu", .overrides = {"training." + key + "=true"}});
+        .scene = flawed, .network = "cpu", .overrides = {"training." + key + "=true", "training.refine_rate=" + std::to_string(rate)}});
     testbed->set_budget({.steps = steps});
     while (testbed->train(1)) {
     }
@@ -41,7 +41,7 @@ TEST_F(Refinement, TurnsCamerasBackAndASnapshotRemembersThat) {
     auto& [x, y, z] = frame.camera.pose.rotation;
     for (Vec3d* column : {&x, &y, &z}) *column = rotate(*column, axis, kAngle);
   }
-  const auto testbed = trained("refine_poses", 400);
+  const auto testbed = trained("refine_poses", 400, 3);
   testbed->save_snapshot(dir / "a.hlight");
   const Testbed resumed({.scene = flawed, .snapshot = dir / "a.hlight"});
 

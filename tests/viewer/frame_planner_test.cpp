@@ -54,14 +54,18 @@ TEST(FramePlanner, FramesThatFollowTheCameraFitTheirTimeAndSeldomChangeSize) {
   }
 }
 
-TEST(FramePlanner, OneSlowFrameDoesNotCoarsenTheNextButTwoDo) {
+TEST(FramePlanner, AfterASlowFrameThePictureStaysCoarseForAWhile) {
   Simulation device{0.02};
   for (int frame = 0; frame < 3; ++frame) device.drag();
   EXPECT_EQ(device.drag(10).camera.intrinsics.width, 1000);
-  EXPECT_EQ(device.drag(10).camera.intrinsics.width, 1000);
-  const FrameRequest coarse = device.drag(10);
-  EXPECT_LT(coarse.camera.intrinsics.width, 1000);
-  EXPECT_EQ(coarse.full_width, 1000);
+  for (int frame = 0; frame < 10; ++frame) {
+    const FrameRequest coarse = device.drag();
+    EXPECT_LT(coarse.camera.intrinsics.width, 1000);
+    EXPECT_EQ(coarse.full_width, 1000);
+  }
+  device.now += 2;
+  device.drag();
+  EXPECT_EQ(device.drag().camera.intrinsics.width, 1000);
 }
 
 TEST(FramePlanner, APausedViewSharpensThenIsAntiAliasedThenRests) {
