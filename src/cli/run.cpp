@@ -11,6 +11,7 @@
 #include "cli/window.h"
 #include "core/fail.h"
 #include "hashlight/camera_file.h"
+#include "model/snapshot/snapshot.h"
 #include "scene/inspect.h"
 #include "testbed/viewpoints.h"
 
@@ -43,6 +44,9 @@ TestbedSetup load(const Inputs& inputs, const Options& options) {
   setup.scene = read_scene(inputs.scene, options.scene, options.capture, options.sharpen);
   setup.snapshot = inputs.snapshot;
   setup.network = inputs.network;
+  if (setup.snapshot.empty() && names_instant_ngp_snapshot(options.save_snapshot)) {
+    setup.overrides.insert(setup.overrides.begin(), "encoding.contraction=0");
+  }
   device.get();
   return setup;
 }

@@ -71,6 +71,8 @@ struct TrainingConfig {
   /// Gradients fade within this share of the cameras' distance from the scene's centre.
   float near_distance = 0.75F;
 
+  /// Space stays empty within this share of a camera's distance from the nearest sparse points.
+  float clear_share = 0.75F;
   float depth_weight = 1;  ///< Of the loss against a capture's depth maps.
   /// Between these steps, each sample is also taught to match its pixel alone, as a surface would.
   int surface_from = 0, surface_until = 0;

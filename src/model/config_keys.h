@@ -76,6 +76,7 @@ inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"random_background", &TrainingConfig::random_background},
     {"distortion", &TrainingConfig::distortion, {0, 1e3}},
     {"near_distance", &TrainingConfig::near_distance, {0, 2}},
+    {"clear_share", &TrainingConfig::clear_share, {0, 1}},
     {"depth_weight", &TrainingConfig::depth_weight, {0, 1e3}},
     {"surface_from", &TrainingConfig::surface_from, {0, 1e9}},
     {"surface_until", &TrainingConfig::surface_until, {0, 1e9}},

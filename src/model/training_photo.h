@@ -33,6 +33,7 @@ struct TrainingPhoto {
   int stored_step = 1;  ///< From one of these rows to the next in memory, in rows.
 
   DepthView depth;
+  float clear_radius = 0;             ///< Space this near the camera is known to be empty.
   Vec3 gain{1, 1, 1};                 ///< From the field's colours to this photo's.
   float extra[kMaxExtraInputs] = {};  ///< The network's extra inputs for its rays.
 

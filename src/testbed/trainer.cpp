@@ -16,21 +16,26 @@ Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed)
       clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt} {}
 
 void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
+  const auto scale = static_cast<float>(info.framing.scale);
   std::vector<const Frame*> frames;
   std::vector<TrainingPhoto> photos;
+  const float camera_distance = Viewpoints::of(scene, info.framing).distance;
   Intrinsics largest_frame{.width = 1920, .height = 1080};
   const auto area = [](const Intrinsics& size) { return 1.0 * size.width * size.height; };
   for (const Frame& frame : scene.frames) {
     largest_frame = std::ranges::max(largest_frame, frame.camera.intrinsics, {}, area);
     if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
     const DepthMap& depth = frame.depth;
+    // A plain floor or wall has no points, and is seldom much nearer than the subject.
+    const float free_way = std::min(
+        camera_distance, scale * static_cast<float>(distance_to_points(frame.camera, scene)));
     frames.push_back(&frame);
     photos.push_back({.bytes = frame.photo.bytes.data(),
                       .format = frame.photo.format,
-                      .depth = {depth.depths.data(), depth.width, depth.height,
-                                static_cast<float>(info.framing.scale)}});
+                      .depth = {depth.depths.data(), depth.width, depth.height, scale},
+                      .clear_radius = info.config.training.clear_share * free_way});
   }
-  schedule_.set_camera_distance(Viewpoints::of(scene, info.framing).distance);
+  schedule_.set_camera_distance(camera_distance);
   if (photos.empty()) return;
   refiner_ = {std::move(frames), info};
   refiner_.calibrate(photos);

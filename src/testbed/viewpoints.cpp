@@ -1,12 +1,29 @@
 #include "testbed/viewpoints.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 namespace hashlight {
 
 double distance_to_scene(const Camera& camera, const Framing& framing) {
   // A camera at the centre looks at something that is not.
   return std::max(length(framing.to_model(camera.pose.position) - 0.5), 0.25);
+}
+
+double distance_to_points(const Camera& camera, const Scene& scene) {
+  constexpr std::size_t kFewestPoints = 500, kMostPoints = 100'000, kStrays = 3;
+  if (scene.points.size() < kFewestPoints) return 0;
+  std::array<double, kStrays + 1> nearest{};  // Squared, and in order.
+  nearest.fill(HUGE_VAL);
+  const std::size_t stride = scene.points.size() / kMostPoints + 1;
+  for (std::size_t i = 0; i < scene.points.size(); i += stride) {
+    const Vec3d offset = scene.points[i] - camera.pose.position;
+    if (!(dot(offset, offset) < nearest.back())) continue;
+    nearest.back() = dot(offset, offset);
+    std::ranges::sort(nearest);
+  }
+  return std::sqrt(nearest.back());
 }
 
 Viewpoints Viewpoints::of(const Scene& scene, const Framing& framing) {

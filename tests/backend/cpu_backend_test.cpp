@@ -321,8 +321,7 @@ TEST_F(CpuBackend, ARefreshProbesItsCellsAndLeavesTheRest) {
   for (int i = 0; i < shape.cells(); ++i) points[i] = refresh.probe_point(shape, i);
   const std::vector<float> log_densities = backend->network().density_forward(points);
   for (int i = 0; i < shape.cells(); ++i) {
-    const auto only_camera = [&](int /*index*/) { return camera; };
-    ASSERT_EQ(before[i], initial_thickness(shape, i, only_camera, 1));
+    ASSERT_EQ(before[i], initial_thickness(shape, i, {&photo, 1}));
     const float density = activate_density(log_densities[i]);
     const bool probed = refresh.probes(shape, i, before[i], 0);
     ASSERT_NEAR(after[i], probed ? refresh.updated(before[i], density) : before[i], 1e-6) << i;

@@ -123,6 +123,7 @@ class CudaStage : public ::testing::TestWithParam<Case> {
       photos[i].bytes = pixels_.data();
       photos[i].gain = {0.8F, 1 + 0.1F * i, 0.9F};
       std::fill_n(photos[i].extra, GetParam().extra_inputs, 0.5F - i);
+      photos[i].clear_radius = 0.8F * i;
       if (i == 1) photos[i].depth = {depths_.data(), 2, 2};
     }
     both([&](Backend& backend) { backend.set_photos(photos); });

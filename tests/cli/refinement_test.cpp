@@ -29,6 +29,13 @@ TEST_F(CommandLine, SavedCamerasAreRefinedAndNeverReplaceTheGivenOnes) {
   EXPECT_TRUE(refuses(soon + Arguments{"fog/transforms.json"}, "is part of the scene"));
 }
 
+TEST_F(CommandLine, AModelThatIsMeantForInstantNgpIsNotContracted) {
+  dir.write("net.json", R"({"parent": "cpu", "encoding": {"contraction": 0.5}})");
+  EXPECT_TRUE(trains({"fog", "net.json", "--save_snapshot", "a.ingp"}));
+  ASSERT_TRUE(trains({"fog", "net.json", "--save_snapshot", "a.hlight"}));
+  EXPECT_TRUE(refuses({"a.hlight", "--save_snapshot", "b.ingp"}, "cannot contract"));
+}
+
 TEST_F(CommandLine, TheSurfaceLossStartsWhereItIsToldTo) {
   const auto psnr_with = [&](const Arguments& flags) {
     EXPECT_TRUE(trains(Arguments{"fog", "--holdout", "4", "--report", "report.json"} + flags));

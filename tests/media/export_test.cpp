@@ -112,10 +112,12 @@ TEST_F(IngpFile, OccupiedCellsStayOccupiedAtAnyResolutionAndThreshold) {
   }
 }
 
-TEST_F(IngpFile, EveryPresetHasAFormAndExtraInputsHaveNone) {
+TEST_F(IngpFile, EveryPresetHasAFormButContractionAndExtraInputsHaveNone) {
   for (const char* preset : {"gpu", "cpu", "base", "fast", "quality"}) {
-    check_snapshot_form("a.ingp", load_config(preset));
+    check_snapshot_form("a.ingp", load_config(preset, {{"encoding.contraction=0"}}));
   }
+  EXPECT_TRUE(
+      fails_with("cannot contract", [] { check_snapshot_form("a.ingp", load_config("gpu")); }));
   model.info.config.extra_inputs = 1;
   model.info.extra = {0};
   EXPECT_TRUE(fails_with("a.msgpack: instant-ngp keeps", [&] { exported(); }));

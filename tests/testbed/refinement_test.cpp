@@ -15,8 +15,11 @@ namespace {
 class Refinement : public ::testing::Test {
  protected:
   std::unique_ptr<Testbed> trained(const std::string& key, int steps, int rate = 1) const {
-    auto testbed = std::make_unique<Testbed>(TestbedSetup{
-        .scene = flawed, .network = "cpu", .overrides = {"training." + key + "=true", "training.refine_rate=" + std::to_string(rate)}});
+    auto testbed = std::make_unique<Testbed>(
+        TestbedSetup{.scene = flawed,
+                     .network = "cpu",
+                     .overrides = {"training." + key + "=true",
+                                   "training.refine_rate=" + std::to_string(rate)}});
     testbed->set_budget({.steps = steps});
     while (testbed->train(1)) {
     }

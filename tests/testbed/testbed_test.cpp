@@ -129,6 +129,39 @@ TEST_P(OnBackend, RendersInstantNgpSnapshotsWithin40Db) {
   }
 }
 
+TEST_P(OnBackend, SparsePointsKeepTheSpaceAroundCamerasEmpty) {
+  Scene scene = *scene_;
+  scene.framing.extent = 4;
+  const Vec3d center = scene.framing.to_dataset({0.5, 0.5, 0.5});
+  const auto part_way = [&](double share) {
+    return center * share + scene.frames.front().camera.pose.position * (1 - share);
+  };
+  const auto densities = [&](int points) {
+    scene.points.assign(points, center);
+    scene.points.push_back(part_way(0.1));  // A stray.
+    TestbedSetup setup = demo();
+    setup.scene = std::make_shared<const Scene>(scene);
+    Testbed testbed(setup);
+    train(testbed, 1);
+    return testbed.densities(std::vector{part_way(0.4), part_way(0.95)});
+  };
+  EXPECT_GT(densities(10)[0], 0);
+  EXPECT_EQ(densities(1000)[0], 0);
+  EXPECT_GT(densities(1000)[1], 0);
+}
+
+TEST_P(OnBackend, LearnsLightBeyondWhite) {
+  Scene scene = *scene_;
+  for (Frame& frame : scene.frames) frame.photo.format.range = 3;
+  TestbedSetup setup = demo();
+  setup.scene = std::make_shared<const Scene>(scene);
+  Testbed testbed(setup);
+  train(testbed, 100);
+  const Picture picture = testbed.render(testbed.home_view());
+  const auto is_bright = [](const Rgba& pixel) { return max_component(pixel.rgb) > 1.5F; };
+  EXPECT_GT(std::ranges::count_if(picture.pixels, is_bright), picture.pixels.size() / 50);
+}
+
 TEST_P(OnBackend, RefusesWhatItCannotDo) {
   Testbed testbed(demo());
   testbed.set_budget({0, std::nullopt});

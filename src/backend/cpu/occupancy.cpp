@@ -28,12 +28,10 @@ void Occupancy::for_cells(int first, int count, const Visit& visit) const {
 }
 
 void Occupancy::reset(std::span<const TrainingPhoto> photos) {
-  const auto camera = [&](int i) -> const RayCamera& { return photos[i].camera; };
-  const auto count = static_cast<int>(photos.size());
+  const TrainingSet set{photos.data(), static_cast<int>(photos.size())};
   thickness_.resize(shape_.cells());
-  for_cells(0, shape_.cells(), [&](int index) {
-    thickness_[index] = initial_thickness(shape_, index, camera, count);
-  });
+  for_cells(0, shape_.cells(),
+            [&](int index) { thickness_[index] = initial_thickness(shape_, index, set); });
   derive_clearance();
 }
 

@@ -14,9 +14,7 @@ struct Cells {
 };
 
 __global__ void reset_kernel(Cells cells, TrainingSet set) {
-  const auto camera = [&](int i) -> const RayCamera& { return set.photos[i].camera; };
-  cells.thickness[thread_index()] =
-      initial_thickness(cells.shape, thread_index(), camera, set.photo_count);
+  cells.thickness[thread_index()] = initial_thickness(cells.shape, thread_index(), set);
 }
 
 __global__ void choose_kernel(Cells cells, const Clearance* clearance, OccupancyRefresh refresh,

@@ -94,8 +94,12 @@ Model load_snapshot(const std::filesystem::path& file) {
   });
 }
 
+bool names_instant_ngp_snapshot(const std::filesystem::path& file) {
+  return format_named(file) != SnapshotFormat::kHlight;
+}
+
 void check_snapshot_form(const std::filesystem::path& file, const Config& config) {
-  if (format_named(file) == SnapshotFormat::kHlight) return;
+  if (!names_instant_ngp_snapshot(file)) return;
   with_source(file.string(), [&] { check_instant_ngp_form(config); });
 }
 

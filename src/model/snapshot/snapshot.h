@@ -9,6 +9,9 @@ namespace hashlight {
 /// Reads a `.hlight`, `.ingp` or `.msgpack` file, told apart by content.
 Model load_snapshot(const std::filesystem::path& file);
 
+/// Whether `file`'s name asks for instant-ngp's format.
+bool names_instant_ngp_snapshot(const std::filesystem::path& file);
+
 /// Throws if the format that `file`'s name asks for cannot hold a model of this config.
 void check_snapshot_form(const std::filesystem::path& file, const Config& config);
 

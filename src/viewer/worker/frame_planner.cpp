@@ -65,7 +65,8 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
   if (plan.purpose == Purpose::kFollow && finest > plan.level) slow_at_ = now;
   const bool cautious = now < slow_at_ + kCautionSeconds;
   const int floor = cautious ? std::min(follow_level_, kCautiousLevel) : 0;
-  follow_level_ = std::clamp(follow_level_, finest, finest_level_within(0.75 * pace_.follow_seconds));
+  follow_level_ =
+      std::clamp(follow_level_, finest, finest_level_within(0.75 * pace_.follow_seconds));
   follow_level_ = std::max(follow_level_, floor);
 }
 
