@@ -1,6 +1,8 @@
 // Training, rendering and snapshots through the public API, on both backends.
 #include "hashlight/testbed.h"
 
+#include <algorithm>
+
 #include "hashlight/evaluation.h"
 #include "support/cuda.h"
 #include "support/errors.h"
