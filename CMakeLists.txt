@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Hashlight VERSION 0.1.0 LANGUAGES CXX)
+project(Hashlight VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Turns photos into neural radiance fields")
 
 option(HASHLIGHT_CUDA "Build the CUDA backend if a CUDA compiler is found" ON)
 option(HASHLIGHT_VIEWER "Build the window" ON)
@@ -31,6 +32,9 @@ if(HASHLIGHT_VIEWER)
   add_subdirectory(src/viewer)
 endif()
 add_subdirectory(src/cli)
+
+include(cmake/install.cmake)
+include(cmake/packages.cmake)
 
 if(HASHLIGHT_TESTS)
   enable_testing()

@@ -6,15 +6,22 @@ hashlight_layer(cli
     run.cpp views.cpp
   USES hashlight_geometry hashlight_media
   PRIVATE CLI11::CLI11)
-if(HASHLIGHT_VIEWER)
-  target_sources(hashlight_cli PRIVATE window.cpp)
-  target_link_libraries(hashlight_cli PRIVATE hashlight_viewer)
-else()
-  target_sources(hashlight_cli PRIVATE no_window.cpp)
-endif()
 target_compile_definitions(hashlight_cli PRIVATE
   HASHLIGHT_VERSION="${PROJECT_VERSION}" HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-add_executable(hashlight main.cpp)
-target_link_libraries(hashlight PRIVATE hashlight_cli)
-set_target_properties(hashlight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+function(hashlight_program name door_to_window)
+  add_executable(${name} main.cpp ${door_to_window})
+  target_link_libraries(${name} PRIVATE hashlight_cli ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+if(HASHLIGHT_VIEWER)
+  hashlight_program(hashlight window.cpp hashlight_viewer)
+  # What an installation falls back on where the window's libraries are missing.
+  hashlight_program(hashlight-headless no_window.cpp)
+  target_compile_definitions(hashlight-headless PRIVATE
+    HASHLIGHT_WHY_NO_WINDOW="the window needs libX11, libGL and libOpenGL")
+else()
+  hashlight_program(hashlight no_window.cpp)
+  target_compile_definitions(hashlight PRIVATE HASHLIGHT_WHY_NO_WINDOW="this build has no window")
+endif()

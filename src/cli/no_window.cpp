@@ -5,7 +5,7 @@ namespace hashlight {
 
 bool can_open_window() { return false; }
 
-std::string_view why_no_window() { return "this build has no window"; }
+std::string_view why_no_window() { return HASHLIGHT_WHY_NO_WINDOW; }
 
 std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed>, const TestbedSetup&,
                                         const Options&, bool) {

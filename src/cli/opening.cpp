@@ -12,12 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Looks around the executable first, so that a moved checkout finds its own copy.
+/// Looks around the executable first, so that a moved installation or checkout finds its own copy.
 fs::path find_demo_scene() {
   std::error_code ignored;
   const fs::path beside = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const fs::path& root : {beside, beside.parent_path(), fs::path(HASHLIGHT_SOURCE_DIR)}) {
-    fs::path demo = root / "data" / "demo";
+  const fs::path above = beside.parent_path();
+  for (const fs::path& data : {above.parent_path() / "share" / "hashlight", beside / "data",
+                               above / "data", fs::path(HASHLIGHT_SOURCE_DIR) / "data"}) {
+    fs::path demo = data / "demo";
     if (fs::is_directory(demo, ignored)) return demo;
   }
   fail("data/demo: the demo scene is not near the program; name a scene or a snapshot");

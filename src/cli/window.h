@@ -1,4 +1,4 @@
-// The command line's door to the viewer. A build without the viewer has no_window.cpp behind it.
+// The command line's door to the viewer. A program without the viewer has no_window.cpp behind it.
 #pragma once
 
 #include <memory>
