@@ -10,6 +10,7 @@
 
 #include "hashlight/cells.h"
 #include "hashlight/device.h"
+#include "hashlight/error.h"
 #include "hashlight/render.h"
 #include "hashlight/scene.h"
 
@@ -31,7 +32,8 @@ struct TestbedSetup {
 };
 
 /// How much more to train. The schedules fit whichever limit is nearer; with neither, training has
-/// no end.
+/// no end. If a snapshot was saved before its budget ran out, the schedules fit what it had used
+/// and this together.
 struct Budget {
   std::optional<std::int64_t> steps;
   std::optional<double> seconds;
@@ -42,6 +44,12 @@ struct TrainingStats {
   double seconds = 0;     ///< Time that this testbed has spent training.
   double progress = 0;    ///< The used share of the budget; 0 without one.
   BatchStats batch;       ///< The latest step.
+};
+
+/// Training keeps leaving the finite numbers. The testbed holds its last good model.
+class Divergence : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Starts the device's driver, which takes a while. Calling this on another thread while the photos
@@ -76,8 +84,12 @@ class Testbed {
   double resident_share() const;
   void set_budget(const Budget& budget);
   /// Trains for about `seconds`, at least one step, and returns once the device has finished.
-  /// Returns whether budget remains.
+  /// Returns whether budget remains. If the loss or the model stops being finite, it goes back to
+  /// an earlier model and halves the learning rate; from the fourth time on it then throws
+  /// `Divergence`.
   bool train(double seconds);
+  /// A line for each time that `train` or `save_snapshot` has gone back since the last call.
+  std::vector<std::string> take_warnings();
   TrainingStats stats() const;
   /// One of the scene's cameras, with the corrections that training has learnt. One that was not
   /// trained on keeps its pose, and shares the lens of those that were.

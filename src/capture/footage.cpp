@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "scene/codec/codec.h"
 #include "scene/folders.h"
+#include "scene/import/importers.h"
 #include "scene/names.h"
 
 namespace hashlight {
@@ -66,6 +67,7 @@ std::optional<Footage> find_footage(const fs::path& path) {
     footage.photos.clear();
     list_photos(path, "images", 2, footage.photos);
   }
+  check_frame_count(path, footage.photos.size());
   std::ranges::sort(footage.photos, natural_less);
   if (footage.photos.size() >= kFewestPhotos) return footage;
 

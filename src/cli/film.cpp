@@ -5,6 +5,7 @@
 
 #include "cli/console.h"
 #include "core/fail.h"
+#include "core/file.h"
 #include "hashlight/files.h"
 #include "media/rotation.h"
 #include "scene/lens.h"
@@ -47,6 +48,8 @@ VideoOptions video_options(const Options& options, const CameraPath& path) {
   return video;
 }
 
+std::filesystem::path unused_video_path() { return unused_path("video", ".mp4"); }
+
 }  // namespace
 
 Film::Film(const Options& options, const Testbed& testbed, const Scene* scene,
@@ -54,7 +57,8 @@ Film::Film(const Options& options, const Testbed& testbed, const Scene* scene,
     : path_(options.camera_path.empty()
                 ? orbit_of(testbed)
                 : load_camera_path(options.camera_path, testbed.framing(), scene)),
-      output_(options.video_output.empty() ? unused_path("video", ".mp4") : options.video_output),
+      is_named_(!options.video_output.empty()),
+      output_(is_named_ ? options.video_output : unused_video_path()),
       video_(video_options(options, path_)) {
   check_video_writable(output_, video_);
   const int frames = count_frames(path_, video_);
@@ -70,7 +74,15 @@ void Film::render(Testbed& testbed) {
   const InterruptGuard guard;
   Progress progress("filming");
   video_.progress = progress.listener();
-  const int frames = render_video(testbed, path_, output_, video_);
+  int frames = 0;
+  const auto write = [&](const std::filesystem::path& file) {
+    frames = render_video(testbed, path_, file, video_);
+  };
+  if (is_named_) {
+    write(output_);
+  } else {
+    output_ = produce_new_file(unused_video_path, write);
+  }
   progress.wipe();
   fmt::print("wrote {} frames to {}\n", frames, output_.string());
 }

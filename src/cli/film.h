@@ -15,6 +15,7 @@ class Film {
 
  private:
   CameraPath path_;
+  bool is_named_;
   std::filesystem::path output_;
   VideoOptions video_;
 };

@@ -141,6 +141,8 @@ class Flags {
   void declare_results() {
     heading("Results");
     path("--save_snapshot", options_.save_snapshot, "Save as .hlight, .ingp or .msgpack");
+    value("--checkpoint_every", "S", options_.checkpoint_every, "Also save every S seconds")
+        ->transform(between(0.001, 1e9));
     app_.add_flag("--no_optimizer_state", options_.no_optimizer_state, "Save a smaller snapshot");
     path("--save_cameras", options_.save_cameras, "Write the refined cameras as transforms.json");
     path("--test_transforms", options_.test_transforms, "Evaluate on this camera file's photos");

@@ -47,6 +47,7 @@ struct Options {
   std::optional<CropBox> crop;
 
   std::filesystem::path save_snapshot;
+  std::optional<double> checkpoint_every;  ///< Seconds of training.
   bool no_optimizer_state = false;
   std::filesystem::path save_cameras;
   std::filesystem::path test_transforms;

@@ -1,5 +1,7 @@
 #include "cli/run.h"
 
+#include <cmath>
+#include <exception>
 #include <future>
 
 #include "cli/console.h"
@@ -10,6 +12,7 @@
 #include "cli/views.h"
 #include "cli/window.h"
 #include "core/fail.h"
+#include "core/file.h"
 #include "hashlight/camera_file.h"
 #include "model/snapshot/snapshot.h"
 #include "scene/inspect.h"
@@ -94,8 +97,8 @@ class Run {
 
   void headless() {
     const bool training = wants_training(options_, setup_, false);
-    const bool names_itself = training && options_.save_snapshot.empty();
-    if (names_itself) check_snapshot_writable(unused_snapshot_path(model_name(setup_)));
+    if (training && snapshot_.empty())
+      check_snapshot_writable(unused_snapshot_path(model_name(setup_)));
     std::optional<InterruptGuard> guard(std::in_place);
     begin(training);
     if (options_.gui != false) note("{}, so running as with --no-gui", why_no_window());
@@ -107,11 +110,14 @@ class Run {
     } else if (!options_.has_outputs() && views_.held_out.empty()) {
       note("nothing to train or to render; --screenshot_dir writes a picture");
     }
-    end_training(names_itself ? unused_snapshot_path(model_name(setup_)) : options_.save_snapshot);
+    end_training(training || !snapshot_.empty());
     guard.reset();
+    if (failure_) std::rethrow_exception(failure_);
     if (was_interrupted()) {
-      fail("interrupted at step {}; to go on, open the snapshot with its scene and a budget",
-           testbed_->stats().step);
+      fail(
+          "interrupted at step {}; to go on, open the snapshot with its scene and the rest of the "
+          "budget",
+          testbed_->stats().step);
     }
     finish();
   }
@@ -119,6 +125,9 @@ class Run {
   void in_window() {
     const bool training = wants_training(options_, setup_, true);
     begin(training);
+    if (options_.checkpoint_every) {
+      note("--checkpoint_every is not applied: the window has its own autosave; add --no-gui");
+    }
     testbed_ = show_in_window(std::move(testbed_), setup_, options_, training);
     if (!options_.has_outputs()) return;
     if (!testbed_) {
@@ -127,7 +136,7 @@ class Run {
           "written",
           model_name(setup_));
     }
-    end_training(options_.save_snapshot);
+    end_training(!snapshot_.empty());
     finish();
   }
 
@@ -159,26 +168,69 @@ class Run {
     }
     testbed_->set_budget(budget);
     Progress progress("training");
-    while (testbed_->train(kSliceSeconds) && !was_interrupted()) {
+    const double interval = options_.checkpoint_every.value_or(INFINITY);
+    double saved_at = 0;
+    while (train_slice(std::min(kSliceSeconds, interval), progress) && !was_interrupted()) {
       const TrainingStats stats = testbed_->stats();
+      if (stats.seconds >= saved_at + interval) {
+        saved_at = stats.seconds;
+        progress.wipe();
+        checkpoint();
+      }
       progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
                                                   stats.seconds, stats.batch.loss));
     }
-    if (testbed_->stats().batch.samples_evaluated == 0) {
+    if (!failure_ && testbed_->stats().batch.samples_evaluated == 0) {
       note(
           "warning: the last step's rays met nothing; train longer, or check poses with --inspect");
     }
   }
 
-  void end_training(const fs::path& snapshot) {
+  /// A failure ends training, and is held back until the model has been saved.
+  bool train_slice(double seconds, Progress& progress) {
+    bool remains = false;
+    try {
+      remains = testbed_->train(seconds);
+    } catch (const Divergence&) {
+      failure_ = std::current_exception();
+    }
+    for (const std::string& warning : testbed_->take_warnings()) {
+      progress.wipe();
+      note("warning: {}", warning);
+    }
+    return remains;
+  }
+
+  /// A disk that is full now may have room by the end.
+  void checkpoint() {
+    try {
+      save();
+      const TrainingStats stats = testbed_->stats();
+      note("checkpoint at step {}, {:.1f} s: {}", stats.step, stats.seconds, snapshot_.string());
+    } catch (const Error& error) {
+      note("warning: no checkpoint: {}", error.what());
+    }
+  }
+
+  /// A snapshot without a name takes an unused one, and keeps it.
+  void save() {
+    const auto write = [&](const fs::path& file) {
+      testbed_->save_snapshot(file, !options_.no_optimizer_state);
+      for (const std::string& warning : testbed_->take_warnings()) note("warning: {}", warning);
+    };
+    if (!snapshot_.empty()) return write(snapshot_);
+    snapshot_ = produce_new_file([&] { return unused_snapshot_path(model_name(setup_)); }, write);
+  }
+
+  void end_training(bool saves) {
     report_.training = testbed_->stats();
     if (options_.profile) report_.step_profile = end_profile(report_.training.step - first_step_);
-    if (options_.remove_floaters && !was_interrupted()) {
+    if (options_.remove_floaters && !was_interrupted() && !failure_) {
       remove_floaters(*testbed_, setup_.scene.get());
     }
-    if (snapshot.empty()) return;
-    testbed_->save_snapshot(snapshot, !options_.no_optimizer_state);
-    fmt::print("saved {}\n", snapshot.string());
+    if (!saves) return;
+    save();
+    fmt::print("saved {}\n", snapshot_.string());
   }
 
   void finish() {
@@ -232,6 +284,8 @@ class Run {
   std::optional<Film> film_;
   std::int64_t first_step_;
   Report report_;
+  fs::path snapshot_ = options_.save_snapshot;
+  std::exception_ptr failure_;
 };
 
 }  // namespace

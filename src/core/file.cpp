@@ -5,11 +5,13 @@
 #include <cstdio>
 #include <memory>
 #include <random>
+#include <string_view>
 #include <system_error>
 
 #include "core/fail.h"
 
 #if __has_include(<unistd.h>)
+#include <sys/file.h>
 #include <unistd.h>
 #endif
 
@@ -22,6 +24,8 @@ struct FileCloser {
   void operator()(std::FILE* stream) const { static_cast<void>(std::fclose(stream)); }
 };
 using Stream = std::unique_ptr<std::FILE, FileCloser>;
+
+constexpr std::string_view kPartialPrefix = ".hashlight-", kPartialSuffix = ".partial";
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -39,6 +43,30 @@ bool flush_to_disk(std::FILE* stream) {
 #endif
 }
 
+/// The lock lasts until the stream closes or its process dies, so it tells a file that is being
+/// written from one that a killed process left.
+bool lock_stream([[maybe_unused]] std::FILE* stream, [[maybe_unused]] bool wait) {
+#if __has_include(<unistd.h>)
+  return flock(fileno(stream), wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
+#else
+  return false;
+#endif
+}
+
+void remove_abandoned_partials(const fs::path& folder) {
+  std::error_code error, ignored;
+  for (fs::directory_iterator entry(fs::path(".") / folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (!name.starts_with(kPartialPrefix) || !name.ends_with(kPartialSuffix) ||
+        !fs::is_regular_file(entry->symlink_status(ignored))) {
+      continue;
+    }
+    const Stream stream(std::fopen(entry->path().string().c_str(), "r+b"));
+    if (stream && lock_stream(stream.get(), false)) fs::remove(entry->path(), ignored);
+  }
+}
+
 /// A new file beside its target, which vanishes unless it is committed. A target that is a device
 /// or a pipe, such as /dev/stdout, is written directly: a rename would replace it.
 class PendingFile {
@@ -53,8 +81,11 @@ class PendingFile {
       fs::create_directories(file.parent_path(), error);
       if (error) fail_to_write(file, error);
     }
-    partial_ = target_.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
-    open(partial_, "wbx");
+    do {  // Until it is locked, another process may take it for abandoned.
+      partial_ = target_.parent_path() /
+                 fmt::format("{}{:08x}{}", kPartialPrefix, std::random_device{}(), kPartialSuffix);
+      open(partial_, "wbx");
+    } while (lock_stream(stream_.get(), true) && !fs::exists(partial_));
   }
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -71,7 +102,6 @@ class PendingFile {
     const bool written =
         bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size();
     if (!written || !flush_to_disk(stream_.get())) fail_to_write(name_, last_error());
-    stream_.reset();
     std::error_code error;
     if (!partial_.empty()) fs::rename(partial_, target_, error);
     if (error) fail_to_write(name_, error);
@@ -118,6 +148,29 @@ void produce_file_atomically(const fs::path& file,
   if (pending.path() != file) pending.commit({});
 }
 
-void check_writable(const fs::path& file) { const PendingFile trial(file); }
+fs::path produce_new_file(const std::function<fs::path()>& unused_name,
+                          const std::function<void(const fs::path&)>& produce) {
+  fs::path draft = unused_name();
+  draft.replace_extension(
+      fmt::format("{:08x}{}", std::random_device{}(), draft.extension().string()));
+  produce(draft);
+  for (;;) {
+    fs::path file = unused_name();
+    std::error_code error;
+    fs::create_hard_link(draft, file, error);  // Unlike a rename, this replaces nothing.
+    if (error == std::errc::file_exists) continue;
+    if (error) {
+      fs::rename(draft, file, error);  // Some file systems have no links.
+      return error ? draft : file;
+    }
+    fs::remove(draft, error);
+    return file;
+  }
+}
+
+void check_writable(const fs::path& file) {
+  const PendingFile trial(file);
+  if (trial.path() != file) remove_abandoned_partials(trial.path().parent_path());
+}
 
 }  // namespace hashlight

@@ -20,7 +20,14 @@ void write_file_atomically(const std::filesystem::path& file, std::span<const st
 void produce_file_atomically(const std::filesystem::path& file,
                              const std::function<void(const std::filesystem::path&)>& produce);
 
-/// Creates the folders above `file`, and throws now if writing it would fail later.
+/// Gives the file that `produce` writes a name from `unused_name`, and returns that. It replaces
+/// nothing, even if another process has chosen the same name meanwhile.
+std::filesystem::path produce_new_file(
+    const std::function<std::filesystem::path()>& unused_name,
+    const std::function<void(const std::filesystem::path&)>& produce);
+
+/// Creates the folders above `file`, and throws now if writing it would fail later. Removes the
+/// half-written files that killed processes have left beside it.
 void check_writable(const std::filesystem::path& file);
 
 }  // namespace hashlight

@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMaxDepth = 64;
+constexpr std::uintmax_t kMaxJsonMib = 256;
 
 void append_utf8(std::string& text, std::uint32_t code) {
   constexpr std::array<std::uint32_t, 4> kLeads{0x00, 0xc0, 0xe0, 0xf0};
@@ -126,6 +127,11 @@ std::string_view cause(const nlohmann::json::exception& error) {
 }  // namespace
 
 nlohmann::json read_json(const fs::path& file, NonFinite non_finite) {
+  std::error_code unreadable;
+  if (const auto size = fs::file_size(file, unreadable); !unreadable && size > kMaxJsonMib << 20) {
+    fail("{}: has over {} MiB, too much for JSON; check that this is the right file", file.string(),
+         kMaxJsonMib);
+  }
   const std::string text = standardize(to_utf8(read_file(file)), file, non_finite);
   try {
     return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true,

@@ -72,6 +72,7 @@ Scene load_scene(const fs::path& path, const SceneOptions& options) {
          options.downscale, options.holdout);
   }
   SceneDescription description = describe_scene(path);
+  check_frame_count(path, description.frames.size());
   Scene scene{.source = path,
               .skipped = std::move(description.skipped),
               .notes = std::move(description.notes),

@@ -1,7 +1,9 @@
 #include "hashlight/testbed.h"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "backend/choose.h"
 #include "core/fail.h"
@@ -9,6 +11,7 @@
 #include "model/config_file.h"
 #include "model/snapshot/snapshot.h"
 #include "scene/backdrop.h"
+#include "scene/host_memory.h"
 #include "testbed/false_color.h"
 #include "testbed/trainer.h"
 #include "testbed/viewpoints.h"
@@ -17,6 +20,9 @@ namespace hashlight {
 namespace {
 
 constexpr int kAppearanceInputs = 4;
+/// The training time between copies of the model to go back to. A copy makes the device wait.
+constexpr double kSecondsPerCopy = 30;
+constexpr int kMaxRollbacks = 3;
 
 /// Settles what a config leaves to the scene.
 void fit_to_scene(Config& config, const Scene& scene) {
@@ -37,6 +43,16 @@ void fit_to_scene(Config& config, const Scene& scene) {
 std::string network_for(const std::string& asked, bool cuda) {
   if (asked.empty() || asked == "default") return cuda ? "gpu" : "cpu";
   return asked == "fast" && !cuda ? "cpu" : asked;
+}
+
+/// Linux grants memory that it lacks, and kills the process that touches it.
+void check_host_room(const NetworkLayout& layout, bool cuda) {
+  // The host holds a copy to go back to, and the CPU backend five arrays of its own.
+  const std::uint64_t bytes = layout.size * sizeof(float) * (cuda ? 1 : 6);
+  if (const auto room = available_memory(); room && bytes > *room) {
+    fail("the network needs {} MiB of memory, and {} are free; lower encoding.log2_hashmap_size",
+         bytes >> 20, *room >> 20);
+  }
 }
 
 Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
@@ -62,8 +78,9 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& chosen) {
     return is_training(frame) && frame.photo.format.range > 1;
   });
   info.extra.assign(info.config.extra_inputs, 0);
-  model.weights =
-      initial_weights({info.config, info.framing.extent}, static_cast<std::uint32_t>(setup.seed));
+  const NetworkLayout layout(info.config, info.framing.extent);
+  check_host_room(layout, chosen.cuda);
+  model.weights = initial_weights(layout, static_cast<std::uint32_t>(setup.seed));
   return model;
 }
 
@@ -73,55 +90,128 @@ bool can_become(const Config& config, const Config& changed) {
          (config.extra_inputs > 0 || !changed.training.refine_appearance);
 }
 
-Model stored_model(const TestbedSetup& setup) {
+Snapshot stored_model(const TestbedSetup& setup) {
   if (!setup.network.empty()) {
     fail("{}: a snapshot has its own network, so {} cannot apply; drop one of them",
          setup.snapshot.string(), setup.network);
   }
-  Model model = load_snapshot(setup.snapshot);
-  const Config stored = model.info.config;
+  Snapshot snapshot = read_snapshot(setup.snapshot);
+  const Config stored = snapshot.model.info.config;
   const Config changed = override_config(stored, setup.overrides);
   if (!can_become(stored, changed)) {
     fail("{}: a snapshot's network and occupancy grid cannot change; train from the scene instead",
          setup.snapshot.string());
   }
-  model.info.config = changed;
-  return model;
+  snapshot.model.info.config = changed;
+  return snapshot;
 }
 
 }  // namespace
+
+/// A model on a backend, and all that refers to that backend. `info` must outlive it.
+struct Engine {
+  Engine(const ChosenBackend& chosen, const Model& model, const ModelInfo& info, std::uint64_t seed,
+         BudgetUse unfinished)
+      : backend(chosen.make(model)),
+        trainer(*backend, model, seed, unfinished),
+        renderer(*backend, info),
+        sampler(*backend, info) {}
+
+  std::unique_ptr<Backend> backend;
+  Trainer trainer;
+  Renderer renderer;
+  Sampler sampler;
+};
 
 void warm_up_device(BackendChoice choice) {
   if (choice != BackendChoice::kCpu) start_cuda();
 }
 
 struct Testbed::State {
-  State(const TestbedSetup& setup, const ChosenBackend& chosen, const Model& model)
-      : scene(setup.scene),
-        info(model.info),
-        backend(chosen.make(model)),
-        device(backend->device()),
-        trainer(*backend, model, setup.seed) {
+  State(TestbedSetup given, ChosenBackend choice, Snapshot start)
+      : setup(std::move(given)),
+        chosen(std::move(choice)),
+        info(start.model.info),
+        engine(std::make_unique<Engine>(chosen, start.model, info, setup.seed, start.unfinished)),
+        device(engine->backend->device()) {
     device.reason = chosen.reason;
-    if (setup.max_device_mib > 0) {
-      backend->limit_memory(static_cast<std::size_t>(setup.max_device_mib * (1 << 20)));
-    }
-    if (scene) trainer.set_scene(*scene, info);
+    keep(std::move(start.model));
+    equip();
   }
 
-  std::shared_ptr<const Scene> scene;
+  void equip() {
+    if (setup.max_device_mib > 0) {
+      engine->backend->limit_memory(static_cast<std::size_t>(setup.max_device_mib * (1 << 20)));
+    }
+    if (setup.scene) engine->trainer.set_scene(*setup.scene, good.info);
+  }
+
+  Model read_model(bool with_optimizer) const {
+    const Trainer& trainer = engine->trainer;
+    Model model;
+    model.info = info;
+    model.info.step = trainer.stats().step;
+    if (trainer.has_photos()) model.info.corrections = trainer.refiner().corrections();
+    if (with_optimizer) model.optimizer.emplace().steps = trainer.optimizer_steps();
+    engine->backend->read_model(model);
+    return model;
+  }
+
+  /// Makes `model` the one to go back to. Fresh moments, and the warm-up that comes with them, suit
+  /// a second try, and spare three quarters of the memory.
+  void keep(Model model) {
+    model.optimizer.reset();
+    if (setup.scene) good = std::move(model);
+    good_seconds = engine->trainer.stats().seconds;
+    edited = false;
+  }
+
+  /// Keeps the present model, unless it has diverged.
+  bool try_to_keep() {
+    Model model = read_model(false);
+    if (has_diverged(model)) return false;
+    keep(std::move(model));
+    return true;
+  }
+
+  /// The same rate would fail in the same way.
+  void roll_back() {
+    const std::int64_t failed_step = engine->trainer.stats().step;
+    good.info.config = info.config;
+    good.info.config.optimizer.learning_rate /= 2;
+    auto next = std::make_unique<Engine>(chosen, good, info, setup.seed, BudgetUse{});
+    next->trainer.inherit_budget(engine->trainer, good_seconds);
+    next->backend->set_profiling(profiling);
+    engine = std::move(next);  // Frees the device's copy of the photos.
+    info.config = good.info.config;
+    good_seconds = engine->trainer.stats().seconds;
+    equip();
+    ++rollbacks;
+    warnings.push_back(fmt::format(
+        "training was no longer finite at step {}, so it went back to step {} and halved the "
+        "learning rate to {:.3g}",
+        failed_step, good.info.step, info.config.optimizer.learning_rate));
+  }
+
+  TestbedSetup setup;
+  ChosenBackend chosen;
   ModelInfo info;
-  std::unique_ptr<Backend> backend;
+  std::unique_ptr<Engine> engine;
   DeviceInfo device;
-  Trainer trainer;
-  Renderer renderer{*backend, info};
-  Sampler sampler{*backend, info};
+  bool profiling = false;
+
+  Model good;               ///< Empty without a scene.
+  double good_seconds = 0;  ///< The training time at which the model was that.
+  bool edited = false;      ///< Cells were erased or restored since.
+  int rollbacks = 0;
+  std::vector<std::string> warnings;
 };
 
 Testbed::Testbed(const TestbedSetup& setup) {
   const ChosenBackend chosen = choose_backend(setup.backend);
-  const Model model = setup.snapshot.empty() ? untrained_model(setup, chosen) : stored_model(setup);
-  state_ = std::make_unique<State>(setup, chosen, model);
+  state_ = std::make_unique<State>(
+      setup, chosen,
+      setup.snapshot.empty() ? Snapshot{untrained_model(setup, chosen), {}} : stored_model(setup));
 }
 
 Testbed::~Testbed() = default;
@@ -145,76 +235,105 @@ void Testbed::configure(const std::vector<std::string>& overrides) {
     fail("an open model's network and occupancy grid cannot change; start a new one");
   }
   config = changed;
-  state_->trainer.set_config(config);
+  state_->engine->trainer.set_config(config);
 }
 
-std::vector<int> Testbed::layer_sizes() const { return state_->backend->network().layer_sizes(); }
+std::vector<int> Testbed::layer_sizes() const {
+  return state_->engine->backend->network().layer_sizes();
+}
 
-bool Testbed::can_train() const { return state_->trainer.has_photos(); }
-double Testbed::resident_share() const { return state_->trainer.resident_share(); }
-void Testbed::set_budget(const Budget& budget) { state_->trainer.set_budget(budget); }
-bool Testbed::train(double seconds) { return state_->trainer.train(seconds); }
-TrainingStats Testbed::stats() const { return state_->trainer.stats(); }
+bool Testbed::can_train() const { return state_->engine->trainer.has_photos(); }
+double Testbed::resident_share() const { return state_->engine->trainer.resident_share(); }
+void Testbed::set_budget(const Budget& budget) { state_->engine->trainer.set_budget(budget); }
+
+bool Testbed::train(double seconds) {
+  State& state = *state_;
+  const bool copy_due = state.edited || stats().seconds >= state.good_seconds + kSecondsPerCopy;
+  if (!can_train() || !copy_due || state.try_to_keep()) {
+    const bool remains = state.engine->trainer.train(seconds);
+    // A ReLU or an emptied occupancy grid can hide NaN from the loss, so the result is checked too.
+    if (std::isfinite(stats().batch.loss) && (remains || state.try_to_keep())) return remains;
+  }
+  state.roll_back();
+  if (state.rollbacks > kMaxRollbacks) {
+    throw Divergence(fmt::format(
+        "training diverged {} times and stays at step {}; lower optimizer.learning_rate",
+        state.rollbacks, stats().step));
+  }
+  return true;
+}
+
+std::vector<std::string> Testbed::take_warnings() { return std::exchange(state_->warnings, {}); }
+TrainingStats Testbed::stats() const { return state_->engine->trainer.stats(); }
 
 Camera Testbed::refined(const Camera& camera) const {
-  return state_->trainer.refiner().refined(camera);
+  return state_->engine->trainer.refiner().refined(camera);
 }
 
 Picture Testbed::render(const Camera& camera, const RenderOptions& options) {
-  return draw_mode(state_->renderer.plan(camera, options), framing(), state_->renderer,
-                   state_->sampler);
+  return draw_mode(state_->engine->renderer.plan(camera, options), framing(),
+                   state_->engine->renderer, state_->engine->sampler);
 }
 
 SurfaceMap Testbed::render_surface(const Camera& camera, const RenderOptions& options) {
-  return state_->renderer.surface(state_->renderer.plan(camera, options));
+  return state_->engine->renderer.surface(state_->engine->renderer.plan(camera, options));
 }
 
 DepthMap Testbed::render_depth(const Camera& camera) {
-  return state_->renderer.depths(state_->renderer.plan(camera, {}));
+  return state_->engine->renderer.depths(state_->engine->renderer.plan(camera, {}));
 }
 
 std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {
-  return state_->backend->share_texture(texture_name);
+  return state_->engine->backend->share_texture(texture_name);
 }
 
 void Testbed::render(const Camera& camera, const RenderOptions& options, SharedTexture& texture) {
-  state_->backend->render(state_->renderer.plan(camera, options));
-  state_->backend->write_frame(texture);
+  state_->engine->backend->render(state_->engine->renderer.plan(camera, options));
+  state_->engine->backend->write_frame(texture);
 }
 
 FrameStats Testbed::time_frame(const Camera& camera, const RenderOptions& options) {
   const Stopwatch stopwatch;
-  const std::int64_t samples = state_->backend->render(state_->renderer.plan(camera, options));
+  const std::int64_t samples =
+      state_->engine->backend->render(state_->engine->renderer.plan(camera, options));
   return {stopwatch.seconds(), samples};
 }
 
 std::vector<float> Testbed::densities(std::span<const Vec3d> points) {
-  return state_->sampler.densities(points);
+  return state_->engine->sampler.densities(points);
 }
 std::vector<Vec3> Testbed::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
-  return state_->sampler.colors(points, directions);
+  return state_->engine->sampler.colors(points, directions);
 }
 
 const std::optional<CropBox>& Testbed::crop() const { return state_->info.crop; }
 void Testbed::set_crop(const std::optional<CropBox>& crop) { state_->info.crop = crop; }
-OccupiedCells Testbed::occupied_cells() { return state_->sampler.occupied_cells(); }
+OccupiedCells Testbed::occupied_cells() { return state_->engine->sampler.occupied_cells(); }
 std::vector<ErasedCell> Testbed::erase(std::span<const OccupancyCell> cells) {
-  return state_->sampler.erase(cells);
+  state_->edited = true;
+  return state_->engine->sampler.erase(cells);
 }
-void Testbed::restore(std::span<const ErasedCell> cells) { state_->sampler.restore(cells); }
+void Testbed::restore(std::span<const ErasedCell> cells) {
+  state_->edited = true;
+  state_->engine->sampler.restore(cells);
+}
 
 void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimizer) {
-  Model model;
-  model.info = state_->info;
-  model.info.step = stats().step;
-  if (can_train()) model.info.corrections = state_->trainer.refiner().corrections();
-  if (with_optimizer) model.optimizer.emplace().steps = state_->trainer.optimizer_steps();
-  state_->backend->read_model(model);
-  hashlight::save_snapshot(file, model);
+  Model model = state_->read_model(with_optimizer);
+  if (can_train() && has_diverged(model)) {
+    state_->roll_back();
+    model = state_->read_model(with_optimizer);
+  }
+  hashlight::save_snapshot(file, model, state_->engine->trainer.unfinished());
+  state_->keep(std::move(model));
 }
 
-void Testbed::set_profiling(bool on) { state_->backend->set_profiling(on); }
-std::vector<StageTime> Testbed::stage_times() { return state_->backend->stage_times(); }
-double Testbed::peak_device_mib() const { return state_->backend->peak_device_mib(); }
+void Testbed::set_profiling(bool on) {
+  state_->profiling = on;
+  state_->engine->backend->set_profiling(on);
+}
+
+std::vector<StageTime> Testbed::stage_times() { return state_->engine->backend->stage_times(); }
+double Testbed::peak_device_mib() const { return state_->engine->backend->peak_device_mib(); }
 
 }  // namespace hashlight

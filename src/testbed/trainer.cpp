@@ -9,11 +9,12 @@
 
 namespace hashlight {
 
-Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed)
+Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed, BudgetUse unfinished)
     : backend_(backend),
       schedule_(model.info.config, model.info.framing.extent, seed),
       has_occupancy_(!model.occupancy.empty()),
-      clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt} {}
+      clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt},
+      resumed_(unfinished) {}
 
 void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   const auto scale = static_cast<float>(info.framing.scale);
@@ -46,15 +47,31 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
 
 void Trainer::set_budget(const Budget& budget) {
   budget_ = budget;
-  budget_first_step_ = clock_.step;
-  budget_first_second_ = seconds_;
+  if (budget_.steps) *budget_.steps += resumed_.steps;
+  if (budget_.seconds) *budget_.seconds += resumed_.seconds;
+  budget_first_step_ = clock_.step - resumed_.steps;
+  budget_first_second_ = seconds_ - resumed_.seconds;
   budget_spent_ = progress(seconds_) >= 1.0;
+}
+
+void Trainer::inherit_budget(const Trainer& failed, double seconds) {
+  seconds_ = failed.seconds_;
+  budget_ = failed.budget_;
+  budget_first_step_ = std::min(failed.budget_first_step_, clock_.step);
+  budget_first_second_ = seconds_ - std::max(seconds - failed.budget_first_second_, 0.0);
+  budget_spent_ = progress(seconds_) >= 1.0;
+}
+
+BudgetUse Trainer::unfinished() const {
+  if (resumed_.steps > 0 || budget_spent_ || !progress(seconds_)) return resumed_;
+  return {clock_.step - budget_first_step_, seconds_ - budget_first_second_};
 }
 
 bool Trainer::train(double seconds) {
   if (!has_photos()) fail("there are no photos to train on; open a scene");
   if (budget_spent_) return false;
 
+  resumed_ = {};
   const Stopwatch stopwatch;
   const std::int64_t first_step = clock_.step;
   do {

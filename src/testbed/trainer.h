@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "hashlight/testbed.h"
+#include "model/snapshot/snapshot.h"
 #include "testbed/refiner.h"
 #include "testbed/resident_photos.h"
 #include "testbed/schedule.h"
@@ -13,8 +14,9 @@ namespace hashlight {
 /// Runs a schedule on a backend, within a budget.
 class Trainer {
  public:
-  /// `model` is what `backend` was made from.
-  Trainer(Backend& backend, const Model& model, std::uint64_t seed);
+  /// `model` is what `backend` was made from. A budget that is set before the first step goes on
+  /// from what is `unfinished`.
+  Trainer(Backend& backend, const Model& model, std::uint64_t seed, BudgetUse unfinished = {});
 
   /// Hands the scene's training photos to the backend. The scene must outlive it.
   void set_scene(const Scene& scene, const ModelInfo& info);
@@ -23,6 +25,10 @@ class Trainer {
 
   void set_config(const Config& config) { schedule_.set_config(config); }
   void set_budget(const Budget& budget);
+  /// Takes over the budget of a trainer whose model was this one's when it had trained for
+  /// `seconds`. What that has used since is given back.
+  void inherit_budget(const Trainer& failed, double seconds);
+  BudgetUse unfinished() const;
   /// See `Testbed::train`.
   bool train(double seconds);
 
@@ -45,7 +51,8 @@ class Trainer {
   double seconds_ = 0;
   BatchTotals last_batch_;
 
-  Budget budget_;
+  BudgetUse resumed_;  ///< Until the first step.
+  Budget budget_;      ///< With what was resumed.
   std::int64_t budget_first_step_ = 0;
   double budget_first_second_ = 0;
   bool budget_spent_ = false;

@@ -119,5 +119,13 @@ TEST_F(CommandLine, APathIsFilmedAsFramesOrAsAVideoThatReplacesNothing) {
   EXPECT_EQ(read_text(dir / "video.mp4"), "precious");
 }
 
+TEST_F(CommandLine, AVideosNameReachesFfmpegAsPlainText) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  const std::string name = "-y 'a' \"$HOME\" %d.mp4";
+  const Arguments film{"fog", "--width", "16", "--height", "16", "--video_n_seconds", "0.1"};
+  ASSERT_TRUE(trains(film + Arguments{"--video_output=" + name}));
+  EXPECT_TRUE(contains(read_text(dir / name), "ftyp"));
+}
+
 }  // namespace
 }  // namespace hashlight::testing

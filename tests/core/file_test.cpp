@@ -28,6 +28,32 @@ TEST(File, WritingThroughALinkKeepsTheLink) {
   EXPECT_EQ(read_file(dir / "real"), Bytes{7});
 }
 
+TEST(File, CheckingRemovesWhatKilledWritersLeftButNotWhatLiveOnesWrite) {
+  const ScratchDir dir;
+  const auto abandoned = dir.write(".hashlight-0123abcd.partial", "half");
+  const auto foreign = dir.write(".download.partial", "half");
+  produce_file_atomically(dir / "a.bin", [&](const std::filesystem::path& partial) {
+    check_writable(dir / "b.bin");
+    EXPECT_TRUE(std::filesystem::exists(partial));
+  });
+  EXPECT_FALSE(std::filesystem::exists(abandoned));
+  EXPECT_TRUE(std::filesystem::exists(foreign));
+}
+
+TEST(File, ANewFileYieldsToOneThatTookItsNameMeanwhile) {
+  const ScratchDir dir;
+  int asked = 0;
+  const auto file = produce_new_file([&] { return dir / (++asked <= 2 ? "a.bin" : "b.bin"); },
+                                     [&](const std::filesystem::path& draft) {
+                                       write_file_atomically(draft, Bytes{1});
+                                       dir.write("a.bin", "theirs");
+                                     });
+  EXPECT_EQ(file, dir / "b.bin");
+  EXPECT_EQ(read_file(file), Bytes{1});
+  EXPECT_EQ(read_file(dir / "a.bin").size(), 6);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(dir.path()), {}), 2);
+}
+
 TEST(File, FailuresNameTheFile) {
   const ScratchDir dir;
   dir.write("plain", "");

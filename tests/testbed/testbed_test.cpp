@@ -118,6 +118,48 @@ TEST_P(OnBackend, ASnapshotMovesToTheCpuAndResumes) {
   EXPECT_GT(held_out_psnr(back), before + 1);
 }
 
+TEST_P(OnBackend, ASnapshotRemembersOnlyAnUnfinishedBudget) {
+  Testbed original(demo());
+  original.set_budget({.steps = 8});
+  for (int step = 0; step < 6; ++step) original.train(0);
+  original.save_snapshot(dir_ / "a.hlight");
+  Testbed(from(dir_ / "a.hlight")).save_snapshot(dir_ / "a.hlight");
+
+  Testbed resumed(from(dir_ / "a.hlight", true));
+  resumed.set_budget({.seconds = original.stats().seconds});
+  EXPECT_DOUBLE_EQ(resumed.stats().progress, 0.5);
+  resumed.set_budget({.steps = 2});
+  EXPECT_EQ(resumed.stats().progress, 0.75);
+  EXPECT_TRUE(resumed.train(0));
+  EXPECT_FALSE(resumed.train(0));
+  resumed.save_snapshot(dir_ / "a.hlight");
+
+  Testbed finished(from(dir_ / "a.hlight", true));
+  finished.set_budget({.steps = 2});
+  EXPECT_EQ(finished.stats().progress, 0);
+}
+
+TEST(Rollback, ReturnsToTheLastSaveWithItsPictureAndItsBudget) {
+  const ScratchDir dir;
+  TestbedSetup setup;
+  setup.backend = BackendChoice::kCpu;
+  setup.scene = std::make_shared<const Scene>(load_scene(testing::demo_dir(), {.downscale = 16}));
+  setup.overrides = {"training.batch_size=1024"};
+  Testbed testbed(setup);
+  testbed.set_budget({.steps = 200});
+  for (int step = 0; step < 20; ++step) testbed.train(0);
+  testbed.save_snapshot(dir / "a.hlight");
+  const Picture saved = testbed.render(testbed.home_view());
+
+  // Adam then divides by nothing wherever a gradient vanishes.
+  testbed.configure({"optimizer.learning_rate=10", "optimizer.beta2=0", "optimizer.epsilon=1e-30",
+                     "optimizer.l2_reg=0"});
+  while (testbed.take_warnings().empty()) ASSERT_TRUE(testbed.train(0));
+  EXPECT_EQ(testbed.stats().step, 20);
+  EXPECT_EQ(testbed.stats().progress, 0.1);
+  EXPECT_EQ(largest_difference(testbed.render(testbed.home_view()), saved), 0);
+}
+
 TEST_P(OnBackend, RendersInstantNgpSnapshotsWithin40Db) {
   SKIP_WITHOUT_SHARED();
   for (const char* name : {"lego", "fox"}) {

@@ -8,7 +8,7 @@
 
 #include "hashlight/cells.h"
 #include "model/json_node.h"
-#include "model/model.h"
+#include "model/snapshot/snapshot.h"
 
 namespace hashlight {
 
@@ -18,8 +18,8 @@ inline constexpr std::size_t kHlightPreambleSize = 24;
 bool is_hlight(std::span<const std::uint8_t> start);
 /// Refuses a newer version, and a file of another size than it states.
 void check_hlight_preamble(std::span<const std::uint8_t> start, std::uint64_t file_size);
-Model decode_hlight(std::span<const std::uint8_t> bytes);
-std::vector<std::uint8_t> encode_hlight(const Model& model);
+Snapshot decode_hlight(std::span<const std::uint8_t> bytes);
+std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished);
 
 /// Reads an `.ingp` or `.msgpack` file.
 Model read_instant_ngp(const std::filesystem::path& file);

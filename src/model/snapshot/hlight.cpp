@@ -208,7 +208,7 @@ void check_hlight_preamble(Bytes start, std::uint64_t file_size) {
   }
 }
 
-Model decode_hlight(Bytes bytes) {
+Snapshot decode_hlight(Bytes bytes) {
   check_hlight_preamble(bytes, bytes.size());
   const Bytes content = bytes.first(bytes.size() - sizeof(Checksum));
   const std::uint64_t header_offset = load<Preamble>(bytes).header_offset;
@@ -233,15 +233,22 @@ Model decode_hlight(Bytes bytes) {
     model.optimizer = {steps.integer(kCounts), arrays.per_weight("latest_weights"),
                        arrays.per_weight("first_moments"), arrays.per_weight("second_moments")};
   }
-  return model;
+  BudgetUse unfinished;
+  if (const JsonNode used = header["unfinished"]) {
+    unfinished = {used["steps"].integer(kCounts), used["seconds"].number(kCounts)};
+  }
+  return {std::move(model), unfinished};
 }
 
-std::vector<std::uint8_t> encode_hlight(const Model& model) {
+std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished) {
   ModelInfo info = model.info;
   const NetworkLayout layout(info.config, info.framing.extent);
   info.config.grid.per_level_scale = layout.per_level_scale;
   Json header = write_info(info);
   read_info(JsonNode(header));  // What would not load must not replace a file that does.
+  if (unfinished.steps > 0) {
+    header["unfinished"] = {{"steps", unfinished.steps}, {"seconds", unfinished.seconds}};
+  }
 
   constexpr std::size_t kRoomForHeader = 1 << 16;
   std::vector<std::uint8_t> bytes(sizeof(Preamble));

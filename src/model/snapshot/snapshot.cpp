@@ -13,14 +13,20 @@
 namespace hashlight {
 namespace {
 
+bool are_valid(std::span<const float> values, float min = -FLT_MAX) {
+  int bad = 0;  // Without a branch, the loop is vectorised.
+  for (const float value : values) bad |= !(value >= min) | !(value <= FLT_MAX);
+  return bad == 0;
+}
+
 void check_array(const char* name, std::span<const float> values, std::size_t size,
                  float min = -FLT_MAX) {
   if (values.size() != size) {
     fail("has {} {}, but the config describes {}", values.size(), name, size);
   }
-  int bad = 0;  // Without a branch, the loop is vectorised.
-  for (const float value : values) bad |= !(value >= min) | !(value <= FLT_MAX);
-  if (bad != 0) fail("has invalid {}; if training diverged, lower the learning rate", name);
+  if (!are_valid(values, min)) {
+    fail("has invalid {}; if training diverged, lower the learning rate", name);
+  }
 }
 
 double determinant(const Mat3d& m) { return dot(cross(m.x, m.y), m.z); }
@@ -75,23 +81,34 @@ SnapshotFormat format_named(const std::filesystem::path& file) {
   return extension == ".msgpack" ? SnapshotFormat::kMsgpack : SnapshotFormat::kHlight;
 }
 
-std::vector<std::uint8_t> encode(const Model& model, SnapshotFormat format) {
+std::vector<std::uint8_t> encode(const Model& model, BudgetUse unfinished, SnapshotFormat format) {
   check_model(model);
-  if (format == SnapshotFormat::kHlight) return encode_hlight(model);
+  if (format == SnapshotFormat::kHlight) return encode_hlight(model, unfinished);
   return format == SnapshotFormat::kIngp ? gzipped(encode_instant_ngp(model))
                                          : encode_instant_ngp(model);
 }
 
 }  // namespace
 
-Model load_snapshot(const std::filesystem::path& file) {
+Snapshot read_snapshot(const std::filesystem::path& file) {
   const std::vector<std::uint8_t> start = read_file(file, kHlightPreambleSize);
   return with_source(file.string(), [&] {
     if (is_hlight(start)) check_hlight_preamble(start, std::filesystem::file_size(file));
-    Model model = is_hlight(start) ? decode_hlight(read_file(file)) : read_instant_ngp(file);
-    check_model(model);
-    return model;
+    Snapshot snapshot =
+        is_hlight(start) ? decode_hlight(read_file(file)) : Snapshot{read_instant_ngp(file), {}};
+    check_model(snapshot.model);
+    return snapshot;
   });
+}
+
+bool has_diverged(const Model& model) {
+  for (const auto& [image, terms] : model.info.corrections) {
+    if (!are_valid(terms.value)) return true;
+  }
+  if (!are_valid(model.weights) || !are_valid(model.occupancy)) return true;
+  const std::optional<OptimizerState>& state = model.optimizer;
+  return state && !(are_valid(state->weights) && are_valid(state->first_moments) &&
+                    are_valid(state->second_moments));
 }
 
 bool names_instant_ngp_snapshot(const std::filesystem::path& file) {
@@ -103,10 +120,11 @@ void check_snapshot_form(const std::filesystem::path& file, const Config& config
   with_source(file.string(), [&] { check_instant_ngp_form(config); });
 }
 
-void save_snapshot(const std::filesystem::path& file, const Model& model) {
+void save_snapshot(const std::filesystem::path& file, const Model& model, BudgetUse unfinished) {
   check_snapshot_form(file, model.info.config);
-  write_file_atomically(file, with_source(file.string() + ": cannot save the model",
-                                          [&] { return encode(model, format_named(file)); }));
+  write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
+                          return encode(model, unfinished, format_named(file));
+                        }));
 }
 
 }  // namespace hashlight

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "core/fail.h"
 #include "core/math.h"
 #include "core/srgb.h"
 #include "scene/codec/codec.h"
@@ -12,6 +13,8 @@
 
 namespace hashlight {
 namespace {
+
+constexpr std::int64_t kMaxExrValues = 1 << 30;
 
 /// Runs a tinyexr function, given as a callable that takes the place for its error message.
 template <typename Call>
@@ -42,6 +45,10 @@ ExrHeader parse_exr_header(Bytes file) {
   const std::int64_t width = std::int64_t{window.max_x} - window.min_x + 1;
   const std::int64_t height = std::int64_t{window.max_y} - window.min_y + 1;
   check_photo_size(width, height);
+  if (width * height * header.num_channels > kMaxExrValues) {  // tinyexr unpacks every channel.
+    fail("{} channels of {}x{} are over 2^30 values; export only colour and alpha",
+         header.num_channels, width, height);
+  }
   return {{static_cast<int>(width), static_cast<int>(height), true}, header.num_channels};
 }
 

@@ -28,6 +28,14 @@ constexpr std::array kImporters{
 
 }  // namespace
 
+void check_frame_count(const fs::path& path, std::size_t count) {
+  constexpr std::size_t kMaxSceneFrames = 50'000;
+  if (count > kMaxSceneFrames) {
+    fail("{}: has {} frames, and a scene may have {}; keep fewer", path.string(), count,
+         kMaxSceneFrames);
+  }
+}
+
 bool describes_cameras(const fs::path& path) {
   return std::ranges::any_of(
       kImporters, [&](const Importer& importer) { return importer.find(path).has_value(); });

@@ -34,4 +34,7 @@ std::optional<std::filesystem::path> find_llff(const std::filesystem::path& path
 SceneDescription import_llff(const std::filesystem::path& opened,
                              const std::filesystem::path& file);
 
+/// Throws if the scene at `path` has more frames than any may.
+void check_frame_count(const std::filesystem::path& path, std::size_t count);
+
 }  // namespace hashlight

@@ -104,6 +104,7 @@ void Workbench::apply(const command::Save& save) {
   publish();
   status_.job.reset();
   model_.testbed->save_snapshot(save.file, save.with_optimizer);
+  tell_warnings();
   post_.tell_result("saved " + save.file.string());
   post_.tell(event::Saved{save.file, model_.setup.scene ? model_.setup.scene->source : ""});
   status_.own_file = save.file;
@@ -216,6 +217,7 @@ void Workbench::train_slice() {
   const bool rests = painter_->view_rests();
   const double before = status_.stats.seconds;
   status_.training = testbed.train(rests ? pace.slice_at_rest : pace.slice_while_moving);
+  tell_warnings();
   status_.stats = testbed.stats();
   status_.unsaved = true;
   last_slice_seconds_ = status_.stats.seconds - before;
@@ -224,6 +226,10 @@ void Workbench::train_slice() {
   monitor_->trained(rests);
   if (!status_.training) return end_budget();
   if (rests) attempt([&] { autosave_->keep(testbed, autosave_seconds_); });
+}
+
+void Workbench::tell_warnings() {
+  for (const std::string& line : model_.testbed->take_warnings()) post_.tell_error(Error(line));
 }
 
 void Workbench::end_budget() {

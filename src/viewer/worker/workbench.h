@@ -69,6 +69,7 @@ class Workbench {
   void poll_loader();
   bool wants_slice() const;
   void train_slice();
+  void tell_warnings();
   void end_budget();
   void ask_if_unsaved(Question question);
   void proceed(Question question);
