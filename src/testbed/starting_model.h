@@ -1,0 +1,14 @@
+#pragma once
+
+#include "hashlight/testbed.h"
+#include "model/snapshot/snapshot.h"
+
+namespace hashlight {
+
+/// The setup's snapshot, or else a new model that suits its scene and the backend.
+Snapshot starting_model(const TestbedSetup& setup, bool cuda);
+
+/// Whether a model's arrays serve a changed config.
+bool can_become(const Config& config, const Config& changed);
+
+}  // namespace hashlight
