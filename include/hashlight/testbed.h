@@ -16,6 +16,9 @@
 
 namespace hashlight {
 
+/// The most pixels along a side of a rendered picture.
+inline constexpr int kMaxPictureSide = 16384;
+
 /// What a testbed starts from: a scene to learn, a snapshot to view, or both, to resume.
 struct TestbedSetup {
   BackendChoice backend = BackendChoice::kAuto;

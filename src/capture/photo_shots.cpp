@@ -77,10 +77,9 @@ Shot shot_of_photo(const Footage& footage, std::size_t index, const fs::path& fo
   }
   // COLMAP ignores EXIF's orientation, which would leave the scene lying on its side.
   const int orientation = exif_orientation(bytes);
-  const bool is_jpeg = has_text_at(bytes, 0, "\xff\xd8"), is_png = has_text_at(bytes, 0, "\x89PNG");
-  const std::string exif = is_jpeg ? exif_segment(bytes) : "";
-  shot.file = fmt::format("{:06}.{}", index, is_png ? "png" : "jpg");
-  if (orientation == 1 && (is_jpeg || is_png)) {
+  const std::string exif = is_jpeg(bytes) ? exif_segment(bytes) : "";
+  shot.file = fmt::format("{:06}.{}", index, is_png(bytes) ? "png" : "jpg");
+  if (orientation == 1 && (is_jpeg(bytes) || is_png(bytes))) {
     std::error_code no_links;
     fs::create_symlink(fs::canonical(source), folder / shot.file, no_links);
     if (no_links) write_file_atomically(folder / shot.file, bytes);

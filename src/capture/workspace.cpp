@@ -105,7 +105,7 @@ void Workspace::once(const std::string& stage, const std::function<void()>& work
 }
 
 void Workspace::write(const std::string& name, const std::string& text) const {
-  write_file_atomically(folder_ / name, std::vector<std::uint8_t>(text.begin(), text.end()));
+  write_file_atomically(folder_ / name, text);
 }
 
 std::string Workspace::read(const std::string& name) const {

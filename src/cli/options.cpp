@@ -11,8 +11,6 @@
 namespace hashlight {
 namespace {
 
-constexpr int kMaxPictureSide = 16384;
-
 /// Accepts a number in [low, high]. CLI11's own range lets NaN through. Drops leading zeros,
 /// which CLI11 would take for octal.
 CLI::Validator between(double low, double high) {

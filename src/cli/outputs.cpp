@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "core/file.h"
 #include "hashlight/files.h"
+#include "scene/folders.h"
 
 namespace hashlight {
 namespace {
@@ -47,8 +48,7 @@ void check_outputs(const Options& options) {
 
 void check_cameras_output(const fs::path& file, const Scene* scene) {
   if (scene == nullptr) fail("--save_cameras: there is no scene; name it beside the snapshot");
-  const fs::path folder =
-      fs::is_directory(scene->source) ? scene->source : scene->source.parent_path();
+  const fs::path folder = folder_of(scene->source);
   if (fs::exists(file) && is_same_file(fs::absolute(file).parent_path(), folder / ".")) {
     fail("{}: is part of the scene and would be replaced; choose another name", file.string());
   }
@@ -57,8 +57,7 @@ void check_cameras_output(const fs::path& file, const Scene* scene) {
 }
 
 void SourceFiles::add(const Scene& scene) {
-  const fs::path folder =
-      fs::is_directory(scene.source) ? scene.source : scene.source.parent_path();
+  const fs::path folder = folder_of(scene.source);
   std::error_code missing;
   files_.insert(fs::canonical(scene.source, missing));
   for (const Frame& frame : scene.frames)

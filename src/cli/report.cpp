@@ -99,7 +99,7 @@ void write_report(const std::filesystem::path& file, const Report& report) {
   // File names need not be UTF-8, which JSON is.
   const std::string text =
       to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-  write_file_atomically(file, std::vector<std::uint8_t>(text.begin(), text.end()));
+  write_file_atomically(file, text);
 }
 
 }  // namespace hashlight

@@ -137,6 +137,11 @@ std::vector<std::uint8_t> read_file(const fs::path& file, std::size_t limit) {
   return bytes;
 }
 
+void write_file_atomically(const fs::path& file, std::string_view text) {
+  write_file_atomically(file,
+                        std::span(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()));
+}
+
 void write_file_atomically(const fs::path& file, std::span<const std::uint8_t> bytes) {
   PendingFile(file).commit(bytes);
 }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace hashlight {
@@ -15,6 +16,7 @@ std::vector<std::uint8_t> read_file(const std::filesystem::path& file,
 
 /// Writes beside `file` and renames, so that a crash or a full disk leaves the old file whole.
 void write_file_atomically(const std::filesystem::path& file, std::span<const std::uint8_t> bytes);
+void write_file_atomically(const std::filesystem::path& file, std::string_view text);
 
 /// The same for a file that `produce` writes, at the path that it is given.
 void produce_file_atomically(const std::filesystem::path& file,

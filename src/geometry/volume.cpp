@@ -4,6 +4,7 @@
 #include "geometry/region.h"
 #include "geometry/stage.h"
 #include "hashlight/meshing.h"
+#include "scene/names.h"
 #include "scene/photo.h"
 
 namespace hashlight {

@@ -5,6 +5,7 @@
 
 #include "core/file.h"
 #include "model/snapshot/json_values.h"
+#include "scene/folders.h"
 #include "scene/lens_names.h"
 
 namespace hashlight {
@@ -51,9 +52,8 @@ nlohmann::json frame_keys(const Camera& camera) {
 
 void save_cameras(const std::filesystem::path& file, const Scene& scene, const Testbed& testbed) {
   namespace fs = std::filesystem;
-  const fs::path source = fs::absolute(scene.source);
-  const fs::path to_photos = fs::proximate(fs::is_directory(source) ? source : source.parent_path(),
-                                           fs::absolute(file).parent_path());
+  const fs::path to_photos =
+      fs::proximate(folder_of(fs::absolute(scene.source)), fs::absolute(file).parent_path());
   const auto is_training = [](const Frame& frame) { return frame.split == Split::kTrain; };
   constexpr const char* kSplitLists[] = {"train_filenames", "val_filenames", "test_filenames"};
   const bool has_splits = !std::ranges::all_of(scene.frames, is_training);
@@ -68,7 +68,7 @@ void save_cameras(const std::filesystem::path& file, const Scene& scene, const T
   }
   const std::string text =
       root.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-  write_file_atomically(file, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  write_file_atomically(file, text);
 }
 
 }  // namespace hashlight

@@ -29,7 +29,7 @@ void save_camera_path(const std::filesystem::path& file, const CameraPath& path,
     read_instant_ngp_path(JsonNode(json), framing);  // What would not load must not be saved.
     return json.dump(1) + '\n';
   });
-  write_file_atomically(file, std::vector<std::uint8_t>(text.begin(), text.end()));
+  write_file_atomically(file, text);
 }
 
 }  // namespace hashlight

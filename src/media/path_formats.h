@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hashlight/camera_path.h"
+#include "hashlight/testbed.h"
 #include "model/json_node.h"
 
 namespace hashlight {
@@ -12,7 +13,7 @@ nlohmann::json write_instant_ngp_path(const CameraPath& path, const Framing& fra
 CameraPath read_nerfstudio_path(const JsonNode& root, const Scene& scene);
 
 inline constexpr Range kPathSeconds{0, 1e6};
-inline constexpr Range kVideoSides{0, 16384};
+inline constexpr Range kVideoSides{0, kMaxPictureSide};
 inline constexpr Range kFrameRates{0, 1000};
 
 /// What a key takes where a file states no time.

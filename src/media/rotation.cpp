@@ -2,6 +2,8 @@
 
 #include <Eigen/Geometry>
 
+#include "scene/stated_camera.h"
+
 namespace hashlight {
 namespace {
 
@@ -24,7 +26,7 @@ QuaternionParts quaternion_parts(const Mat3d& rotation) {
 }
 
 Mat3d rotation_from_parts(const QuaternionParts& parts) {
-  return from_eigen(Eigen::Quaterniond(parts.data()).normalized().toRotationMatrix());
+  return rotation_of_quaternion(parts[3], {parts[0], parts[1], parts[2]});
 }
 
 Mat3d turn_about(Vec3d axis, double radians) {

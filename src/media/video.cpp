@@ -21,7 +21,7 @@ constexpr double kMaxFrames = 1e7;
 
 /// ffmpeg's name for the container that `output` asks for; empty for a file a frame.
 std::string container_of(const fs::path& output) {
-  const std::string extension = lower_case(output.extension().string());
+  const std::string extension = extension_of(output);
   if (extension == ".png" || extension == ".exr") return "";
   if (extension == ".mp4" || extension == ".mov") return extension.substr(1);
   if (extension == ".mkv") return "matroska";

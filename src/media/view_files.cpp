@@ -32,7 +32,7 @@ StraightColor straight(Rgba pixel, std::optional<Vec3> background) {
 }
 
 bool is_exr_name(const fs::path& file) {
-  const std::string extension = lower_case(file.extension().string());
+  const std::string extension = extension_of(file);
   if (extension != ".png" && extension != ".exr") {
     fail("{}: cannot write this kind of picture; end the name in .png or .exr", file.string());
   }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/matrix.h"
+
 namespace hashlight {
 namespace {
 
@@ -20,12 +22,6 @@ Mat3d mean_matrix(std::span<const Frame> frames, Map map) {
     return mean_of(frames, [&](const Pose& pose) { return map(pose, unit); });
   };
   return {column({1, 0, 0}), column({0, 1, 0}), column({0, 0, 1})};
-}
-
-double determinant(const Mat3d& m) { return dot(m.x, cross(m.y, m.z)); }
-
-Mat3d adjugate(const Mat3d& m) {
-  return transpose(Mat3d{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)});
 }
 
 Vec3d forward(const Pose& pose) { return -pose.rotation.z; }
@@ -73,7 +69,7 @@ std::optional<Vec3d> CameraRig::point_of_convergence() const {
   const Vec3d origin = centroid();
   const Vec3d b =
       mean_of(frames_, [&](const Pose& pose) { return across(pose, pose.position - origin); });
-  const Vec3d point = origin + adjugate(a) * b / determinant(a);
+  const Vec3d point = origin + solve(a, b);
   const auto faces_point = [&](const Frame& frame) {
     return dot(point - frame.camera.pose.position, forward(frame.camera.pose)) > 0;
   };

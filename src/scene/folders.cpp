@@ -18,6 +18,8 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
+fs::path folder_of(const fs::path& path) { return is_folder(path) ? path : path.parent_path(); }
+
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
   std::error_code error;

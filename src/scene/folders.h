@@ -9,6 +9,8 @@ namespace hashlight {
 
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);
+/// `path` if it is a folder, and else the one that it is in.
+std::filesystem::path folder_of(const std::filesystem::path& path);
 
 /// The names of all entries, in no order.
 std::vector<std::string> names_in(const std::filesystem::path& folder);

@@ -27,8 +27,7 @@ std::pair<std::size_t, std::string_view> take_number(std::string_view& text) {
 }  // namespace
 
 bool names_a_photo(const std::string& name) {
-  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
-  return std::ranges::count(kPhotoExtensions, extension) > 0;
+  return std::ranges::count(kPhotoExtensions, extension_of(name)) > 0;
 }
 
 std::string lower_case(std::string text) {
@@ -53,6 +52,10 @@ bool natural_less(std::string_view a, std::string_view b) {
     if (std::is_neq(numbers)) return std::is_lt(numbers);
   }
   return false;
+}
+
+std::string extension_of(const std::filesystem::path& file) {
+  return lower_case(file.extension().string());
 }
 
 }  // namespace hashlight

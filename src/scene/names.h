@@ -1,6 +1,7 @@
 // The names of photos, as camera files spell them.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -22,5 +23,8 @@ std::string tidy_path(std::string path);
 
 /// Orders runs of digits by value and the rest by code, so that "r_2" comes before "r_10".
 bool natural_less(std::string_view a, std::string_view b);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& file);
 
 }  // namespace hashlight

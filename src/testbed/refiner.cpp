@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/matrix.h"
 #include "model/adam.h"
+#include "testbed/schedule.h"
 #include "testbed/viewpoints.h"
 
 namespace hashlight {
@@ -24,13 +26,6 @@ float rate_of(int term, const TrainingConfig& config) {
 bool same_lens(const Intrinsics& a, const Intrinsics& b) {
   return a.width == b.width && a.height == b.height && a.fx == b.fx && a.fy == b.fy &&
          a.lens.model == b.lens.model && a.lens.k1 == b.lens.k1;
-}
-
-/// Solves `matrix`·x = `vector` by Cramer's rule.
-Vec3d solve(const Mat3d& matrix, Vec3d vector) {
-  const auto [x, y, z] = matrix;
-  return Vec3d{dot(vector, cross(y, z)), dot(vector, cross(z, x)), dot(vector, cross(x, y))} /
-         dot(x, cross(y, z));
 }
 
 }  // namespace
@@ -60,8 +55,7 @@ void Refiner::learn(std::span<const PhotoTerms> gradients, const TrainingConfig&
     }
   }
   ++updates_;
-  rate *= config.refine_rate * static_cast<float>(std::sqrt(1 - std::pow(kBeta2, updates_)) /
-                                                  (1 - std::pow(kBeta1, updates_)));
+  rate *= config.refine_rate * static_cast<float>(adam_bias_correction(kBeta1, kBeta2, updates_));
 
   for (std::size_t i = 0; i < photos_.size(); ++i) {
     Photo& photo = photos_[i];

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "hashlight/testbed.h"
 #include "testbed/each_pixel.h"
 
 namespace hashlight {
 namespace {
-
-constexpr int kMaxSide = 16384;
 
 /// A pixel wider on each side, so that every pixel of the original has four neighbours.
 FramePlan with_border(FramePlan plan) {
@@ -35,9 +34,9 @@ Vec3 tangent(const Rgba& before, const Rgba& here, const Rgba& after) {
 FramePlan Renderer::plan(const Camera& camera, RenderOptions options) const {
   const Intrinsics& picture = camera.intrinsics;
   if (std::min(picture.width, picture.height) < 1 ||
-      std::max(picture.width, picture.height) > kMaxSide) {
+      std::max(picture.width, picture.height) > kMaxPictureSide) {
     fail("cannot render {}x{} pixels; each side must be from 1 to {}", picture.width,
-         picture.height, kMaxSide);
+         picture.height, kMaxPictureSide);
   }
   if (options.samples_per_pixel < 1 || !(options.step_scale > 0) || !(options.focus_distance > 0)) {
     fail("cannot render: the samples a pixel, step scale and focus distance must be positive");

@@ -30,6 +30,10 @@ double step_decay_factor(const StepDecay& decay, std::int64_t step) {
 
 }  // namespace
 
+double adam_bias_correction(double beta1, double beta2, double steps) {
+  return std::sqrt(1 - std::pow(beta2, steps)) / (1 - std::pow(beta1, steps));
+}
+
 Schedule::Schedule(const Config& config, int extent, std::uint64_t seed)
     : config_(config), extent_(extent), seed_(Random(seed >> 32, seed & UINT32_MAX).bits()) {}
 
@@ -73,8 +77,7 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
   const OptimizerConfig& optimizer = config_.optimizer;
   const TrainingConfig& training = config_.training;
   const auto steps = static_cast<double>(clock.optimizer_step + 1);
-  const double bias_correction =
-      std::sqrt(1 - std::pow(optimizer.beta2, steps)) / (1 - std::pow(optimizer.beta1, steps));
+  const double bias_correction = adam_bias_correction(optimizer.beta1, optimizer.beta2, steps);
   const float rays = training.batch_size / kTypicalSamplesPerRay;
   const float rate = learning_rate(clock);
   const auto adam = [&](float relative_rate, float l2, float decay) {

@@ -15,6 +15,9 @@ struct TrainingClock {
   std::optional<double> progress;   ///< The used share of the budget, if there is one.
 };
 
+/// The factor on Adam's rate that makes up for moments that were zero `steps` ago.
+double adam_bias_correction(double beta1, double beta2, double steps);
+
 /// Turns a config into what each step does.
 class Schedule {
  public:

@@ -32,9 +32,6 @@ inline void append_text(FileBytes& bytes, std::string_view text) {
   append_array<char>(bytes, text);
 }
 
-/// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& file);
-
 /// A point of the mesh if it lies so far out that floats would blur it, as a georeferenced one
 /// does; otherwise zero.
 Vec3d far_origin(const Mesh& mesh);

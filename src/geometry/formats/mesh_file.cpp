@@ -5,6 +5,7 @@
 #include "core/file.h"
 #include "core/math.h"
 #include "geometry/formats/formats.h"
+#include "scene/names.h"
 
 namespace hashlight {
 namespace {
@@ -20,12 +21,6 @@ MeshFormat mesh_format(const std::filesystem::path& file) {
 }
 
 }  // namespace
-
-std::string extension_of(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
 
 Vec3d far_origin(const Mesh& mesh) {
   double reach = 0;

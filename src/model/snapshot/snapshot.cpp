@@ -76,7 +76,7 @@ void check_model(const Model& model) {
 enum class SnapshotFormat : std::uint8_t { kHlight, kIngp, kMsgpack };
 
 SnapshotFormat format_named(const std::filesystem::path& file) {
-  const std::string extension = lower_case(file.extension().string());
+  const std::string extension = extension_of(file);
   if (extension == ".ingp") return SnapshotFormat::kIngp;
   return extension == ".msgpack" ? SnapshotFormat::kMsgpack : SnapshotFormat::kHlight;
 }

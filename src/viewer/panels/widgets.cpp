@@ -211,8 +211,8 @@ void size_fields(int& width, int& height) {
   int pixels[] = {size.first, size.second};
   ImGui::InputInt2(labelled("Pixels").c_str(), pixels);
   tooltip("Width and height.");
-  width = std::clamp(pixels[0], 2, 16384);
-  height = std::clamp(pixels[1], 2, 16384);
+  width = std::clamp(pixels[0], 2, kMaxPictureSide);
+  height = std::clamp(pixels[1], 2, kMaxPictureSide);
 }
 
 bool begin_dialog(const char* name, bool wanted, ImVec2 size) {

@@ -79,7 +79,7 @@ void save_preferences(const std::filesystem::path& file, const Preferences& pref
   const std::string text =
       stored.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   check_writable(file);
-  write_file_atomically(file, std::vector<std::uint8_t>(text.begin(), text.end()));
+  write_file_atomically(file, text);
 }
 
 std::filesystem::path preferences_file() {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scene/lens.h"
+#include "scene/sightings.h"
 #include "viewer/cameras.h"
 
 namespace hashlight::viewer {
@@ -100,9 +101,7 @@ void Overlay::label(Vec2 place, Vec2 anchor, const std::string& text) const {
                  text.c_str());
 }
 
-Vec3 Overlay::to_camera(Vec3d point) const {
-  return (transpose(camera_.pose.rotation) * (point - camera_.pose.position)).as<float>();
-}
+Vec3 Overlay::to_camera(Vec3d point) const { return seen_from(camera_.pose, point); }
 
 Vec2 Overlay::to_screen(Vec3 local) const {
   const Vec2 pixel = hashlight::project(camera_.intrinsics, local);
