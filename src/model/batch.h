@@ -132,6 +132,10 @@ struct BatchPlan {
                                            bool hdr) const {
     RawSample gradient;
     if (surface_loss) {
+      // A ray that was cut off goes on in its own colour. Charged for the background instead, its
+      // last samples would thicken without end.
+      if (whole.total.transmittance < min_transmittance)
+        whole.background = whole.total.pixel(min_transmittance).rgb;
       gradient = surface_backward(whole, sample, ray.without_gain(ray.target), hdr);
       whole.d_color = {};
     }

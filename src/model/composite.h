@@ -130,11 +130,13 @@ HL_HOST_DEVICE RawSample composite_backward(const RayGradient& ray, const Compos
 /// rather than of their blend. What is in front and behind counts as fixed.
 HL_HOST_DEVICE RawSample surface_backward(const RayGradient& ray, const CompositedSample& sample,
                                           Vec3 target, bool hdr) {
-  const float through = greater(sample.through.transmittance, 1e-6F);
+  constexpr float kOpaque = 1e-5F;  // Rounding hides what is behind less light than this.
+  const float through = sample.through.transmittance;
   const Vec3 own = sample.shaded.color - target;
   const Vec3 behind =
       ray.total.rgba().over(ray.background) - sample.through.color - target * through;
-  const float d_thickness = through * dot(own, own) - dot(behind, behind) / through;
+  const float d_thickness =
+      through < kOpaque ? 0 : through * dot(own, own) - dot(behind, behind) / through;
   return activation_backward(sample.shaded, own * (2 * sample.weight), d_thickness, hdr);
 }
 

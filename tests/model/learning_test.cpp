@@ -5,7 +5,7 @@
 
 #include "core/random.h"
 #include "model/adam.h"
-#include "model/composite.h"
+#include "model/batch.h"
 #include "model/loss.h"
 
 namespace hashlight {
@@ -129,6 +129,20 @@ TEST(Composite, TheSurfaceLossAgreesWithFiniteDifferences) {
     const RawSample gradient = surface_backward(ray, sample, target, samples.hdr);
     EXPECT_NEAR(dot(gradient.color, along.color) + gradient.log_density * along.log_density,
                 (loss_after(kStep) - loss_after(-kStep)) / (2 * kStep), 5e-5);
+  }
+}
+
+TEST(SurfaceLoss, DoesNotThickenASampleThatEndsItsRay) {
+  const BatchPlan plan{
+      .training = {.distortion = 0}, .min_transmittance = 0.01F, .surface_loss = true};
+  for (std::uint32_t seed = 0; seed < 100; ++seed) {
+    Random random(seed, 0);
+    const ShadedSample shaded{random.uniform3(), 5 * std::pow(1000.0F, random.uniform())};
+    const Segment total = Segment::of(shaded);
+    const TrainingRay ray{.target = random.uniform3(), .background = random.uniform3()};
+    const RawSample gradient = plan.sample_gradient(ray, plan.ray_gradient(ray, total),
+                                                    {shaded, total, total.opacity()}, 0, 1, false);
+    EXPECT_NEAR(gradient.log_density, 0, 1e-5) << shaded.thickness;
   }
 }
 
