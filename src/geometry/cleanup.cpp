@@ -27,11 +27,12 @@ bool is_real_cell(OccupancyShape shape, const Voxel& voxel) {
   return room_to_wall(shape, voxel.at) >= 0 && !shape.is_covered(cell_of(voxel));
 }
 
-std::vector<RayCamera> training_cameras(const Scene* scene, const Framing& framing) {
+std::vector<RayCamera> training_cameras(const Scene* scene, const Testbed& testbed) {
   std::vector<RayCamera> cameras;
   if (scene == nullptr) return cameras;
   for (const Frame& frame : scene->frames) {
-    if (frame.split == Split::kTrain) cameras.push_back(RayCamera::from(frame.camera, framing));
+    if (frame.split != Split::kTrain) continue;
+    cameras.push_back(RayCamera::from(testbed.refined(frame.camera), testbed.framing()));
   }
   return cameras;
 }
@@ -88,7 +89,7 @@ Floaters find_floaters(Testbed& testbed, const Scene* scene, const FloaterOption
   const OccupancyShape shape{occupied.log2_side, occupied.cascades};
   const BackendChoice backend = backend_of(testbed);
 
-  const std::vector<RayCamera> cameras = training_cameras(scene, testbed.framing());
+  const std::vector<RayCamera> cameras = training_cameras(scene, testbed);
   const int min_views = lesser(options.min_views, static_cast<int>(cameras.size()) / 2);
   std::vector<std::uint8_t> barely_seen(occupied.cells.size());
   parallel_for(barely_seen.size(), 1024, [&](std::size_t i) {

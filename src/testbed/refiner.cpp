@@ -30,11 +30,11 @@ bool same_lens(const Intrinsics& a, const Intrinsics& b) {
 
 }  // namespace
 
-Refiner::Refiner(std::vector<const Frame*> frames, const ModelInfo& info)
+Refiner::Refiner(std::vector<const Frame*> frames, const Scene& scene, const ModelInfo& info)
     : framing_(info.framing), extra_(info.extra) {
   for (const Frame* frame : frames) {
     const Mat3d axes = framing_.rotation * frame->camera.pose.rotation;
-    const double distance = distance_to_scene(frame->camera, framing_);
+    const double distance = distance_to_scene(frame->camera, scene, framing_);
     const auto owner = std::ranges::find_if(frames, [&](const Frame* other) {
       return same_lens(other->camera.intrinsics, frame->camera.intrinsics);
     });

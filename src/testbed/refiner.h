@@ -19,7 +19,7 @@ class Refiner {
  public:
   Refiner() = default;
   /// `frames` must outlive it. Those that `info` has corrections for start from them.
-  Refiner(std::vector<const Frame*> frames, const ModelInfo& info);
+  Refiner(std::vector<const Frame*> frames, const Scene& scene, const ModelInfo& info);
 
   /// `rate` is the schedule's share of its full learning rate.
   void learn(std::span<const PhotoTerms> gradients, const TrainingConfig& config, float rate);

@@ -38,7 +38,7 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   }
   schedule_.set_camera_distance(camera_distance);
   if (photos.empty()) return;
-  refiner_ = {std::move(frames), info};
+  refiner_ = {std::move(frames), scene, info};
   refiner_.calibrate(photos);
   photos_ = {std::move(photos),
              backend_.photo_room(info.config.training.batch_size, largest_frame)};

@@ -6,7 +6,8 @@
 
 namespace hashlight {
 
-double distance_to_scene(const Camera& camera, const Framing& framing) {
+double distance_to_scene(const Camera& camera, const Scene& scene, const Framing& framing) {
+  if (scene.subject_distance > 0) return scene.subject_distance * framing.scale;
   // A camera at the centre looks at something that is not.
   return std::max(length(framing.to_model(camera.pose.position) - 0.5), 0.25);
 }
@@ -32,12 +33,11 @@ Viewpoints Viewpoints::of(const Scene& scene, const Framing& framing) {
   int count = 0;
   for (const Frame& frame : scene.frames) {
     if (frame.split != Split::kTrain) continue;
-    distances += distance_to_scene(frame.camera, framing);
+    distances += distance_to_scene(frame.camera, scene, framing);
     focal_lengths += frame.camera.intrinsics.fx;
     ++count;
   }
   if (count == 0) return {};
-  if (scene.subject_distance > 0) distances = count * scene.subject_distance * framing.scale;
   return {static_cast<float>(distances / count), static_cast<float>(focal_lengths / distances)};
 }
 

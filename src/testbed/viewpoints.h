@@ -5,7 +5,7 @@
 namespace hashlight {
 
 /// How far off what a camera looks at is taken to be, in the model's units.
-double distance_to_scene(const Camera& camera, const Framing& framing);
+double distance_to_scene(const Camera& camera, const Scene& scene, const Framing& framing);
 
 /// How far the scene's sparse points are from a camera, strays aside, in the dataset's units. It is
 /// 0 if they are too few to stand for the surfaces.
