@@ -81,5 +81,7 @@ std::unique_ptr<Backend> make_cuda_backend(const Model& model);
 
 /// Creates the CUDA context. Returns why that is impossible, or nothing if it worked.
 std::string start_cuda();
+/// All of the GPU's, once CUDA has started.
+std::size_t cuda_memory_bytes();
 
 }  // namespace hashlight

@@ -6,6 +6,7 @@ namespace hashlight {
 
 #ifndef HASHLIGHT_WITH_CUDA
 std::string start_cuda() { return "this build has no CUDA backend"; }
+std::size_t cuda_memory_bytes() { return 0; }
 #endif
 
 std::unique_ptr<Backend> ChosenBackend::make(const Model& model) const {
@@ -18,11 +19,10 @@ std::unique_ptr<Backend> ChosenBackend::make(const Model& model) const {
 ChosenBackend choose_backend(BackendChoice choice) {
   if (choice == BackendChoice::kCpu) return {};
   const std::string obstacle = start_cuda();
-  if (choice == BackendChoice::kAuto) {
-    return {obstacle.empty(), obstacle.empty() ? "an NVIDIA GPU is present" : obstacle};
-  }
-  if (!obstacle.empty()) fail("--backend cuda: {}; use --backend cpu", obstacle);
-  return {true, ""};
+  const bool asked = choice == BackendChoice::kCuda;
+  if (obstacle.empty()) return {true, asked ? "" : "an NVIDIA GPU is present", cuda_memory_bytes()};
+  if (asked) fail("--backend cuda: {}; use --backend cpu", obstacle);
+  return {false, obstacle};
 }
 
 }  // namespace hashlight

@@ -9,7 +9,8 @@ namespace hashlight {
 /// A choice of backend, settled.
 struct ChosenBackend {
   bool cuda = false;
-  std::string reason;  ///< Empty if it was asked for.
+  std::string reason;            ///< Empty if it was asked for.
+  std::size_t device_bytes = 0;  ///< The GPU's memory.
 
   std::unique_ptr<Backend> make(const Model& model) const;
 };

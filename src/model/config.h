@@ -99,6 +99,7 @@ struct TrainingConfig {
   int occupancy_interval = 16;  ///< Steps between refreshes, at first.
   float occupancy_gain = 16;    ///< Densities first count this many times over...
   int occupancy_steps = 512;    ///< ...and at face value after this many steps.
+  int growth_steps = 0;         ///< Unless 0, cells that are empty at this step stay empty.
 };
 
 struct Config {

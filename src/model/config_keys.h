@@ -98,6 +98,7 @@ inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"coarse_steps", &TrainingConfig::coarse_steps, {0, 1e6}},
     {"occupancy_interval", &TrainingConfig::occupancy_interval, {1, 1e6}},
     {"occupancy_gain", &TrainingConfig::occupancy_gain, {1, 1e3}},
+    {"growth_steps", &TrainingConfig::growth_steps, {0, 1e9}},
     {"occupancy_steps", &TrainingConfig::occupancy_steps, {1, 1e6}},
 };
 

@@ -116,13 +116,16 @@ struct OccupancyRefresh {
   std::uint32_t round = 0;  ///< Counts refreshes.
   float decay = 1;
   float gain = 1;  ///< Multiplies the probed densities.
+  /// Cells with less thickness are not probed, and so stay empty. The others never fall below it.
+  float floor = 0;
 
   /// Cells at surfaces are probed every round, and the rest take turns by rows.
   HL_HOST_DEVICE bool probes(OccupancyShape shape, int index, float thickness,
                              int clearance) const {
     constexpr std::uint32_t kTurns = 8;
     const bool its_turn = (scramble(index >> shape.log2_side) + round) % kTurns == 0;
-    return thickness >= 0 && (clearance <= 1 || its_turn) && !shape.is_covered(shape.cell(index));
+    return thickness >= floor && (clearance <= 1 || its_turn) &&
+           !shape.is_covered(shape.cell(index));
   }
 
   /// Where a cell is probed, in the unit cube.
@@ -131,7 +134,7 @@ struct OccupancyRefresh {
   }
 
   HL_HOST_DEVICE float updated(float thickness, float density) const {
-    return greater(thickness * decay, density * kBaseStep * gain);
+    return max_component({floor, thickness * decay, density * kBaseStep * gain});
   }
 };
 

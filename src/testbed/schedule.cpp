@@ -15,6 +15,8 @@ constexpr float kOccupancyDecay = 0.95F;
 constexpr std::int64_t kMaxRefreshSlowdown = 4;
 /// A step's gradient is the sum over its rays, but configs state L2 weights against their mean.
 constexpr float kTypicalSamplesPerRay = 16;
+/// No running average settles the photos' corrections, so their rate falls this far in any case.
+constexpr float kFinalRefiningRate = 0.03F;
 
 /// Falls geometrically from `first` to 1 over `steps`.
 float fading(float first, std::int64_t step, int steps) {
@@ -48,10 +50,13 @@ std::optional<OccupancyRefresh> Schedule::refresh(const TrainingClock& clock) co
   // A young field changes fast, so the grid forgets fast. And real photos first give a faint fog,
   // which would be pruned whole if its density were taken at face value.
   const auto age = static_cast<float>(clock.step);
+  // What an old field grows in empty space is nearly always a floater that fits one photo's noise.
+  const bool grown = training.growth_steps > 0 && clock.step >= training.growth_steps;
   return OccupancyRefresh{
       .round = static_cast<std::uint32_t>(clock.step / interval),
       .decay = std::min(kOccupancyDecay, age / (age + kYoungSteps)),
-      .gain = fading(training.occupancy_gain, clock.step, training.occupancy_steps)};
+      .gain = fading(training.occupancy_gain, clock.step, training.occupancy_steps),
+      .floor = grown ? config_.marching.occupancy_threshold : 0};
 }
 
 BatchPlan Schedule::batch(const TrainingClock& clock) const {
@@ -92,7 +97,15 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
           average_share(clock)};
 }
 
-float Schedule::rate_share(const TrainingClock& clock) const {
+float Schedule::learning_rate(const TrainingClock& clock) const {
+  return config_.optimizer.learning_rate * rate_share(clock, config_.training.final_rate);
+}
+
+float Schedule::refining_share(const TrainingClock& clock) const {
+  return rate_share(clock, kFinalRefiningRate);
+}
+
+float Schedule::rate_share(const TrainingClock& clock, float final_share) const {
   const TrainingConfig& training = config_.training;
   double rate = std::min(1.0, (clock.optimizer_step + 1.0) / (training.warmup_steps + 1.0));
   if (const auto& decay = config_.optimizer.step_decay) {
@@ -101,7 +114,7 @@ float Schedule::rate_share(const TrainingClock& clock) const {
   if (!clock.progress)
     return static_cast<float>(rate / std::sqrt(1 + 1.0 * clock.step / training.open_steps));
   const double left = std::min(1.0, (1 - *clock.progress) / std::max(training.cooldown, 1e-6F));
-  return static_cast<float>(rate * mix(training.final_rate, 1, static_cast<float>(left)));
+  return static_cast<float>(rate * mix(final_share, 1, static_cast<float>(left)));
 }
 
 std::uint32_t Schedule::seed_of(const TrainingClock& clock) const {

@@ -31,13 +31,12 @@ class Schedule {
   BatchPlan batch(const TrainingClock& clock) const;
   UpdatePlan update(const TrainingClock& clock) const;
 
-  /// The share of the config's learning rate that a step uses.
-  float rate_share(const TrainingClock& clock) const;
-  float learning_rate(const TrainingClock& clock) const {
-    return config_.optimizer.learning_rate * rate_share(clock);
-  }
+  float learning_rate(const TrainingClock& clock) const;
+  /// The share of their full rates at which the photos' corrections are learnt.
+  float refining_share(const TrainingClock& clock) const;
 
  private:
+  float rate_share(const TrainingClock& clock, float final_share) const;
   std::uint32_t seed_of(const TrainingClock& clock) const;
   float average_share(const TrainingClock& clock) const;
 

@@ -1,6 +1,7 @@
 #include "testbed/starting_model.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/fail.h"
 #include "model/config_file.h"
@@ -29,10 +30,43 @@ void fit_to_scene(Config& config, const Scene& scene) {
   grid.finest_resolution = static_cast<int>(std::min(useful, 1.0F * grid.finest_resolution));
 }
 
+bool is_default(const std::string& network) { return network.empty() || network == "default"; }
+
 /// The CPU's own preset is already as small as a useful one gets.
 std::string network_for(const std::string& asked, bool cuda) {
-  if (asked.empty() || asked == "default") return cuda ? "gpu" : "cpu";
+  if (is_default(asked)) return cuda ? "gpu" : "cpu";
   return asked == "fast" && !cuda ? "cpu" : asked;
+}
+
+/// A larger hash table pays where a wide scene has the photos to fill it. Each doubling takes twice
+/// the photos and twice the card.
+int table_doublings(const TestbedSetup& setup, std::size_t device_bytes) {
+  constexpr int kWideExtent = 4, kMostDoublings = 2;
+  constexpr double kPhotosForOne = 64, kMibForOne = 3500;
+  if (setup.scene->framing.extent < kWideExtent) return 0;
+  double mib = static_cast<double>(device_bytes >> 20);
+  if (setup.max_device_mib > 0) mib = std::min(mib, setup.max_device_mib);
+  const auto photos = std::ranges::count(setup.scene->frames, Split::kTrain, &Frame::split);
+  const double plenty = std::min(static_cast<double>(photos) / kPhotosForOne, mib / kMibForOne);
+  return plenty < 1 ? 0 : std::min(1 + static_cast<int>(std::log2(plenty)), kMostDoublings);
+}
+
+/// The setup's network with the changes that its scene calls for, and then with the user's.
+Config config_for(const TestbedSetup& setup, const ChosenBackend& backend) {
+  const Scene& scene = *setup.scene;
+  Config config = load_config(network_for(setup.network, backend.cuda), {});
+  if (has_black_backdrop(scene)) config.training.random_background = false;
+  // Transparent pixels keep floaters out, and late growth then only adds thin parts.
+  const auto is_cut_out = [](const Frame& frame) {
+    return frame.split != Split::kTrain || frame.photo.has_alpha;
+  };
+  if (scene.framing.extent == 1 && std::ranges::all_of(scene.frames, is_cut_out))
+    config.training.growth_steps = 0;
+  if (is_default(setup.network))
+    config.grid.log2_table_size += table_doublings(setup, backend.device_bytes);
+  config = override_config(config, setup.overrides);
+  fit_to_scene(config, scene);
+  return config;
 }
 
 /// Linux grants memory that it lacks, and kills the process that touches it.
@@ -45,7 +79,7 @@ void check_host_room(const NetworkLayout& layout, bool cuda) {
   }
 }
 
-Model untrained_model(const TestbedSetup& setup, bool cuda) {
+Model untrained_model(const TestbedSetup& setup, const ChosenBackend& backend) {
   if (!setup.scene) fail("there is nothing to open; give a scene or a snapshot");
   const Scene& scene = *setup.scene;
   const auto is_training = [](const Frame& frame) { return frame.split == Split::kTrain; };
@@ -56,12 +90,8 @@ Model untrained_model(const TestbedSetup& setup, bool cuda) {
 
   Model model;
   ModelInfo& info = model.info;
-  std::vector<std::string> overrides = setup.overrides;
-  if (has_black_backdrop(scene))
-    overrides.emplace(overrides.begin(), "training.random_background=false");
-  info.config = load_config(network_for(setup.network, cuda), overrides);
+  info.config = config_for(setup, backend);
   info.framing = scene.framing;
-  fit_to_scene(info.config, scene);
   info.home_view = {first->camera.intrinsics, first->camera.pose};
   info.crop = scene.crop;
   info.hdr = std::ranges::any_of(scene.frames, [&](const Frame& frame) {
@@ -69,7 +99,7 @@ Model untrained_model(const TestbedSetup& setup, bool cuda) {
   });
   info.extra.assign(info.config.extra_inputs, 0);
   const NetworkLayout layout(info.config, info.framing.extent);
-  check_host_room(layout, cuda);
+  check_host_room(layout, backend.cuda);
   model.weights = initial_weights(layout, static_cast<std::uint32_t>(setup.seed));
   return model;
 }
@@ -92,8 +122,9 @@ Snapshot stored_model(const TestbedSetup& setup) {
 
 }  // namespace
 
-Snapshot starting_model(const TestbedSetup& setup, bool cuda) {
-  return setup.snapshot.empty() ? Snapshot{untrained_model(setup, cuda), {}} : stored_model(setup);
+Snapshot starting_model(const TestbedSetup& setup, const ChosenBackend& backend) {
+  return setup.snapshot.empty() ? Snapshot{untrained_model(setup, backend), {}}
+                                : stored_model(setup);
 }
 
 bool can_become(const Config& config, const Config& changed) {

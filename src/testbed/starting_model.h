@@ -1,12 +1,13 @@
 #pragma once
 
+#include "backend/choose.h"
 #include "hashlight/testbed.h"
 #include "model/snapshot/snapshot.h"
 
 namespace hashlight {
 
 /// The setup's snapshot, or else a new model that suits its scene and the backend.
-Snapshot starting_model(const TestbedSetup& setup, bool cuda);
+Snapshot starting_model(const TestbedSetup& setup, const ChosenBackend& backend);
 
 /// Whether a model's arrays serve a changed config.
 bool can_become(const Config& config, const Config& changed);

@@ -124,7 +124,7 @@ struct Testbed::State {
 
 Testbed::Testbed(const TestbedSetup& setup) {
   const ChosenBackend chosen = choose_backend(setup.backend);
-  state_ = std::make_unique<State>(setup, chosen, starting_model(setup, chosen.cuda));
+  state_ = std::make_unique<State>(setup, chosen, starting_model(setup, chosen));
 }
 
 Testbed::~Testbed() = default;

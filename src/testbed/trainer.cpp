@@ -107,7 +107,7 @@ void Trainer::step() {
   const BatchPlan batch = schedule_.batch(clock_);
   backend_.compute_gradients(batch);
   if (batch.photo_gradients) {
-    refiner_.learn(backend_.photo_gradients(), batch.training, schedule_.rate_share(clock_));
+    refiner_.learn(backend_.photo_gradients(), batch.training, schedule_.refining_share(clock_));
     refiner_.calibrate(photos_.photos());
     backend_.recalibrate_photos(photos_.photos());
   }

@@ -62,6 +62,31 @@ TEST(Schedule, OccupancyIsRefreshedLessOftenAndLessKindlyWithAge) {
   EXPECT_EQ(schedule.refresh(at(6400, 0)).value_or(OccupancyRefresh{.gain = 0}).gain, 1);
 }
 
+TEST(Schedule, AfterGrowthEmptyCellsStayEmptyAndTheOthersMayComeAndGo) {
+  Config config;
+  config.training.growth_steps = 1000;
+  const Schedule schedule(config, 1, 0);
+  const float threshold = config.marching.occupancy_threshold;
+  const auto after_probing = [&](int step, float thickness, float density) {
+    const OccupancyRefresh refresh = schedule.refresh(at(step, 0)).value_or(OccupancyRefresh{});
+    return refresh.probes({}, 0, thickness, 1) ? refresh.updated(thickness, density) : thickness;
+  };
+  EXPECT_GT(after_probing(960, threshold / 2, 1000), threshold);
+  EXPECT_LT(after_probing(1024, threshold / 2, 1000), threshold);
+
+  const float emptied = after_probing(1024, 1.01F * threshold, 0);
+  EXPECT_LE(emptied, threshold);
+  EXPECT_GT(after_probing(2048, emptied, 1000), threshold);
+}
+
+TEST(Schedule, CorrectionsSettleEvenIfTheModelsRateStaysHigh) {
+  Config config;
+  config.training.final_rate = 1;
+  const Schedule schedule(config, 1, 0);
+  EXPECT_FLOAT_EQ(schedule.learning_rate(at(1000, 1)), config.optimizer.learning_rate);
+  EXPECT_LT(schedule.refining_share(at(1000, 1)), 0.05F);
+}
+
 TEST(Schedule, StepsAlongRaysShrinkToTheModelsOwn) {
   const Schedule schedule(Config{}, 1, 0);
   EXPECT_GT(schedule.batch(at(0, 0)).stepper.min_step, 2 * kBaseStep);

@@ -1,6 +1,8 @@
 // Training, rendering and snapshots through the public API, on both backends.
 #include "hashlight/testbed.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "hashlight/evaluation.h"
@@ -204,6 +206,24 @@ TEST_P(OnBackend, LearnsLightBeyondWhite) {
   const Picture picture = testbed.render(testbed.home_view());
   const auto is_bright = [](const Rgba& pixel) { return max_component(pixel.rgb) > 1.5F; };
   EXPECT_GT(std::ranges::count_if(picture.pixels, is_bright), picture.pixels.size() / 50);
+}
+
+TEST_P(OnBackend, OneSceneAfterAnotherLeavesMemoryFlat) {
+  const auto open_and_use = [&] {
+    scene_ = load_demo();
+    Testbed testbed(demo());
+    train(testbed, 1);
+    testbed.render(pinhole_view(testbed.home_view(), 8, 8));
+    return testbed.peak_device_mib();
+  };
+  const auto heap_mib = [] {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd) / (1 << 20);
+  };
+  const double device = open_and_use();
+  const double heap = heap_mib();
+  for (int i = 0; i < 4; ++i) EXPECT_LE(open_and_use(), device + 4);
+  EXPECT_LT(heap_mib(), heap + 0.25);
 }
 
 TEST_P(OnBackend, RefusesWhatItCannotDo) {

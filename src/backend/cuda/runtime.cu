@@ -112,4 +112,9 @@ std::string start_cuda() {
   return "";
 }
 
+std::size_t cuda_memory_bytes() {
+  const auto [used, free] = cuda::MemoryUse::now();
+  return used + free;
+}
+
 }  // namespace hashlight
