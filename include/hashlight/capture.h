@@ -11,6 +11,7 @@ struct CaptureOptions {
   int video_frames = 150;  ///< The most frames to take from a video.
   /// Where finished stages are kept for the next run. Empty is hashlight/ in the user's cache.
   std::filesystem::path cache;
+  float sharpen = 0;  ///< The training photos of any scene; 1 is strong.
 };
 
 /// Opens any scene. A video, or a folder of photos without a camera description, first gets its

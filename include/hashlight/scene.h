@@ -42,6 +42,8 @@ struct Scene {
   /// How far the cameras typically are from what they see, in the dataset's units. It is 0 if that
   /// is their distance from the centre of the framing, as it is for cameras around an object.
   double subject_distance = 0;
+  /// Holds the photos if they are not with `source`, as the frames taken from a video are not.
+  std::filesystem::path photo_folder;
 };
 
 struct SceneOptions {

@@ -8,6 +8,7 @@
 #include "core/subprocess.h"
 #include "hashlight/capture.h"
 #include "scene/names.h"
+#include "scene/retouch.h"
 
 namespace hashlight {
 namespace {
@@ -104,22 +105,36 @@ void naming_errors(const fs::path& path, const OnProgress& progress, Work work) 
   }
 }
 
+Scene scene_from_footage(const Footage& footage, const SceneOptions& options,
+                         const CaptureOptions& capture) {
+  std::optional<Workspace> workspace;
+  std::vector<Shot> shots;
+  naming_errors(footage.path, options.progress, [&](const OnProgress& progress) {
+    workspace.emplace(footage, capture, progress);
+    shots = take_shots(footage, *workspace, capture.video_frames, progress);
+    reconstruct(*workspace, usable_shots(shots), footage.photos.empty(), progress);
+  });
+  Scene scene = load_scene(workspace->folder(), options);
+  scene.source = footage.path;
+  if (footage.photos.empty()) scene.photo_folder = workspace->folder() / "images";
+  restore_names(scene, shots, *workspace);
+  return scene;
+}
+
+void sharpen_training_photos(Scene& scene, float amount, const OnProgress& progress) {
+  for (std::size_t i = 0; i < scene.frames.size(); ++i) {
+    if (progress) progress("sharpening", 1.0 * i / scene.frames.size());
+    if (scene.frames[i].split == Split::kTrain) retouch(scene.frames[i].photo, {.sharpen = amount});
+  }
+}
+
 }  // namespace
 
 Scene open_scene(const fs::path& path, const SceneOptions& options, const CaptureOptions& capture) {
   const auto footage = describes_cameras(path) ? std::nullopt : find_footage(path);
-  if (!footage) return load_scene(path, options);
-
-  std::optional<Workspace> workspace;
-  std::vector<Shot> shots;
-  naming_errors(footage->path, options.progress, [&](const OnProgress& progress) {
-    workspace.emplace(*footage, capture, progress);
-    shots = take_shots(*footage, *workspace, capture.video_frames, progress);
-    reconstruct(*workspace, usable_shots(shots), footage->photos.empty(), progress);
-  });
-  Scene scene = load_scene(workspace->folder(), options);
-  scene.source = footage->path;
-  restore_names(scene, shots, *workspace);
+  Scene scene =
+      footage ? scene_from_footage(*footage, options, capture) : load_scene(path, options);
+  if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;
 }
 

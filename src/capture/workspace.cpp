@@ -11,6 +11,7 @@
 
 #include "core/fail.h"
 #include "core/file.h"
+#include "core/user_folder.h"
 #include "scene/folders.h"
 
 namespace hashlight {
@@ -23,12 +24,9 @@ constexpr int kWorkspaceVersion = 2;
 
 fs::path cache_folder(const CaptureOptions& options) {
   if (!options.cache.empty()) return fs::absolute(options.cache);
-  for (const auto& [variable, below] :
-       {std::pair{"XDG_CACHE_HOME", "hashlight"}, std::pair{"HOME", ".cache/hashlight"}}) {
-    const char* const folder = std::getenv(variable);
-    if (folder != nullptr && folder[0] == '/') return fs::path(folder) / below;
-  }
-  fail("there is no cache folder to work in; set XDG_CACHE_HOME");
+  fs::path folder = user_folder("XDG_CACHE_HOME", ".cache");
+  if (folder.empty()) fail("there is no cache folder to work in; set XDG_CACHE_HOME");
+  return folder;
 }
 
 /// FNV-1a, which unlike `std::hash` is the same in every build.

@@ -1,7 +1,5 @@
 #include "cli/exports.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 
 #include "cli/console.h"
@@ -9,6 +7,7 @@
 #include "core/fail.h"
 #include "core/file.h"
 #include "hashlight/cleanup.h"
+#include "scene/host_memory.h"
 #include "scene/import/ply.h"
 
 namespace hashlight {
@@ -30,12 +29,6 @@ bool holds_points_of(const fs::path& file, const Scene* scene) {
   } catch (const Error&) {
     return false;
   }
-}
-
-double peak_host_mib() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) / 1024;  // NOLINT(*-union-access): glibc's.
 }
 
 /// One file's making: it shows the progress, and times the stages that this tells of.
@@ -64,7 +57,7 @@ class ExportTask {
     progress_.wipe();
     const double device_mib = testbed_.peak_device_mib();
     fmt::print("wrote {} to {} in {:.2f} s; peak host memory {:.0f} MiB{}\n", what, file_.string(),
-               since_start_.seconds(), peak_host_mib(),
+               since_start_.seconds(), host_memory_use().peak_mib,
                device_mib > 0 ? fmt::format(", device memory {:.0f} MiB", device_mib) : "");
     if (profile_) print_profile("file", {stages_, 1});
   }

@@ -18,8 +18,7 @@ CameraPath orbit_of(const Testbed& testbed) {
   const auto& [intrinsics, pose, motion] = testbed.home_view();
   Keyframe start{.pose = pose};
   if (!sees_sideways(intrinsics.lens) && intrinsics.lens.model != LensModel::kOrthographic) {
-    start.field_of_view =
-        2 * std::atan(0.5 * intrinsics.height / intrinsics.fy) / kRadiansPerDegree;
+    start.field_of_view = field_of_view(intrinsics);
   }
   return orbit_path(start, testbed.crop().value_or(testbed.bounds()).center, testbed.framing().up);
 }

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
-#include <new>
 
 #include "cli/console.h"
 #include "cli/run.h"
+#include "core/fail.h"
 
 namespace {
 
@@ -29,10 +29,8 @@ int main(int argc, char** argv) {
     if (options) hashlight::run(*options, since_start);
   } catch (const hashlight::UsageError& error) {
     return complain(error.what(), kWrongCommandLine);
-  } catch (const std::bad_alloc&) {
-    return complain("out of memory; try --downscale or a smaller network", kFailure);
   } catch (const std::exception& error) {
-    return complain(error.what(), kFailure);
+    return complain(hashlight::explain(error), kFailure);
   }
   if (std::ferror(stdout) != 0) return complain("stdout: cannot write the results", kFailure);
   hashlight::obey_interrupt();

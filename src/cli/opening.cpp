@@ -5,7 +5,6 @@
 #include "cli/console.h"
 #include "core/fail.h"
 #include "model/config_file.h"
-#include "scene/retouch.h"
 
 namespace hashlight {
 namespace {
@@ -38,17 +37,12 @@ Inputs choose_inputs(const Options& options) {
 }
 
 std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions options,
-                                        const CaptureOptions& capture, float sharpening) {
+                                        const CaptureOptions& capture) {
   if (path.empty()) return nullptr;
   const InterruptGuard guard;
   Progress progress("loading");
   options.progress = progress.listener();
-  auto scene = std::make_shared<Scene>(open_scene(path, options, capture));
-  for (Frame& frame : scene->frames) {
-    stop_if_interrupted();
-    if (frame.split == Split::kTrain) retouch(frame.photo, {.sharpen = sharpening});
-  }
-  return scene;
+  return std::make_shared<const Scene>(open_scene(path, options, capture));
 }
 
 std::string resolved_config(const std::string& network, std::span<const std::string> overrides) {

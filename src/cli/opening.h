@@ -9,10 +9,9 @@ namespace hashlight {
 /// Sorts the files by kind. With neither a scene nor a snapshot among them, takes the demo scene.
 Inputs choose_inputs(const Options& options);
 
-/// `open_scene` with a progress bar. Returns null for an empty path. `sharpening` spares the
-/// held-out photos, so that scores stay comparable.
+/// `open_scene` with a progress bar. Returns null for an empty path.
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
-                                        const CaptureOptions& capture = {}, float sharpening = 0);
+                                        const CaptureOptions& capture = {});
 
 /// A preset or a config file as one line of JSON, with its parents and the overrides applied.
 std::string resolved_config(const std::string& network, std::span<const std::string> overrides);

@@ -66,7 +66,7 @@ class Flags {
         ->transform(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
     value("--capture_frames", "N", options_.capture.video_frames, "The most to take from a video")
         ->transform(between(3, 2000));
-    value("--sharpen", "X", options_.sharpen, "Sharpen the training photos; 1 is strong")
+    value("--sharpen", "X", options_.capture.sharpen, "Sharpen the training photos; 1 is strong")
         ->transform(between(0, 100));
     app_.add_flag("--inspect", options_.inspect, "Print the scene as JSON and do nothing else");
     app_.add_option("--mode")

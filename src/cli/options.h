@@ -28,7 +28,6 @@ struct Options {
   std::filesystem::path camera_path;  ///< Once the files are sorted, also one given among them.
   SceneOptions scene;
   CaptureOptions capture;
-  float sharpen = 0;
   bool inspect = false;
 
   TestbedSetup setup;  ///< Without the scene and the snapshot.

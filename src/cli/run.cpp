@@ -44,7 +44,7 @@ TestbedSetup load(const Inputs& inputs, const Options& options) {
   // Starting a GPU takes about as long as decoding the photos.
   auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
   TestbedSetup setup = options.setup;
-  setup.scene = read_scene(inputs.scene, options.scene, options.capture, options.sharpen);
+  setup.scene = read_scene(inputs.scene, options.scene, options.capture);
   setup.snapshot = inputs.snapshot;
   setup.network = inputs.network;
   if (setup.snapshot.empty() && names_instant_ngp_snapshot(options.save_snapshot)) {

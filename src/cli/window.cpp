@@ -37,7 +37,7 @@ std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed> testbed, const 
                .quit_when_trained = training && options.has_budget() && options.has_outputs(),
                .snapshot = options.save_snapshot,
                .with_optimizer = !options.no_optimizer_state,
-               .reading = {options.capture, options.sharpen},
+               .capture = options.capture,
                .background = options.background,
                .autosave_folder = viewer::autosave_folder()}};
   return viewer::Viewer({setup, std::move(testbed)}, window).run();

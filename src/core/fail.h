@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <new>
 #include <utility>
 
 #include "hashlight/error.h"
@@ -12,6 +13,12 @@ namespace hashlight {
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// What to tell the user about any exception.
+inline const char* explain(const std::exception& error) {
+  const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return lacks_memory ? "out of memory; try --downscale or a smaller network" : error.what();
 }
 
 }  // namespace hashlight

@@ -52,8 +52,9 @@ nlohmann::json frame_keys(const Camera& camera) {
 
 void save_cameras(const std::filesystem::path& file, const Scene& scene, const Testbed& testbed) {
   namespace fs = std::filesystem;
-  const fs::path to_photos =
-      fs::proximate(folder_of(fs::absolute(scene.source)), fs::absolute(file).parent_path());
+  const fs::path photos =
+      scene.photo_folder.empty() ? folder_of(fs::absolute(scene.source)) : scene.photo_folder;
+  const fs::path to_photos = fs::proximate(photos, fs::absolute(file).parent_path());
   const auto is_training = [](const Frame& frame) { return frame.split == Split::kTrain; };
   constexpr const char* kSplitLists[] = {"train_filenames", "val_filenames", "test_filenames"};
   const bool has_splits = !std::ranges::all_of(scene.frames, is_training);

@@ -1,13 +1,19 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <numbers>
 
-#include "hashlight/vec.h"
+#include "hashlight/camera.h"
 
 namespace hashlight {
 
 inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+/// From the top edge to the bottom one, in degrees, of a pinhole camera.
+inline double field_of_view(const Intrinsics& in) {
+  return 2 * std::atan(0.5 * in.height / in.fy) / kRadiansPerDegree;
+}
 
 /// As x, y, z, w.
 using QuaternionParts = std::array<double, 4>;

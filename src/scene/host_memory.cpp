@@ -64,4 +64,11 @@ Amount available_memory(const fs::path& root) {
   return least;
 }
 
+HostMemoryUse host_memory_use() {
+  const auto mib = [](std::string_view label) {
+    return static_cast<double>(amount_in("/proc/self/status", label).value_or(0)) / 1024;
+  };
+  return {mib("VmRSS:"), mib("VmHWM:")};
+}
+
 }  // namespace hashlight

@@ -35,11 +35,10 @@ Raster rasterize(std::size_t width, std::size_t height, ColorOfPixel color_of) {
 }
 
 double psnr(const Raster& a, const Raster& b) {
-  constexpr double kLeastError = 1e-10;  // Equal pictures get 100 dB: JSON has no infinity.
   double sum = 0;
 #pragma omp parallel for reduction(+ : sum)
   for (std::size_t i = 0; i < a.values.size(); ++i) sum += square(a.values[i] - b.values[i]);
-  return -10 * std::log10(std::max(sum / static_cast<double>(a.values.size()), kLeastError));
+  return psnr_of(sum / static_cast<double>(a.values.size()));
 }
 
 std::vector<float> gaussian_window(std::size_t radius) {
@@ -106,6 +105,10 @@ double ssim(const Raster& a, const Raster& b) {
 }
 
 }  // namespace
+
+double psnr_of(double mean_squared_error) {
+  return -10 * std::log10(std::max(mean_squared_error, 1e-10));
+}
 
 Score score(const Picture& picture, const Photo& photo, Vec3 background) {
   if (picture.pixels.empty() || picture.width != photo.width || picture.height != photo.height) {

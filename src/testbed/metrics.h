@@ -4,6 +4,9 @@
 
 namespace hashlight {
 
+/// In dB. Equal pictures get 100, as JSON has no infinity.
+double psnr_of(double mean_squared_error);
+
 /// Compares a picture with a photo of the same size, both over `background`. The picture is first
 /// rounded to 8 bits, so that the score is that of its screenshot.
 ///

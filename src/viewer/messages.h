@@ -64,7 +64,7 @@ struct Run {
 struct CancelJob {};
 /// If it succeeds, it answers a `Question`.
 struct Save {
-  std::filesystem::path file;
+  std::filesystem::path file;  ///< Empty takes an unused name in the working folder.
   bool with_optimizer = true;
 };
 struct SetAutosave {

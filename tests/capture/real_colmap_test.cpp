@@ -81,6 +81,7 @@ TEST(RealColmap, AVideoBesideAnImagesFolderGetsTheCamerasThatFilmedIt) {
   };
   for (const Frame& frame : scene.frames) {
     EXPECT_EQ(number_of(frame) % 3, 1) << "is sharp";
+    EXPECT_TRUE(fs::exists(scene.photo_folder / frame.image));
     EXPECT_NEAR(distance(frame) / distance(last), chord(frame) / chord(last), 0.02);
   }
   EXPECT_NEAR(first.camera.intrinsics.fx, kCamera.fx, 0.05 * kCamera.fx);

@@ -210,6 +210,17 @@ TEST_F(WorkerTest, ABadDropShowsWhyAndKeepsTheModel) {
   EXPECT_EQ(status.question, Question::kNone);
 }
 
+TEST_F(WorkerTest, AFailedAllocationGivesAdviceAndKeepsTheModel) {
+  start_trained();
+  const int serial = status.model->serial;
+  link->start_job("Growing",
+                  [](Testbed&, const OnProgress&) -> std::string { throw std::bad_alloc(); });
+  EXPECT_TRUE(tells("out of memory; try --downscale"));
+  EXPECT_EQ(status.model->serial, serial);
+  EXPECT_TRUE(draws(32, 24, 4));
+  EXPECT_TRUE(after(command::Train{true}, [&] { return status.stats.step > 5; }));
+}
+
 TEST_F(WorkerTest, PhotosWithoutCamerasGoToColmapWhichCanBeCancelled) {
   // It stands in for a reconstruction that takes long.
   fs::permissions(dir.write("bin/colmap",
@@ -218,7 +229,7 @@ TEST_F(WorkerTest, PhotosWithoutCamerasGoToColmapWhichCanBeCancelled) {
                   fs::perms::owner_all);
   const testing::ScopedPath path((dir / "bin:").string() + std::getenv("PATH"));
   fs::copy(scene / "photos", dir / "loose");
-  options.reading.capture.cache = dir / "cache";
+  options.capture.cache = dir / "cache";
   start_trained();
   ASSERT_TRUE(after(command::Open{{dir / "loose"}}, [&] {
     return fs::exists(dir / "bin/colmap.started") && status.loading &&

@@ -4,6 +4,7 @@
 #include <limits>
 #include <tuple>
 
+#include "core/fail.h"
 #include "viewer/cameras.h"
 #include "viewer/state/documents.h"
 
@@ -134,7 +135,7 @@ void Controls::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
-    tell(error.what(), true);
+    tell(explain(error), true);
   }
 }
 

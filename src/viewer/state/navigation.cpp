@@ -88,8 +88,7 @@ void Navigation::focus_at(double distance) {
 
 void Navigation::go_to(const Camera& photo) {
   place(photo.pose);
-  const Intrinsics& in = photo.intrinsics;
-  const double degrees = 2 * std::atan(in.height / (2.0 * in.fy)) / kRadiansPerDegree;
+  const double degrees = field_of_view(photo.intrinsics);
   optics.field_of_view = std::clamp(static_cast<float>(degrees), kNarrowestView, 100.0F);
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/file.h"
 #include "core/json.h"
+#include "core/user_folder.h"
 #include "hashlight/error.h"
 
 namespace hashlight::viewer {
@@ -28,12 +29,8 @@ void for_each_preference(Settings& settings, Visit visit) {
 
 std::filesystem::path in_user_folder(const char* variable, const char* under_home,
                                      const char* name) {
-  const auto folder = [](const char* key) {
-    const char* const value = std::getenv(key);
-    return std::filesystem::path(value != nullptr ? value : "");
-  };
-  if (folder(variable).is_absolute()) return folder(variable) / "hashlight" / name;
-  return folder("HOME").is_absolute() ? folder("HOME") / under_home / "hashlight" / name : "";
+  const std::filesystem::path folder = user_folder(variable, under_home);
+  return folder.empty() ? folder : folder / name;
 }
 
 }  // namespace

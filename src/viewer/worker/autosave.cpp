@@ -1,11 +1,9 @@
 #include "viewer/worker/autosave.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <array>
 #include <ctime>
 
+#include "core/file.h"
 #include "hashlight/files.h"
 
 namespace hashlight::viewer {
@@ -15,25 +13,26 @@ Autosave::Autosave(const std::filesystem::path& folder, const std::string& model
   const std::time_t now = std::time(nullptr);
   std::tm local{};
   std::array<char, 32> date{};
-  std::strftime(date.data(), date.size(), "%Y-%m-%d_%H-%M", localtime_r(&now, &local));
-  // The process's number keeps two windows apart.
-  file_ = unused_snapshot_path(folder / fmt::format("{}_{}_{}", model_name, date.data(), getpid()));
+  std::strftime(date.data(), date.size(), "_%Y-%m-%d_%H-%M", localtime_r(&now, &local));
+  name_ = folder / (model_name + date.data());
 }
 
 void Autosave::keep(Testbed& testbed, std::optional<double> interval) {
   const double now = testbed.stats().seconds;
-  if (file_.empty() || !interval || now < saved_at_ + *interval) return;
+  if (name_.empty() || !interval || now < saved_at_ + *interval) return;
   saved_at_ = now;  // First, so that a full disk is not tried at every step.
-  check_snapshot_writable(file_);
-  testbed.save_snapshot(file_);
-  written_ = true;
+  const auto unused_name = [this] { return unused_snapshot_path(name_.string()); };
+  const auto write = [&](const std::filesystem::path& to) { testbed.save_snapshot(to); };
+  check_snapshot_writable(file_.empty() ? unused_name() : file_);
+  if (!file_.empty()) return write(file_);
+  file_ = produce_new_file(unused_name, write);
 }
 
 void Autosave::forget(const Testbed& testbed) {
   saved_at_ = testbed.stats().seconds;
   std::error_code ignored;
-  if (written_) std::filesystem::remove(file_, ignored);
-  written_ = false;
+  if (!file_.empty()) std::filesystem::remove(file_, ignored);
+  file_.clear();
 }
 
 }  // namespace hashlight::viewer

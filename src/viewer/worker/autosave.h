@@ -21,9 +21,9 @@ class Autosave {
   void forget(const Testbed& testbed);
 
  private:
-  std::filesystem::path file_;
+  std::filesystem::path name_;  ///< Without a number or an extension.
+  std::filesystem::path file_;  ///< Empty until it is written.
   double saved_at_ = 0;
-  bool written_ = false;
 };
 
 }  // namespace hashlight::viewer

@@ -2,14 +2,13 @@
 
 #include "core/fail.h"
 #include "hashlight/files.h"
-#include "scene/retouch.h"
 
 namespace hashlight::viewer {
 
-Loader::Loader(command::Open open, TestbedSetup current, ReadingOptions reading)
+Loader::Loader(command::Open open, TestbedSetup current, CaptureOptions capture)
     : progress_{"Opening " + open.files.front().filename().string()},
       result_(std::async(std::launch::async, &Loader::load, this, std::move(open),
-                         std::move(current), std::move(reading))) {}
+                         std::move(current), std::move(capture))) {}
 
 TaskProgress Loader::progress() const {
   const std::scoped_lock lock(mutex_);
@@ -20,7 +19,7 @@ bool Loader::ready() const {
   return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-Loaded Loader::load(command::Open open, TestbedSetup setup, const ReadingOptions& reading) {
+Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions& capture) {
   Inputs inputs;
   for (const std::filesystem::path& file : open.files) inputs.add(file);
   if (inputs.scene.empty() && inputs.snapshot.empty() && inputs.network.empty()) {
@@ -37,11 +36,7 @@ Loaded Loader::load(command::Open open, TestbedSetup setup, const ReadingOptions
   if (!inputs.network.empty()) setup.network = inputs.network;
   if (!inputs.scene.empty()) {
     open.options.progress = [this](std::string_view stage, double share) { hear(stage, share); };
-    Scene scene = open_scene(inputs.scene, open.options, reading.capture);
-    for (Frame& frame : scene.frames) {
-      if (frame.split == Split::kTrain) retouch(frame.photo, {.sharpen = reading.sharpen});
-    }
-    setup.scene = std::make_shared<const Scene>(std::move(scene));
+    setup.scene = std::make_shared<const Scene>(open_scene(inputs.scene, open.options, capture));
     fmt::print(stderr, "{}", loader_notes(*setup.scene));
   }
   if (!setup.scene && setup.snapshot.empty()) {

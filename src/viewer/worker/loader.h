@@ -10,12 +10,6 @@
 
 namespace hashlight::viewer {
 
-/// How scenes are read, beyond what `command::Open` says.
-struct ReadingOptions {
-  CaptureOptions capture;
-  float sharpen = 0;  ///< The training photos.
-};
-
 struct Loaded {
   std::optional<TestbedSetup> setup;  ///< Nothing, if the current model stays.
   std::filesystem::path camera_path;
@@ -26,7 +20,7 @@ class Loader {
  public:
   /// A scene or a snapshot starts afresh with the settings of `current`. A network config alone
   /// applies to the scene of `current`. There must be a file to open.
-  Loader(command::Open open, TestbedSetup current, ReadingOptions reading);
+  Loader(command::Open open, TestbedSetup current, CaptureOptions capture);
   ~Loader() { cancelled_ = true; }
 
   TaskProgress progress() const;
@@ -35,7 +29,7 @@ class Loader {
   Loaded take() { return result_.get(); }
 
  private:
-  Loaded load(command::Open open, TestbedSetup setup, const ReadingOptions& reading);
+  Loaded load(command::Open open, TestbedSetup setup, const CaptureOptions& capture);
   void hear(std::string_view stage, double share);
 
   mutable std::mutex mutex_;

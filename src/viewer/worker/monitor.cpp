@@ -1,13 +1,12 @@
 #include "viewer/worker/monitor.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
 #include "hashlight/evaluation.h"
+#include "scene/host_memory.h"
 #include "scene/pixel.h"
+#include "testbed/metrics.h"
 #include "viewer/worker/pace.h"
 
 namespace hashlight::viewer {
@@ -31,10 +30,8 @@ void extend_curve(std::vector<CurvePoint>& curve, CurvePoint point) {
 }
 
 double memory_mib(const Testbed& testbed) {
-  if (const double device = testbed.peak_device_mib(); device > 0) return device;
-  double pages = 0, resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> resident_pages;
-  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+  const double device = testbed.peak_device_mib();
+  return device > 0 ? device : host_memory_use().mib;
 }
 
 /// The PSNR of about `rays` pixels, on an even lattice over the photo.
@@ -63,7 +60,7 @@ double sparse_psnr(Testbed& testbed, const Frame& frame, int rays, Vec3 backgrou
       count += 3;
     }
   }
-  return -10 * std::log10(std::max(sum / std::max(count, 1.0), 1e-10));
+  return psnr_of(sum / std::max(count, 1.0));
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <tuple>
 
+#include "core/fail.h"
+
 namespace hashlight::viewer {
 
 void Post::fetch(std::optional<double> seconds) {
@@ -27,8 +29,8 @@ void Post::tell_result(const std::string& line) {
 }
 
 void Post::tell_error(const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
-  tell(event::Notice{error.what(), true});
+  fmt::print(stderr, "{}\n", explain(error));
+  tell(event::Notice{explain(error), true});
 }
 
 void Post::publish(const WorkerStatus& status) {

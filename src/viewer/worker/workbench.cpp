@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/file.h"
 #include "hashlight/files.h"
 
 namespace hashlight::viewer {
@@ -99,15 +100,24 @@ void Workbench::apply(const command::Run& run) {
 void Workbench::apply(const command::CancelJob&) {}
 
 void Workbench::apply(const command::Save& save) {
-  check_snapshot_writable(save.file);
-  status_.job = {"Saving " + save.file.filename().string()};
+  const auto unused_name = [this] { return unused_snapshot_path(status_.model->name); };
+  const auto write = [&](const std::filesystem::path& to) {
+    model_.testbed->save_snapshot(to, save.with_optimizer);
+  };
+  std::filesystem::path file = save.file.empty() ? unused_name() : save.file;
+  check_snapshot_writable(file);
+  status_.job = {"Saving " + file.filename().string()};
   publish();
   status_.job.reset();
-  model_.testbed->save_snapshot(save.file, save.with_optimizer);
+  if (save.file.empty()) {
+    file = produce_new_file(unused_name, write);
+  } else {
+    write(file);
+  }
   tell_warnings();
-  post_.tell_result("saved " + save.file.string());
-  post_.tell(event::Saved{save.file, model_.setup.scene ? model_.setup.scene->source : ""});
-  status_.own_file = save.file;
+  post_.tell_result("saved " + file.string());
+  post_.tell(event::Saved{file, model_.setup.scene ? model_.setup.scene->source : ""});
+  status_.own_file = file;
   status_.unsaved = false;
   autosave_->forget(*model_.testbed);
   proceed(status_.question);
@@ -120,7 +130,7 @@ void Workbench::apply(const command::SetAutosave& autosave) {
 void Workbench::apply(const command::Open& open) {
   if (open.files.empty()) return;
   apply(command::Cancel{});
-  loader_.emplace(open, model_.setup, options_.reading);
+  loader_.emplace(open, model_.setup, options_.capture);
 }
 
 void Workbench::apply(const command::Restart& restart) {
@@ -237,9 +247,7 @@ void Workbench::end_budget() {
   monitor_->paused();
   if (!options_.quit_when_trained) return;
   // Nobody is asked about the unsaved training, so it is kept.
-  if (options_.snapshot.empty()) {
-    apply(command::Save{unused_snapshot_path(status_.model->name), options_.with_optimizer});
-  }
+  if (options_.snapshot.empty()) apply(command::Save{{}, options_.with_optimizer});
   proceed(Question::kQuit);
 }
 

@@ -22,7 +22,7 @@ struct WorkOptions {
   bool with_optimizer = true;
 
   // For those opened later too.
-  ReadingOptions reading;
+  CaptureOptions capture;
   Vec3 background;  ///< For scoring.
   std::filesystem::path autosave_folder;
   Painter::OnAnswer on_answer;  ///< For measuring; called on the worker's thread.
