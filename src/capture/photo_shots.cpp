@@ -69,7 +69,7 @@ Shot shot_of_photo(const Footage& footage, std::size_t index, const fs::path& fo
   std::vector<std::uint8_t> bytes;
   Photo photo;
   try {
-    bytes = read_file(source);
+    bytes = read_photo_file(source);
     photo = decode_photo(bytes);
   } catch (const Error& error) {
     shot.problem = error.what();

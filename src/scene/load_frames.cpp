@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "core/fail.h"
-#include "core/file.h"
 #include "scene/codec/codec.h"
 #include "scene/depth.h"
 #include "scene/frame_files.h"
@@ -87,7 +86,7 @@ class FrameLoader {
 
   /// Posing tools differ on whether they obey EXIF. Only the stated size can tell.
   Photo decode_as_posed() {
-    const std::vector<std::uint8_t> file = read_file(folder_ / files_.photo);
+    const std::vector<std::uint8_t> file = read_photo_file(folder_ / files_.photo);
     Photo photo = decode_photo(file, stated_.retouching.straight_exr);
     const int orientation = exif_orientation(file);
     if (orientation == 1) return photo;

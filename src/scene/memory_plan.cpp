@@ -9,6 +9,7 @@
 #include "core/file.h"
 #include "hashlight/error.h"
 #include "scene/host_memory.h"
+#include "scene/photo.h"
 
 namespace hashlight {
 namespace {
@@ -44,7 +45,7 @@ PhotoHeader probe_photo(const std::filesystem::path& file) {
   // A JPEG's size comes after its thumbnails and other metadata, which have no bound.
   for (const std::size_t limit : {std::size_t{1} << 12, std::size_t{1} << 18, SIZE_MAX}) {
     try {
-      return read_photo_header(read_file(file, limit));
+      return read_photo_header(limit == SIZE_MAX ? read_photo_file(file) : read_file(file, limit));
     } catch (const Error&) {
       continue;  // Decoding will name the cause.
     }

@@ -85,8 +85,28 @@ Rgba Photo::at(int x, int y) const {
   return read_pixel(bytes.data(), format, index_of(*this, x, y));
 }
 
+std::vector<std::uint8_t> read_photo_file(const std::filesystem::path& file) {
+  constexpr std::uintmax_t kMaxGib = 5;  // The largest EXR file holds 4 GiB of values.
+  constexpr std::size_t kHeadBytes = 1 << 20, kLargeBytes = 32 << 20;
+  std::error_code unreadable;
+  const std::uintmax_t size = std::filesystem::file_size(file, unreadable);
+  if (unreadable || size <= kLargeBytes) return read_file(file);
+  if (size > kMaxGib << 30) {
+    fail("{}: has over {} GiB, too much for an image; check that this is the right file",
+         file.string(), kMaxGib);
+  }
+  try {
+    read_photo_header(read_file(file, kHeadBytes));
+  } catch (const ImplausibleSize& error) {
+    fail("{}: {}", file.string(), error.what());
+  } catch (const Error&) {
+    // The header may be longer, and else decoding will name the cause.
+  }
+  return read_file(file);
+}
+
 Photo load_photo(const std::filesystem::path& file, int downscale) {
-  const std::vector<std::uint8_t> bytes = read_file(file);
+  const std::vector<std::uint8_t> bytes = read_photo_file(file);
   try {
     return downscaled(decode_photo(bytes), downscale);
   } catch (const Error& error) {

@@ -3,12 +3,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <limits>
+#include <vector>
 
 #include "core/math.h"
 #include "hashlight/image.h"
 
 namespace hashlight {
+
+/// The bytes of an image file. One past the limits is refused unread, by an error that names it.
+std::vector<std::uint8_t> read_photo_file(const std::filesystem::path& file);
 
 /// A photo of zeros. Throws if the size is implausible.
 Photo blank_photo(int width, int height, PixelFormat format = {});

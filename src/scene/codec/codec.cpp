@@ -56,8 +56,9 @@ void check_photo_size(std::int64_t width, std::int64_t height) {
   constexpr std::int64_t kMaxPixels = std::int64_t{1} << 28;
   if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide ||
       width * height > kMaxPixels) {
-    fail("a size of {}x{} is out of range; use at most {} pixels a side and {} megapixels", width,
-         height, kMaxSide, kMaxPixels / 1'000'000);
+    throw ImplausibleSize(fmt::format(
+        "a size of {}x{} is out of range; use at most {} pixels a side and {} megapixels", width,
+        height, kMaxSide, kMaxPixels / 1'000'000));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "hashlight/error.h"
 #include "hashlight/image.h"
 
 namespace hashlight {
@@ -15,6 +16,12 @@ using Bytes = std::span<const std::uint8_t>;
 struct PhotoHeader {
   int width = 0, height = 0;
   bool wide = false;  ///< As in `PixelFormat`.
+};
+
+/// A header states more than the limits allow, so the rest of the file need not be read.
+class ImplausibleSize : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Decodes any supported format, told apart by content. Pixels come in the order they are stored.

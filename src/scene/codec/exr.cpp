@@ -46,8 +46,9 @@ ExrHeader parse_exr_header(Bytes file) {
   const std::int64_t height = std::int64_t{window.max_y} - window.min_y + 1;
   check_photo_size(width, height);
   if (width * height * header.num_channels > kMaxExrValues) {  // tinyexr unpacks every channel.
-    fail("{} channels of {}x{} are over 2^30 values; export only colour and alpha",
-         header.num_channels, width, height);
+    throw ImplausibleSize(
+        fmt::format("{} channels of {}x{} are over 2^30 values; export only colour and alpha",
+                    header.num_channels, width, height));
   }
   return {{static_cast<int>(width), static_cast<int>(height), true}, header.num_channels};
 }
