@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/fail.h"
 #include "scene/camera_rig.h"
 #include "scene/silhouettes.h"
 
@@ -195,6 +196,12 @@ void frame_scene(const StatedFraming& stated, Scene& scene) {
     place_as_stated(rig, stated, scene);
   } else {
     place_automatically(rig, stated, scene);
+  }
+  // Beyond this, rays would not be finite as floats, and a snapshot could not hold the framing.
+  const Framing& framing = scene.framing;
+  if (!is_usable_scale(framing.scale) || !(length(framing.offset) < 1e15)) {
+    fail("{}: its size or place is out of range; check the offset, the depths and the points",
+         scene.source.string());
   }
   const bool has_up = stated.up && std::isnormal(length(*stated.up));
   scene.framing.up = has_up ? normalize(*stated.up) : rig.up();

@@ -12,6 +12,9 @@ namespace hashlight {
 
 inline constexpr Vec3d kModelCenter{0.5, 0.5, 0.5};
 
+/// Whether it may be a `Framing::scale`.
+inline bool is_usable_scale(double scale) { return scale > 1e-15 && scale < 1e15; }
+
 /// What a camera file says about `Framing`'s members of the same names, and about its depths.
 struct StatedFraming {
   std::optional<double> scale;
@@ -31,7 +34,7 @@ Framing instant_ngp_framing(double scale, Vec3d offset, int extent);
 
 /// Sets the scene's `framing` and `subject_distance`. It honours what is stated and takes the rest
 /// from the points and the training frames, which must come first and be one at least. Whatever may
-/// surprise the user is added to the notes.
+/// surprise the user is added to the notes. Throws if the framing is out of range.
 void frame_scene(const StatedFraming& stated, Scene& scene);
 
 }  // namespace hashlight
