@@ -14,22 +14,23 @@ namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
+using Buffer = std::vector<std::uint8_t>;
 
 constexpr int kMaxDepth = 64;
 constexpr std::uintmax_t kMaxJsonMib = 256;
 
-void append_utf8(std::string& text, std::uint32_t code) {
+void append_utf8(Buffer& text, std::uint32_t code) {
   constexpr std::array<std::uint32_t, 4> kLeads{0x00, 0xc0, 0xe0, 0xf0};
   const int followers = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  text += static_cast<char>(kLeads[followers] | code >> 6 * followers);
-  for (int i = followers - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
+  text.push_back(kLeads[followers] | code >> 6 * followers);
+  for (int i = followers - 1; i >= 0; --i) text.push_back(0x80 | (code >> 6 * i & 0x3f));
 }
 
-std::string utf16_to_utf8(std::span<const std::uint8_t> bytes, bool big_endian) {
+Buffer utf16_to_utf8(std::span<const std::uint8_t> bytes, bool big_endian) {
   const auto unit = [&](std::size_t at) -> std::uint32_t {
     return big_endian ? bytes[at] << 8 | bytes[at + 1] : bytes[at + 1] << 8 | bytes[at];
   };
-  std::string text;
+  Buffer text;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
     std::uint32_t code = unit(at);
     if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size()) {  // The first of a surrogate pair.
@@ -43,12 +44,22 @@ std::string utf16_to_utf8(std::span<const std::uint8_t> bytes, bool big_endian) 
 
 /// JSON starts with a byte order mark or an ASCII character, and either gives UTF-16 away. The mark
 /// is kept: the parser skips it.
-std::string to_utf8(std::span<const std::uint8_t> bytes) {
+Buffer read_as_utf8(const fs::path& file, std::size_t limit = SIZE_MAX) {
+  std::error_code unreadable;
+  if (const auto size = fs::file_size(file, unreadable); !unreadable && size > kMaxJsonMib << 20) {
+    fail("{}: has over {} MiB, too much for JSON; check that this is the right file", file.string(),
+         kMaxJsonMib);
+  }
+  Buffer bytes = read_file(file, limit);
   if (bytes.size() >= 2) {
     if (bytes[0] == 0xfe || bytes[0] == 0) return utf16_to_utf8(bytes, true);
     if (bytes[0] == 0xff || bytes[1] == 0) return utf16_to_utf8(bytes, false);
   }
-  return {bytes.begin(), bytes.end()};
+  return bytes;
+}
+
+std::string_view as_text(const Buffer& bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 std::ptrdiff_t line_at(std::string_view text, std::size_t offset) {
@@ -112,6 +123,28 @@ std::string standardize(std::string_view text, const fs::path& file, NonFinite n
   return result;
 }
 
+/// Removes and returns the token that starts `text`.
+std::string_view take_token(std::string_view& text) {
+  const std::string_view token = text.substr(0, token_length(text));
+  text.remove_prefix(token.size());
+  return token;
+}
+
+/// Removes the list or object that starts `text`, and returns the number of its items.
+std::size_t skip_items(std::string_view& text) {
+  std::size_t items = 0;
+  std::size_t depth = 0;
+  do {
+    const char sign = text[0];
+    if (sign == '[' || sign == '{') ++depth;
+    if (sign == ']' || sign == '}') --depth;
+    text.remove_prefix(sign == '"' || sign == '/' ? std::min(token_length(text), text.size()) : 1);
+    const bool opens_item = sign == ',' || sign == '[' || sign == '{';
+    if (depth == 1 && opens_item && !closes_next(text)) ++items;
+  } while (depth > 0 && !text.empty());
+  return items;
+}
+
 /// The parser's message without its error code, its position and its echo of the input, which may
 /// be binary or long.
 std::string_view cause(const nlohmann::json::exception& error) {
@@ -127,12 +160,7 @@ std::string_view cause(const nlohmann::json::exception& error) {
 }  // namespace
 
 nlohmann::json read_json(const fs::path& file, NonFinite non_finite) {
-  std::error_code unreadable;
-  if (const auto size = fs::file_size(file, unreadable); !unreadable && size > kMaxJsonMib << 20) {
-    fail("{}: has over {} MiB, too much for JSON; check that this is the right file", file.string(),
-         kMaxJsonMib);
-  }
-  const std::string text = standardize(to_utf8(read_file(file)), file, non_finite);
+  const std::string text = standardize(as_text(read_as_utf8(file)), file, non_finite);
   try {
     return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true,
                                  /*ignore_comments=*/true);
@@ -142,6 +170,30 @@ nlohmann::json read_json(const fs::path& file, NonFinite non_finite) {
   } catch (const nlohmann::json::exception& error) {
     fail("{}: not valid JSON ({}); correct that value", file.string(), cause(error));
   }
+}
+
+JsonOutline outline_json(const fs::path& file, std::initializer_list<const char*> keys,
+                         std::size_t bytes) {
+  const Buffer content = read_as_utf8(file, bytes);
+  std::string_view text = as_text(content);
+  while (!text.empty() && text[0] != '[' && take_token(text) != "{") continue;
+
+  JsonOutline outline;
+  std::string_view last_string;
+  std::size_t* length = nullptr;  // Of the value that comes next, if its key is wanted.
+  while (!text.empty()) {
+    if (text[0] == '[' || text[0] == '{') {
+      const bool is_list = text[0] == '[';
+      const std::size_t items = skip_items(text);
+      if (is_list && length != nullptr) *length = items;
+    } else if (const std::string_view token = take_token(text); token.starts_with('"')) {
+      last_string = token.substr(1, token.size() - 2);
+    } else if (token == ":") {
+      const auto* key = std::ranges::find(keys, last_string);
+      length = key == keys.end() ? nullptr : &outline[*key];
+    }
+  }
+  return outline;
 }
 
 }  // namespace hashlight

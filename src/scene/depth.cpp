@@ -24,7 +24,14 @@ DepthMap counts_in_image(Bytes file) {
   return map;
 }
 
-DepthMap counts_in_table(const NumberTable& table) {
+DepthMap counts_in_table(const std::filesystem::path& file) {
+  const NumberTable table = read_npy(file, [&](int rows, int columns) {
+    try {
+      check_photo_size(columns, rows);
+    } catch (const Error& error) {
+      fail("{}: {}", file.string(), error.what());
+    }
+  });
   return {table.columns, table.rows, {table.values.begin(), table.values.end()}};
 }
 
@@ -32,9 +39,13 @@ DepthMap counts_in_table(const NumberTable& table) {
 
 DepthMap load_depth(const std::filesystem::path& file, std::optional<double> unit,
                     const Photo& photo) {
-  const std::vector<std::uint8_t> bytes = read_file(file);
+  std::vector<std::uint8_t> bytes = read_file(file, 8);
   DepthMap counts;
-  if (is_npy(bytes)) counts = counts_in_table(read_npy(file));
+  if (is_npy(bytes)) {
+    counts = counts_in_table(file);
+  } else {
+    bytes = read_photo_file(file);
+  }
   try {
     if (!is_npy(bytes)) counts = is_exr(bytes) ? decode_exr_depth(bytes) : counts_in_image(bytes);
     check_covers(counts.width, counts.height, photo);

@@ -1,5 +1,6 @@
 // The limits of docs/limits.md.
 #include "cli/command_line.h"
+#include "support/sanitizers.h"
 
 namespace hashlight::testing {
 namespace {
@@ -8,11 +9,8 @@ class Limits : public CommandLine {
  protected:
   /// The program may allocate 192 MiB, far less than any of these inputs asks for.
   ::testing::AssertionResult refuses_early(const Arguments& arguments, std::string_view message) {
-#ifdef __SANITIZE_ADDRESS__
-    const std::string limit = "unlimited";  // The sanitizer reserves terabytes.
-#else
-    const std::string limit = std::to_string(192 << 10);
-#endif
+    // The sanitizer reserves terabytes.
+    const std::string limit = kSanitized ? "unlimited" : std::to_string(192 << 10);
     Process process(
         Arguments{"OMP_NUM_THREADS=1", "sh", "-c", "ulimit -d " + limit + "; exec \"$@\"", "sh",
                   HASHLIGHT_EXECUTABLE, "--backend", "cpu"} +
@@ -23,8 +21,14 @@ class Limits : public CommandLine {
     return ::testing::AssertionFailure() << "exit " << process.wait() << ": " << process.err();
   }
 
-  void replace_photos(const std::string& content) const {
-    for (int i = 0; i < 10; ++i) dir.write(fmt::format("fog/photos/{}.png", i), content);
+  /// The zeros that pad a file to `size` take no room on the disk.
+  void write_padded(const std::string& name, const std::string& content,
+                    std::uintmax_t size) const {
+    std::filesystem::resize_file(dir.write(name, content), size);
+  }
+
+  void replace_photos(const std::string& content, std::uintmax_t size = 1 << 30) const {
+    for (int i = 0; i < 10; ++i) write_padded(fmt::format("fog/photos/{}.png", i), content, size);
   }
 };
 
@@ -57,14 +61,39 @@ TEST_F(Limits, OnPhotos) {
   EXPECT_TRUE(refuses_early({"fog"}, "16385x16385 is out of range"));
   replace_photos(exr_header_of(4096, 65));
   EXPECT_TRUE(refuses_early({"fog"}, "65 channels of 4096x4096 are over 2^30 values"));
+  replace_photos(exr_header_of(16, 3), (std::uintmax_t{5} << 30) + 1);
+  EXPECT_TRUE(refuses_early({"fog"}, "has over 5 GiB"));
 }
 
-TEST_F(Limits, OnFrames) {
+constexpr std::string_view kTooManyFrames = "has over 50000 frames";
+
+TEST_F(Limits, OnFramesInJson) {
+  std::string list = "[";
+  for (int i = 0; i < 4'000'000; ++i) list += "{},";  // Far more than the memory once parsed.
+  dir.write("a/transforms.json", R"({"frames":)" + list + "]}");
+  EXPECT_TRUE(refuses_early({"a"}, kTooManyFrames));
+  EXPECT_TRUE(refuses_early({"a/transforms.json"}, kTooManyFrames));
+  dir.write("b/metadata.json", R"({"poses":)" + list + R"(], "K": 1})");
+  EXPECT_TRUE(refuses_early({"b"}, kTooManyFrames));
+}
+
+TEST_F(Limits, OnFramesInBinaryFiles) {
+  dir.write("a/cameras.bin", little_endian({0, 0}));
+  write_padded("a/images.bin", little_endian({4'000'000, 0}), 1 << 30);
+  EXPECT_TRUE(refuses_early({"a"}, kTooManyFrames));
+  write_padded("b/poses_bounds.npy",
+               "\x93NUMPY\2" + std::string(1, '\0') + little_endian({64}) +
+                   "{'descr': '<f8', 'shape': (4000000, 17)}",
+               1 << 30);
+  EXPECT_TRUE(refuses_early({"b"}, kTooManyFrames));
+}
+
+TEST_F(Limits, OnFramesInText) {
   std::string images;
   for (int i = 1; i <= 50'001; ++i) images += fmt::format("{0} 1 0 0 0 {0} 0 4 1 {0}.png\n", i);
   dir.write("many/cameras.txt", "1 SIMPLE_PINHOLE 16 12 20 8 6");
   dir.write("many/images.txt", images);
-  EXPECT_TRUE(refuses_early({"many"}, "has 50001 frames, and a scene may have 50000"));
+  EXPECT_TRUE(refuses_early({"many"}, kTooManyFrames));
 }
 
 TEST_F(Limits, OnJson) {

@@ -57,6 +57,17 @@ TEST(Json, RefusesDeepNesting) {
   EXPECT_TRUE(fails_with("a.json:1: nested", [] { reread(std::string(100000, '[')); }));
 }
 
+TEST(Json, AnOutlineCountsTheItemsOfTheOutermostLists) {
+  const ScratchDir dir;
+  const auto file =
+      dir.write("a.json", R"(/* {"e": [1]} */ {"a": [1, "],[", [2, 3], {"e": [4]}, /* , */],
+      "b": [ ], "c": {"a": [1], "x": 2}, "d": "e", "other": [1, 2]})");
+  EXPECT_EQ(outline_json(file, {"a", "b", "c", "d", "e"}),
+            (JsonOutline{{"a", 4}, {"b", 0}, {"c", 0}, {"d", 0}}));
+  EXPECT_EQ(outline_json(file, {"a", "b"}, 30), (JsonOutline{{"a", 2}}));
+  EXPECT_TRUE(outline_json(dir.write("a.json", R"([{"a": [1]}])"), {"a"}).empty());
+}
+
 TEST(Json, DamagedTextParsesOrFailsInOneLine) {
   for (std::uint32_t trial = 0; trial < 300; ++trial) {
     Random random(1, trial);

@@ -1,5 +1,6 @@
 // LLFF and Record3D, and the NumPy and PLY files that captures come with.
 #include "core/random.h"
+#include "scene/depth.h"
 #include "scene/import/npy.h"
 #include "scene/import/ply.h"
 #include "scene_fixture.h"
@@ -15,6 +16,10 @@ std::string llff_row(double x) {
                 9.0);
 }
 constexpr Pose kQuarterTurn{{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}, {1, 2, 3}};
+
+NumberTable read_any_npy(const std::filesystem::path& file) {
+  return read_npy(file, [](int, int) {});
+}
 
 TEST_F(FormatsTest, LlffRowsFollowTheSortedPhotosOfAnySize) {
   add_photos({"images_4/10.png", "images_4/2.png", "images_4/3.png", "images_4/.hidden.png"});
@@ -62,9 +67,21 @@ TEST_F(FormatsTest, TheBestDescriptionIsTakenAndNamed) {
   EXPECT_EQ(names(open("poses_bounds.npy")), Names{"images/1.png"});
 }
 
+TEST_F(FormatsTest, LlffDepthsThatNoScaleFitsAreRefused) {
+  add_photos({"images/1.png"});
+  const std::string row = llff_row(1).substr(0, 15 * sizeof(double)) + packed(1e-30, 2e-30);
+  dir.write("poses_bounds.npy", npy_file("(1, 17)", row));
+  EXPECT_TRUE(fails_with("its size or place is out of range", [&] { open(); }));
+}
+
+TEST_F(FormatsTest, AnArrayOfDepthsIsLimitedAsAnImageIs) {
+  const auto file = dir.write("a.npy", npy_file("(70000, 1)", std::string(70000, '\1'), "|u1"));
+  EXPECT_TRUE(fails_with("a.npy: a size of 1x70000", [&] { load_depth(file, 1, Photo{}); }));
+}
+
 TEST_F(FormatsTest, NumpyArraysComeInAnyTypeAndOrder) {
   const auto values = [&](const std::string& file) {
-    return read_npy(dir.write("a.npy", file)).values;
+    return read_any_npy(dir.write("a.npy", file)).values;
   };
   const std::vector<double> expected{1, 2, -3, 4};
   EXPECT_EQ(values(npy_file("(2L, 2L)", packed(1.0F, 2.0F, -3.0F, 4.0F), "<f4")), expected);
@@ -103,7 +120,7 @@ TEST_F(FormatsTest, DamagedArraysAndPointsLoadOrFailInOneLine) {
       }));
     }
   };
-  try_damaged(npy_file("(1, 17)", llff_row(1)), read_npy);
+  try_damaged(npy_file("(1, 17)", llff_row(1)), read_any_npy);
   try_damaged(binary_ply("1"), read_ply_points);
 }
 

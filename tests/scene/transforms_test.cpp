@@ -136,6 +136,19 @@ TEST_F(TransformsTest, FramesAreThinnedByCountAndSharpness) {
   EXPECT_TRUE(was_skipped(sharp, "2", "blurrier"));
 }
 
+TEST_F(TransformsTest, TheLimitOnFramesCountsAllThatAreListed) {
+  std::vector<std::string> frames(50'000, "0");
+  frames[0] = entry("a.png");
+  const std::string keys = R"("fl_x": 9, "n_frames": 1)";
+  EXPECT_EQ(names(load(keys, frames)), Names{"a.png"});
+  frames.emplace_back("0");
+  EXPECT_TRUE(fails_with("has over 50000 frames", [&] { load(keys, frames); }));
+}
+
+TEST_F(TransformsTest, AnOffsetThatASnapshotCouldNotHoldIsRefused) {
+  EXPECT_TRUE(refuses(R"("offset": [0, 1e39, 0])", "its size or place is out of range"));
+}
+
 TEST_F(TransformsTest, WhiteAndBlackCanBeEmpty) {
   dir.write("a.png", encode_png(4, {0, 1, 254, 255}, {1}));
   EXPECT_EQ(top_row(first(R"("white_transparent": true)")), "###.");

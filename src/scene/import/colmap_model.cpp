@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "scene/folders.h"
+#include "scene/import/importers.h"
 #include "scene/import/readers.h"
 
 namespace hashlight {
@@ -64,8 +65,10 @@ ColmapCameras text_cameras(const fs::path& file) {
 
 std::vector<ColmapImage> binary_images(const fs::path& file) {
   BinaryReader in(file);
+  const std::uint64_t count = list_length(in, 73);
+  check_frame_count(file, count);
   std::vector<ColmapImage> images;
-  for (std::uint64_t left = list_length(in, 73); left > 0; --left) {
+  while (images.size() < count) {
     in.skip(4);  // The id.
     const auto w = in.read<double>();
     images.push_back({rotation_of_quaternion(w, in.read<Vec3d>()), in.read<Vec3d>(),
@@ -89,6 +92,7 @@ std::vector<ColmapImage> text_images(const fs::path& file) {
     images.push_back({rotation_of_quaternion(w, three_numbers(in)), three_numbers(in), in.index(),
                       std::string(in.rest())});
     if (in.rest().empty()) in.refuse("the photo's name is missing");
+    check_frame_count(file, images.size());
   }
   return images;
 }

@@ -31,7 +31,7 @@ constexpr std::array kImporters{
 void check_frame_count(const fs::path& path, std::size_t count) {
   constexpr std::size_t kMaxSceneFrames = 50'000;
   if (count > kMaxSceneFrames) {
-    fail("{}: has {} frames, and a scene may have {}; keep fewer", path.string(), count,
+    fail("{}: has over {} frames, the most that a scene may have; keep fewer", path.string(),
          kMaxSceneFrames);
   }
 }

@@ -17,6 +17,13 @@ std::optional<std::filesystem::path> json_with_keys(const std::filesystem::path&
     const std::vector<std::uint8_t> head = read_file(file, 1024);
     const auto sign = std::ranges::find_if(head, [](std::uint8_t c) { return c > ' ' && c < 127; });
     if (sign == head.end() || (*sign != '{' && *sign != '/')) return std::nullopt;
+    // Parsing a large file only to recognise it would take longer than refusing it may.
+    constexpr std::size_t kLargeBytes = 1 << 20;
+    if (std::error_code ignored; std::filesystem::file_size(file, ignored) > kLargeBytes) {
+      const bool has_all = outline_json(file, keys, kLargeBytes).size() == keys.size() ||
+                           outline_json(file, keys).size() == keys.size();
+      return has_all ? std::optional(file) : std::nullopt;
+    }
     const nlohmann::json root = read_json(file);
     const auto is_there = [&](const char* key) { return root.contains(key); };
     return std::ranges::all_of(keys, is_there) ? std::optional(file) : std::nullopt;

@@ -11,7 +11,7 @@
 
 namespace hashlight {
 
-/// `file`, if it holds a JSON object with all of `keys`.
+/// `file`, if it holds a JSON object with all of `keys`. The syntax of a large file is not checked.
 std::optional<std::filesystem::path> json_with_keys(const std::filesystem::path& file,
                                                     std::initializer_list<const char*> keys);
 

@@ -65,11 +65,13 @@ std::optional<fs::path> find_llff(const fs::path& path) {
 }
 
 SceneDescription import_llff(const fs::path& /*opened*/, const fs::path& file) {
-  const NumberTable table = read_npy(file);
-  if (table.columns != kLlffColumns) {
-    fail("{}: its rows have {} numbers and LLFF's have {}; name a poses_bounds.npy", file.string(),
-         table.columns, kLlffColumns);
-  }
+  const NumberTable table = read_npy(file, [&](int rows, int columns) {
+    if (columns != kLlffColumns) {
+      fail("{}: its rows have {} numbers and LLFF's have {}; name a poses_bounds.npy",
+           file.string(), columns, kLlffColumns);
+    }
+    check_frame_count(file, rows);
+  });
   SceneDescription scene{.folder = file.parent_path(), .framing = {.depths = llff_depths(table)}};
   const std::vector<std::string> photos = llff_photos(file, table.rows);
   for (std::size_t i = 0; i < photos.size(); ++i) {

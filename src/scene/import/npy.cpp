@@ -39,7 +39,8 @@ std::vector<int> read_npy_shape(const BinaryReader& in, std::string_view text) {
 
 }  // namespace
 
-NumberTable read_npy(const std::filesystem::path& file) {
+NumberTable read_npy(const std::filesystem::path& file,
+                     const std::function<void(int rows, int columns)>& check_shape) {
   BinaryReader in(file);
   const std::string header = read_npy_header(in);
   const std::string_view code = npy_field(header, "descr", '\'', '\'');
@@ -49,6 +50,7 @@ NumberTable read_npy(const std::filesystem::path& file) {
   const std::vector<int> shape = read_npy_shape(in, npy_field(header, "shape", '(', ')'));
   const bool by_columns = npy_field(header, "fortran_order", ' ', ',').starts_with("True");
 
+  check_shape(shape[0], shape[1]);
   NumberTable table{shape[0], shape[1]};
   table.values.resize(in.checked_count(std::uint64_t{1} * table.rows * table.columns, type->size));
   for (std::size_t i = 0; i < table.values.size(); ++i) {

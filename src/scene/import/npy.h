@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "scene/codec/codec.h"
@@ -15,7 +16,9 @@ struct NumberTable {
 
 inline bool is_npy(Bytes head) { return has_text_at(head, 0, "\x93NUMPY"); }
 
-/// Reads an array of numbers with two axes, less any further ones of length 1.
-NumberTable read_npy(const std::filesystem::path& file);
+/// Reads an array of numbers with two axes, less any further ones of length 1. `check_shape`
+/// may refuse it by throwing, before any value is read.
+NumberTable read_npy(const std::filesystem::path& file,
+                     const std::function<void(int rows, int columns)>& check_shape);
 
 }  // namespace hashlight

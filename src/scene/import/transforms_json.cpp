@@ -130,7 +130,7 @@ StatedFraming read_framing(const Json& root) {
     stated.scale = 1 / std::max({box.size.x, box.size.y, box.size.z});
     stated.offset = kModelCenter - box.center * *stated.scale;
   }
-  if (stated.scale && !(*stated.scale > 1e-15 && *stated.scale < 1e15)) {
+  if (stated.scale && !is_usable_scale(*stated.scale)) {
     fail("a scale of {} is out of range; correct or remove \"scale\" and \"aabb\"", *stated.scale);
   }
   return stated;
@@ -230,6 +230,7 @@ void read_points(const Json& root, SceneDescription& scene) {
 
 /// Only the training file has a say in the scene as a whole.
 void read_camera_file(const fs::path& file, Split split, SceneDescription& scene) {
+  check_frame_count(file, outline_json(file, {"frames"})["frames"]);
   const Json root = read_json(file);
   try {
     if (split == Split::kTrain) scene.framing = read_framing(root);
