@@ -65,12 +65,12 @@ CameraPath read_instant_ngp_path(const JsonNode& root, const Framing& framing) {
   path.loop = root["loop"] && root["loop"].boolean();
 
   const std::vector<double> stamps = read_timestamps(keys);
-  const double pace = kDefaultKeySeconds * static_cast<double>(count) / stamps.back();
+  const double total = kDefaultKeySeconds * static_cast<double>(count);
   for (std::size_t i = 0; i < count; ++i) {
     path.keys.push_back(read_key(keys.at(i), framing));
-    if (i > 0) path.keys[i].time = stamps[i - 1] * pace;
+    if (i > 0) path.keys[i].time = stamps[i - 1] / stamps.back() * total;
   }
-  path.closing_seconds = stamps.back() * pace - path.keys.back().time;
+  path.closing_seconds = total - path.keys.back().time;
   if (const JsonNode seconds = root["duration_seconds"];
       seconds && seconds.number(kPathSeconds) > 0) {
     path.stretch_to(seconds.number());

@@ -154,6 +154,12 @@ TEST_F(PathFile, ATimestampEndsTheSegmentThatItsKeyStarts) {
   EXPECT_NEAR(x_at(load(file), 0.75), 36, 1e-9);
 }
 
+TEST_F(PathFile, OnlyTheRatiosOfTimestampsCount) {
+  json file = four_keys();
+  for (int i = 0; i < 4; ++i) file["path"][i]["timestamp"] = (i + 1) * 0x1p-1070;
+  EXPECT_EQ(load(file).seconds(), load(four_keys()).seconds());
+}
+
 TEST_F(PathFile, WhatIsSavedLoadsAsTheSamePath) {
   framing.rotation = turn_about(normalize(Vec3d{1, 2, 3}), 1);
   for (std::uint32_t seed = 0; seed < 30; ++seed) {
