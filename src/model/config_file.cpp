@@ -253,7 +253,11 @@ Json read_with_parents(const std::string& name, const fs::path& folder,
 
   const std::string parent = with_source(file.string(), [&] {
     const JsonNode node = JsonNode(json)["parent"];
-    return node ? node.text() : "";
+    if (!node) return std::string();
+    if (std::ranges::any_of(node.text(), [](unsigned char c) { return c < ' '; })) {
+      node.refuse("holds a control character; write / between folders");
+    }
+    return node.text();
   });
   if (json.is_object()) json.erase("parent");
   if (parent.empty()) return json;

@@ -19,6 +19,7 @@ float derive_per_level_scale(const GridConfig& grid, int extent) {
   if (grid.levels == 1) return 1;
   const float ratio =
       rounded(1.0 * grid.finest_resolution * grid.side(extent) / grid.base_resolution);
+  if (ratio < 1) return 1;  // A strong contraction must not make the levels ever coarser.
   const float log_ratio = rounded(std::log(double{ratio}));
   return rounded(std::exp(double{log_ratio / static_cast<float>(grid.levels - 1)}));
 }

@@ -71,6 +71,8 @@ TEST(Config, MissingAndCircularParentsAreRefused) {
   EXPECT_TRUE(fails_with("a.json: parent: ", [&] { load_config(dir / "a.json"); }));
   dir.write("b.json", R"({"parent": "./a.json"})");
   EXPECT_TRUE(fails_with("its own ancestor", [&] { load_config(dir / "a.json"); }));
+  dir.write("b.json", R"({"parent": "configs\new.json"})");
+  EXPECT_TRUE(fails_with("parent: holds a control", [&] { load_config(dir / "a.json"); }));
   dir.write("b.json", "[1]");
   EXPECT_TRUE(fails_with("b.json: is a list", [&] { load_config(dir / "a.json"); }));
 }
@@ -83,6 +85,10 @@ TEST(Config, AbsentGridKeysTakeInstantNgpsDefaults) {
   EXPECT_EQ(grid.base_resolution, 32);
   EXPECT_EQ(child_of_base(R"("encoding": {"base_resolution": null})").grid.base_resolution, 64);
   EXPECT_EQ(child_of_base(R"("encoding": {"n_features": 48})").grid.levels, 12);
+}
+
+TEST(Config, AStrongContractionKeepsAPerLevelScaleThatASnapshotCanHold) {
+  EXPECT_EQ(NetworkLayout(base_with({"encoding.contraction=0.001"}), 1).per_level_scale, 1);
 }
 
 TEST(Config, DenseGridsHaveTwoSpellings) {
