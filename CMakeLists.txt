@@ -6,6 +6,8 @@ option(HASHLIGHT_CUDA "Build the CUDA backend if a CUDA compiler is found" ON)
 option(HASHLIGHT_VIEWER "Build the window" ON)
 option(HASHLIGHT_TESTS "Build the tests" ON)
 option(HASHLIGHT_WERROR "Treat warnings as errors" OFF)
+option(HASHLIGHT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(HASHLIGHT_FUZZ "Build libFuzzer's programs, sanitized; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,6 +20,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 include(cmake/cuda.cmake)
 include(cmake/layers.cmake)
+include(cmake/sanitizers.cmake)
 
 # Each folder may include only from those above it.
 add_subdirectory(src/core)

@@ -90,3 +90,12 @@ build() {
   configure "${@:2}"
   cmake --build "$build_dir" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
 }
+
+# build_sanitized FOLDER TARGET [CMAKE_OPTION...]: builds the CPU code with Clang's sanitizers, and
+# makes FOLDER the build folder.
+build_sanitized() {
+  build_dir=$root/$1
+  install_for_build
+  install_missing clang libclang-rt-dev libomp-dev llvm
+  build "$2" -DCMAKE_CXX_COMPILER=clang++ -DHASHLIGHT_CUDA=OFF "${@:3}"
+}

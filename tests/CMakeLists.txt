@@ -6,14 +6,15 @@ target_include_directories(hashlight_test_support INTERFACE ${CMAKE_CURRENT_SOUR
 target_compile_definitions(hashlight_test_support INTERFACE
   HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library; optimising their own code would only slow the build.
-target_compile_options(hashlight_test_support INTERFACE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(hashlight_test_support INTERFACE hashlight_core GTest::gtest_main)
+target_compile_options(hashlight_test_support INTERFACE
+  $<IF:$<BOOL:${HASHLIGHT_SANITIZE}>,-O0,$<$<CONFIG:Release>:-O1>>)
+target_link_libraries(hashlight_test_support INTERFACE hashlight_core GTest::gtest)
 
 # hashlight_tests(NAME SOURCES file... USES target...): the test program of one layer.
 function(hashlight_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;USES")
   add_executable(${name}_tests ${tests_SOURCES})
-  target_link_libraries(${name}_tests PRIVATE hashlight_test_support ${tests_USES})
+  target_link_libraries(${name}_tests PRIVATE hashlight_test_support GTest::gtest_main ${tests_USES})
   gtest_discover_tests(${name}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
@@ -25,8 +26,11 @@ add_subdirectory(backend)
 add_subdirectory(testbed)
 add_subdirectory(geometry)
 add_subdirectory(media)
+add_subdirectory(fuzz)
 add_subdirectory(cli)
-add_subdirectory(package)
+if(NOT HASHLIGHT_SANITIZE)  # Such a build is not for installing.
+  add_subdirectory(package)
+endif()
 if(HASHLIGHT_VIEWER)
   add_subdirectory(viewer)
 endif()
