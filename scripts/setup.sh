@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Shared by scripts/run, scripts/test and .ci/run. Everything here prints to stderr, which leaves
-# stdout to the program.
+# Shared by the scripts that build. Installing and building print to stderr, which leaves stdout to
+# the program.
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build_dir=$root/build
@@ -53,6 +53,13 @@ install_for_build() {
   fi
 }
 
+install_for_tests() {
+  # The window is tested on a virtual display, with Mesa's software OpenGL.
+  install_missing xvfb xauth xdotool libgl1-mesa-dri libglx-mesa0
+  # Video and plain photos are tested with the real programs.
+  install_missing ffmpeg colmap
+}
+
 # Prints the first nvcc that compiles C++20, which came with CUDA 12.
 find_nvcc() {
   local nvcc
@@ -89,6 +96,13 @@ configure() {
 build() {
   configure "${@:2}"
   cmake --build "$build_dir" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+}
+
+# run_tests [CTEST_ARGUMENT...]
+run_tests() {
+  # With -j, threads that spin while they wait would starve the other tests.
+  export OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive}
+  exec ctest --test-dir "$build_dir" --output-on-failure --no-tests=error "$@"
 }
 
 # build_sanitized FOLDER TARGET [CMAKE_OPTION...]: builds the CPU code with Clang's sanitizers, and

@@ -10,12 +10,15 @@ target_compile_options(hashlight_test_support INTERFACE
   $<IF:$<BOOL:${HASHLIGHT_SANITIZE}>,-O0,$<$<CONFIG:Release>:-O1>>)
 target_link_libraries(hashlight_test_support INTERFACE hashlight_core GTest::gtest)
 
-# hashlight_tests(NAME SOURCES file... USES target...): the test program of one layer.
+# hashlight_tests(NAME SOURCES file... USES target... [PROPERTIES name value...]): the test
+# program of one layer.
 function(hashlight_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;USES;PROPERTIES")
   add_executable(${name}_tests ${tests_SOURCES})
-  target_link_libraries(${name}_tests PRIVATE hashlight_test_support GTest::gtest_main ${tests_USES})
-  gtest_discover_tests(${name}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  target_link_libraries(${name}_tests
+    PRIVATE hashlight_test_support GTest::gtest_main ${tests_USES})
+  gtest_discover_tests(${name}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES ${tests_PROPERTIES})
 endfunction()
 
 add_subdirectory(core)

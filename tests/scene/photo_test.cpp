@@ -10,6 +10,7 @@
 #include "scene/codec/codec.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/sanitizers.h"
 
 namespace hashlight::testing {
 namespace {
@@ -124,6 +125,9 @@ TEST(Photo, TruncatedFilesAreUndecodable) {
        {encode_png(16, noise<int>(16 * 16 * 4, 256)), encode_jpeg(16, samples),
         encode_jpeg(16, samples, {.progressive = true}),
         encode_exr(16, noise<float>(16 * 32 * 3, 256), 3)}) {
+    // tinyexr leaks its buffers for a damaged file, and hands out no pointer to them.
+    std::optional<IgnoredLeaks> ignored;
+    if (file.starts_with("v/1")) ignored.emplace();
     // The last bytes may be a trailer that holds no pixels.
     for (std::size_t size = 0; size + 20 < file.size(); size += 7) {
       ASSERT_TRUE(fails_with("undecodable", [&] { decode(file.substr(0, size)); })) << size;
