@@ -23,6 +23,15 @@ float rate_of(int term, const TrainingConfig& config) {
   return config.refine_appearance ? 1e-2F : 0;
 }
 
+/// The share of a full step by which a pose returns to the given one. Neighbouring cameras can
+/// drift together and take the model along, which the photos barely notice, and this stops that.
+/// Fewer samples a photo give a noisier gradient, which holds less against it.
+float pull_on_poses(int batch_size, std::size_t photos) {
+  constexpr float kPull = 0.15F, kSamplesForFullPull = 5000;
+  const float samples = static_cast<float>(batch_size) / static_cast<float>(photos);
+  return kPull * std::sqrt(std::min(1.0F, samples / kSamplesForFullPull));
+}
+
 bool same_lens(const Intrinsics& a, const Intrinsics& b) {
   return a.width == b.width && a.height == b.height && a.fx == b.fx && a.fy == b.fy &&
          a.lens.model == b.lens.model && a.lens.k1 == b.lens.k1;
@@ -56,6 +65,7 @@ void Refiner::learn(std::span<const PhotoTerms> gradients, const TrainingConfig&
   }
   ++updates_;
   rate *= config.refine_rate * static_cast<float>(adam_bias_correction(kBeta1, kBeta2, updates_));
+  const float pull = pull_on_poses(config.batch_size, photos_.size());
 
   for (std::size_t i = 0; i < photos_.size(); ++i) {
     Photo& photo = photos_[i];
@@ -74,7 +84,8 @@ void Refiner::learn(std::span<const PhotoTerms> gradients, const TrainingConfig&
       float& first = photo.first_moments.value[term];
       float& second = photo.second_moments.value[term];
       const AdamState next = adam({value, first, second}, gradient.value[term]);
-      value = next.weight;
+      const float way_back = term < Terms::kGain ? pull * adam.rate : 0;
+      value = next.weight - std::clamp(next.weight, -way_back, way_back);
       first = next.first;
       second = next.second;
     }

@@ -8,6 +8,7 @@
 #include "model/snapshot/snapshot.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "testbed/refiner.h"
 
 namespace hashlight {
 namespace {
@@ -66,6 +67,23 @@ TEST_F(Refinement, TurnsCamerasBackAndASnapshotRemembersThat) {
     after += length(sight(refined) - sight(truth.frames[i].camera.pose));
   }
   EXPECT_LT(after, 0.7 * before);
+}
+
+TEST_F(Refinement, APoseThatNothingHoldsReturnsToTheGivenOne) {
+  std::vector<const Frame*> frames(8);
+  for (std::size_t i = 0; i < frames.size(); ++i) frames[i] = &truth.frames[i];
+  ModelInfo info;
+  info.framing = truth.framing;
+  info.corrections[frames[0]->image].set(PhotoTerms::kTurn, {0.002F, -0.002F, 0});
+  Refiner refiner(frames, truth, info);
+  const auto error = [&] {
+    return length(refiner.refined(frames[0]->camera).pose.rotation.z -
+                  frames[0]->camera.pose.rotation.z);
+  };
+  EXPECT_GT(error(), 0.002);
+  const std::vector<PhotoTerms> no_gradients(frames.size());
+  for (int i = 0; i < 200; ++i) refiner.learn(no_gradients, {.refine_poses = true}, 1);
+  EXPECT_LT(error(), 1e-5);
 }
 
 TEST_F(Refinement, FindsWhichPhotosAreDarker) {
