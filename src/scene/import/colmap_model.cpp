@@ -1,5 +1,7 @@
 #include "scene/import/colmap_model.h"
 
+#include <algorithm>
+
 #include "core/fail.h"
 #include "scene/folders.h"
 #include "scene/import/importers.h"
@@ -78,13 +80,17 @@ std::vector<ColmapImage> binary_images(const fs::path& file) {
   return images;
 }
 
+constexpr bool may_be_among_numbers(char c) {
+  return (c >= '0' && c <= '9') || c == '.' || c == ' ' || c == '-' || c == '+' || c == 'e' ||
+         c == 'E' || c == '\t';
+}
+
 std::vector<ColmapImage> text_images(const fs::path& file) {
   std::vector<ColmapImage> images;
   bool observations_next = false;
   for (LineReader in(file); in.next_line();) {
     // An image's second line may be empty or left out, so it is known by having only numbers.
-    const bool only_numbers =
-        in.rest().find_first_not_of("0123456789. -+eE\t") == std::string::npos;
+    const bool only_numbers = std::ranges::all_of(in.rest(), may_be_among_numbers);
     observations_next = !(observations_next && only_numbers);
     if (!observations_next) continue;
     in.index();

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/fail.h"
+#include "core/json.h"
 #include "scene/folders.h"
 
 namespace hashlight {
@@ -33,6 +34,14 @@ void check_frame_count(const fs::path& path, std::size_t count) {
   if (count > kMaxSceneFrames) {
     fail("{}: has over {} frames, the most that a scene may have; keep fewer", path.string(),
          kMaxSceneFrames);
+  }
+}
+
+void check_listed_frames(const fs::path& file, const char* key) {
+  constexpr std::size_t kHeadBytes = 64 << 20;  // Enough to tell, unless frames are very wordy.
+  check_frame_count(file, outline_json(file, {key}, kHeadBytes)[key]);
+  if (std::error_code ignored; fs::file_size(file, ignored) > kHeadBytes) {
+    check_frame_count(file, outline_json(file, {key})[key]);
   }
 }
 

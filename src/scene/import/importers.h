@@ -36,5 +36,7 @@ SceneDescription import_llff(const std::filesystem::path& opened,
 
 /// Throws if the scene at `path` has more frames than any may.
 void check_frame_count(const std::filesystem::path& path, std::size_t count);
+/// The same for the list under `key` in a JSON file, without the time and memory of parsing it.
+void check_listed_frames(const std::filesystem::path& file, const char* key);
 
 }  // namespace hashlight

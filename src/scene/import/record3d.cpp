@@ -50,7 +50,7 @@ std::optional<fs::path> find_record3d(const fs::path& path) {
 }
 
 SceneDescription import_record3d(const fs::path& /*opened*/, const fs::path& file) {
-  check_frame_count(file, outline_json(file, {"poses"})["poses"]);
+  check_listed_frames(file, "poses");
   const Json root = read_json(file);
   if (!root["poses"].is_array() || root["poses"].empty()) {
     fail("{}: it lists no \"poses\"; record with the rear camera, which tracks its position",

@@ -230,7 +230,7 @@ void read_points(const Json& root, SceneDescription& scene) {
 
 /// Only the training file has a say in the scene as a whole.
 void read_camera_file(const fs::path& file, Split split, SceneDescription& scene) {
-  check_frame_count(file, outline_json(file, {"frames"})["frames"]);
+  check_listed_frames(file, "frames");
   const Json root = read_json(file);
   try {
     if (split == Split::kTrain) scene.framing = read_framing(root);
