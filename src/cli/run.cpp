@@ -12,10 +12,10 @@
 #include "cli/views.h"
 #include "cli/window.h"
 #include "core/fail.h"
-#include "core/file.h"
 #include "hashlight/camera_file.h"
 #include "model/snapshot/snapshot.h"
 #include "scene/inspect.h"
+#include "testbed/saving.h"
 #include "testbed/viewpoints.h"
 
 namespace hashlight {
@@ -214,12 +214,9 @@ class Run {
 
   /// A snapshot without a name takes an unused one, and keeps it.
   void save() {
-    const auto write = [&](const fs::path& file) {
-      testbed_->save_snapshot(file, !options_.no_optimizer_state);
-      for (const std::string& warning : testbed_->take_warnings()) note("warning: {}", warning);
-    };
-    if (!snapshot_.empty()) return write(snapshot_);
-    snapshot_ = produce_new_file([&] { return unused_snapshot_path(model_name(setup_)); }, write);
+    snapshot_ = save_or_name_snapshot(*testbed_, snapshot_, model_name(setup_),
+                                      !options_.no_optimizer_state);
+    for (const std::string& warning : testbed_->take_warnings()) note("warning: {}", warning);
   }
 
   void end_training(bool saves) {

@@ -24,7 +24,7 @@ float rate_of(int term, const TrainingConfig& config) {
 }
 
 /// The share of a full step by which a pose returns to the given one. Neighbouring cameras can
-/// drift together and take the model along, which the photos barely notice, and this stops that.
+/// drift together and take the model along, which the photos barely notice, and this curbs that.
 /// Fewer samples a photo give a noisier gradient, which holds less against it.
 float pull_on_poses(int batch_size, std::size_t photos) {
   constexpr float kPull = 0.15F, kSamplesForFullPull = 5000;

@@ -3,8 +3,8 @@
 #include <array>
 #include <ctime>
 
-#include "core/file.h"
 #include "hashlight/files.h"
+#include "testbed/saving.h"
 
 namespace hashlight::viewer {
 
@@ -21,11 +21,8 @@ void Autosave::keep(Testbed& testbed, std::optional<double> interval) {
   const double now = testbed.stats().seconds;
   if (name_.empty() || !interval || now < saved_at_ + *interval) return;
   saved_at_ = now;  // First, so that a full disk is not tried at every step.
-  const auto unused_name = [this] { return unused_snapshot_path(name_.string()); };
-  const auto write = [&](const std::filesystem::path& to) { testbed.save_snapshot(to); };
-  check_snapshot_writable(file_.empty() ? unused_name() : file_);
-  if (!file_.empty()) return write(file_);
-  file_ = produce_new_file(unused_name, write);
+  check_snapshot_writable(file_.empty() ? unused_snapshot_path(name_.string()) : file_);
+  file_ = save_or_name_snapshot(testbed, file_, name_.string(), /*with_optimizer=*/true);
 }
 
 void Autosave::forget(const Testbed& testbed) {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/fail.h"
-#include "core/file.h"
 #include "hashlight/files.h"
+#include "testbed/saving.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -100,20 +100,14 @@ void Workbench::apply(const command::Run& run) {
 void Workbench::apply(const command::CancelJob&) {}
 
 void Workbench::apply(const command::Save& save) {
-  const auto unused_name = [this] { return unused_snapshot_path(status_.model->name); };
-  const auto write = [&](const std::filesystem::path& to) {
-    model_.testbed->save_snapshot(to, save.with_optimizer);
-  };
-  std::filesystem::path file = save.file.empty() ? unused_name() : save.file;
-  check_snapshot_writable(file);
-  status_.job = {"Saving " + file.filename().string()};
+  const std::string& name = status_.model->name;
+  const std::filesystem::path planned = save.file.empty() ? unused_snapshot_path(name) : save.file;
+  check_snapshot_writable(planned);
+  status_.job = {"Saving " + planned.filename().string()};
   publish();
   status_.job.reset();
-  if (save.file.empty()) {
-    file = produce_new_file(unused_name, write);
-  } else {
-    write(file);
-  }
+  const std::filesystem::path file =
+      save_or_name_snapshot(*model_.testbed, save.file, name, save.with_optimizer);
   tell_warnings();
   post_.tell_result("saved " + file.string());
   post_.tell(event::Saved{file, model_.setup.scene ? model_.setup.scene->source : ""});
