@@ -16,21 +16,18 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # So that the library can go into a shared one.
 
 include(cmake/cuda.cmake)
 include(cmake/layers.cmake)
 include(cmake/sanitizers.cmake)
 
 # Each folder may include only from those above it.
-add_subdirectory(src/core)
-add_subdirectory(src/scene)
-add_subdirectory(src/capture)
-add_subdirectory(src/model)
-add_subdirectory(src/backend)
-add_subdirectory(src/testbed)
-add_subdirectory(src/media)
-add_subdirectory(src/geometry)
+set(HASHLIGHT_LIBRARY_LAYERS
+  core math device image camera scene reconstruct render train mesh nerf extract video session)
+foreach(layer ${HASHLIGHT_LIBRARY_LAYERS})
+  add_subdirectory(src/${layer})
+endforeach()
 if(HASHLIGHT_VIEWER)
   add_subdirectory(src/viewer)
 endif()

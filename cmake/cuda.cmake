@@ -42,10 +42,6 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake knows this only fr
 function(hashlight_cuda_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   target_compile_definitions(${target} PRIVATE HASHLIGHT_WITH_CUDA)
-  set(flags -Xcompiler=-Wall,-Wextra $<$<BOOL:${HASHLIGHT_WERROR}>:--Werror=all-warnings>)
+  set(flags -lineinfo -Xcompiler=-Wall,-Wextra $<$<BOOL:${HASHLIGHT_WERROR}>:--Werror=all-warnings>)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
-  # Their time goes into kernels, not headers, so they are better compiled side by side.
-  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
-  set_source_files_properties(${files} TARGET_DIRECTORY ${target}
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

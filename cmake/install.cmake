@@ -21,7 +21,8 @@ install(PROGRAMS ${templates}/launcher.sh DESTINATION bin RENAME hashlight)
 install(DIRECTORY data/demo examples DESTINATION share/hashlight)
 
 # The library: the layers behind the public headers, each before those that it uses.
-set(layers geometry media testbed backend model capture scene core)
+set(layers ${HASHLIGHT_LIBRARY_LAYERS})
+list(REVERSE layers)
 list(TRANSFORM layers PREPEND hashlight_)
 install(TARGETS ${layers} DESTINATION ${private})
 install(DIRECTORY include/hashlight DESTINATION include)

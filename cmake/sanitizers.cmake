@@ -17,11 +17,6 @@ add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASS
 add_link_options(${sanitizers} -no-pie)
 
 function(hashlight_tune_sanitized_targets)
-  # Clang cannot vectorise instrumented loops, and would say so for each.
-  set(quiet $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
-  foreach(target hashlight_backend hashlight_geometry hashlight_testbed)
-    target_compile_options(${target} PRIVATE ${quiet})
-  endforeach()
   # Little time is spent in these, and instrumented code is slow to optimise.
   foreach(target hashlight_cli hashlight_viewer)
     if(TARGET ${target})

@@ -10,27 +10,22 @@ target_compile_options(hashlight_test_support INTERFACE
   $<IF:$<BOOL:${HASHLIGHT_SANITIZE}>,-O0,$<$<CONFIG:Release>:-O1>>)
 target_link_libraries(hashlight_test_support INTERFACE hashlight_core GTest::gtest)
 
-# hashlight_tests(NAME SOURCES file... USES target... [PROPERTIES name value...]): the test
-# program of one layer.
+# hashlight_tests(NAME USES target... [EXCEPT file...] [PROPERTIES name value...]): makes the
+# current folder the test program of one layer.
 function(hashlight_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;USES;PROPERTIES")
-  add_executable(${name}_tests ${tests_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "USES;EXCEPT;PROPERTIES")
+  add_executable(${name}_tests)
+  hashlight_sources(${name}_tests EXCEPT ${tests_EXCEPT})
   target_link_libraries(${name}_tests
     PRIVATE hashlight_test_support GTest::gtest_main ${tests_USES})
   gtest_discover_tests(${name}_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ${tests_PROPERTIES})
 endfunction()
 
-add_subdirectory(core)
-add_subdirectory(scene)
-add_subdirectory(capture)
-add_subdirectory(model)
-add_subdirectory(backend)
-add_subdirectory(testbed)
-add_subdirectory(geometry)
-add_subdirectory(media)
-add_subdirectory(fuzz)
-add_subdirectory(cli)
+foreach(folder support core math device image camera scene reconstruct render mesh nerf extract video
+    session fuzz cli)
+  add_subdirectory(${folder})
+endforeach()
 if(NOT HASHLIGHT_SANITIZE)  # Such a build is not for installing.
   add_subdirectory(package)
 endif()

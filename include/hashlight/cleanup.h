@@ -20,9 +20,9 @@ struct Floaters {
 };
 
 /// Without a `scene`, only size tells.
-Floaters find_floaters(Testbed& testbed, const Scene* scene, const FloaterOptions& options = {});
+Floaters find_floaters(Field& field, const Scene* scene, const FloaterOptions& options = {});
 
 /// The cells, occupied or not, that an eraser touches: a ball in the dataset's frame.
-std::vector<OccupancyCell> cells_in_ball(Testbed& testbed, Vec3d center, double radius);
+std::vector<OccupancyCell> cells_in_ball(Field& field, Vec3d center, double radius);
 
 }  // namespace hashlight

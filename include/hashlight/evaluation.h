@@ -52,7 +52,7 @@ struct EvaluationOptions {
 };
 
 /// Renders each view once, for both its score and its screenshot.
-Evaluation evaluate(Testbed& testbed, std::span<const View> views,
+Evaluation evaluate(Renderable& model, std::span<const View> views,
                     const EvaluationOptions& options);
 
 /// The mean cost of a frame.
@@ -64,6 +64,6 @@ struct FrameTime {
 };
 
 /// Renders a `pinhole_view` of `FrameTime`'s size from each of `views`, which must not be empty.
-FrameTime time_frames(Testbed& testbed, std::span<const View> views, const RenderOptions& options);
+FrameTime time_frames(Renderable& model, std::span<const View> views, const RenderOptions& options);
 
 }  // namespace hashlight

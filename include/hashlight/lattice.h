@@ -13,8 +13,6 @@
 
 namespace hashlight {
 
-using Vec3i = Vector3<int>;
-
 /// Voxels of different batches never meet.
 struct Voxel {
   int batch = 0;

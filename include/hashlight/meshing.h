@@ -1,4 +1,4 @@
-// Turning a model into a mesh, a point cloud or a volume. Each covers the testbed's crop box, or
+// Turning a model into a mesh, a point cloud or a volume. Each covers the field's crop box, or
 // without one the middle of the model, out to the cameras. `scene` may be null; if it is not, its
 // training cameras look at the model.
 #pragma once
@@ -41,9 +41,9 @@ struct PointOptions {
 };
 
 /// Throws `Error` if an option is out of range or there is no surface.
-Mesh make_mesh(Testbed& testbed, const Scene* scene, const MeshOptions& options = {},
+Mesh make_mesh(Field& field, const Scene* scene, const MeshOptions& options = {},
                const OnProgress& progress = {});
-Mesh make_points(Testbed& testbed, const Scene* scene, const PointOptions& options = {},
+Mesh make_points(Field& field, const Scene* scene, const PointOptions& options = {},
                  const OnProgress& progress = {});
 
 /// Samples at the centres of cubic cells, with x changing fastest and z slowest.
@@ -55,7 +55,7 @@ struct VolumeLayout {
 
 /// Writes the density, per unit of the dataset, by the extension: as floats in .nrrd (with a
 /// header) or .raw (without), or as each cell's opacity in NAME_0000.png and on, one for each z.
-VolumeLayout save_volume(Testbed& testbed, const std::filesystem::path& file, int resolution,
+VolumeLayout save_volume(Field& field, const std::filesystem::path& file, int resolution,
                          const OnProgress& progress = {});
 /// The file in which `save_volume` puts the samples of one z.
 std::filesystem::path slice_file(const std::filesystem::path& file, int z);

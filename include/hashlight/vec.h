@@ -46,6 +46,7 @@ struct Vector3 {
 };
 using Vec3 = Vector3<float>;
 using Vec3d = Vector3<double>;
+using Vec3i = Vector3<int>;
 
 /// A 3×3 matrix as its columns; the identity by default.
 template <typename T>

@@ -40,7 +40,7 @@ void check_video_writable(const std::filesystem::path& output, const VideoOption
 
 /// Writes by extension: .mp4, .mov or .mkv is H.264 through ffmpeg, and appears only once it is
 /// whole; .png or .exr is a file a frame. Returns the number of frames written.
-int render_video(Testbed& testbed, const CameraPath& path, const std::filesystem::path& output,
+int render_video(Renderable& model, const CameraPath& path, const std::filesystem::path& output,
                  const VideoOptions& options);
 
 }  // namespace hashlight

@@ -1,11 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 hashlight_layer(cli
-  SOURCES
-    console.cpp exports.cpp film.cpp flag_values.cpp opening.cpp options.cpp outputs.cpp report.cpp
-    run.cpp views.cpp
-  USES hashlight_geometry hashlight_media
-  PRIVATE CLI11::CLI11)
+  USES hashlight_session PRIVATE CLI11::CLI11 EXCEPT main.cpp no_window.cpp window.cpp)
 target_compile_definitions(hashlight_cli PRIVATE
   HASHLIGHT_VERSION="${PROJECT_VERSION}" HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -6,8 +6,8 @@
 #include "cli/report.h"
 #include "core/fail.h"
 #include "core/file.h"
+#include "core/host_memory.h"
 #include "hashlight/cleanup.h"
-#include "scene/host_memory.h"
 #include "scene/import/ply.h"
 
 namespace hashlight {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "camera/lens.h"
 #include "cli/console.h"
 #include "core/fail.h"
 #include "core/file.h"
 #include "hashlight/files.h"
-#include "media/rotation.h"
-#include "scene/lens.h"
+#include "math/rotation.h"
 
 namespace hashlight {
 namespace {

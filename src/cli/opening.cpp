@@ -4,7 +4,7 @@
 
 #include "cli/console.h"
 #include "core/fail.h"
-#include "model/config_file.h"
+#include "nerf/model/config_file.h"
 
 namespace hashlight {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "core/fail.h"
 #include "core/file.h"
+#include "core/folders.h"
 #include "hashlight/files.h"
-#include "scene/folders.h"
 
 namespace hashlight {
 namespace {

@@ -13,10 +13,10 @@
 #include "cli/window.h"
 #include "core/fail.h"
 #include "hashlight/camera_file.h"
-#include "model/snapshot/snapshot.h"
+#include "nerf/snapshot/snapshot.h"
 #include "scene/inspect.h"
-#include "testbed/saving.h"
-#include "testbed/viewpoints.h"
+#include "session/saving.h"
+#include "train/viewpoints.h"
 
 namespace hashlight {
 namespace {

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <set>
 
-#include "capture/footage.h"
 #include "cli/console.h"
 #include "cli/opening.h"
 #include "core/fail.h"
 #include "core/file.h"
 #include "hashlight/view_files.h"
+#include "reconstruct/footage.h"
 
 namespace hashlight {
 namespace {

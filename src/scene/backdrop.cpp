@@ -1,6 +1,6 @@
 #include "scene/backdrop.h"
 
-#include "scene/photo.h"
+#include "image/photo.h"
 
 namespace hashlight {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/matrix.h"
+#include "math/matrix.h"
 
 namespace hashlight {
 namespace {

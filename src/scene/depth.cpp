@@ -5,9 +5,9 @@
 
 #include "core/fail.h"
 #include "core/file.h"
-#include "scene/codec/codec.h"
+#include "image/codec/codec.h"
+#include "image/photo.h"
 #include "scene/import/npy.h"
-#include "scene/photo.h"
 
 namespace hashlight {
 namespace {

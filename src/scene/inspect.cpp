@@ -7,7 +7,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "scene/lens_names.h"
+#include "camera/lens_names.h"
 
 namespace hashlight {
 namespace {

@@ -1,21 +1,18 @@
 #include "scene/load_frames.h"
 
-#include <omp.h>
-
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <exception>
 #include <map>
 #include <mutex>
 #include <utility>
 
 #include "core/fail.h"
-#include "scene/codec/codec.h"
+#include "device/parallel.h"
+#include "image/codec/codec.h"
+#include "image/photo.h"
 #include "scene/depth.h"
 #include "scene/frame_files.h"
 #include "scene/memory_plan.h"
-#include "scene/photo.h"
 
 namespace hashlight {
 namespace {
@@ -154,28 +151,6 @@ class FrameLoader {
   std::string problem_;  ///< Why it is skipped.
 };
 
-/// An exception must not leave a parallel loop, so one is kept, and ends the remaining work.
-template <typename Work>
-void in_parallel(int count, int threads, const OnProgress& progress, Work work) {
-  int done = 0;
-  std::mutex mutex;
-  std::exception_ptr exception;
-  std::atomic<bool> stopped = false;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (int i = 0; i < count; ++i) {
-    if (stopped) continue;
-    std::unique_lock lock(mutex, std::defer_lock);
-    try {
-      work(i);
-      lock.lock();
-      if (progress && !stopped) progress("reading photos", 1.0 * ++done / count);
-    } catch (...) {
-      if (!stopped.exchange(true)) exception = std::current_exception();
-    }
-  }
-  if (exception) std::rethrow_exception(exception);
-}
-
 void note_remarks(const std::vector<FrameLoader>& loaders, std::vector<std::string>& notes) {
   std::map<std::string_view, std::vector<std::string_view>> images;
   for (const FrameLoader& loader : loaders) {
@@ -199,10 +174,20 @@ void load_frames(const SceneDescription& description, const SceneOptions& option
   }
 
   std::vector<FrameSize> sizes(count);
-  in_parallel(count, omp_get_max_threads(), {}, [&](int i) { sizes[i] = loaders[i].size(); });
+  parallel_for(count, 1, [&](std::size_t i) { sizes[i] = loaders[i].size(); });
   const MemoryPlan plan = plan_memory(sizes, options, scene.notes);
-  in_parallel(count, plan.threads, options.progress,
-              [&](int i) { loaders[i].load(plan.downscale, options.photos_optional); });
+  std::mutex mutex;
+  int done = 0;
+  bool listening = static_cast<bool>(options.progress);
+  const auto load = [&](std::size_t i) {
+    loaders[i].load(plan.downscale, options.photos_optional);
+    const std::lock_guard lock(mutex);
+    // Once it has thrown, it hears nothing more.
+    if (!std::exchange(listening, false)) return;
+    options.progress("reading photos", 1.0 * ++done / count);
+    listening = true;
+  };
+  parallel_for(count, 1, load, plan.threads);
 
   note_remarks(loaders, scene.notes);
   for (FrameLoader& loader : loaders) loader.move_into(scene);

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/names.h"
 #include "hashlight/scene.h"
 #include "scene/backdrop.h"
 #include "scene/framing.h"
 #include "scene/import/importers.h"
 #include "scene/load_frames.h"
-#include "scene/names.h"
 
 namespace hashlight {
 namespace {

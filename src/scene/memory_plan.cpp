@@ -1,15 +1,14 @@
 #include "scene/memory_plan.h"
 
 #include <fmt/core.h>
-#include <omp.h>
-
 #include <algorithm>
 #include <new>
 
 #include "core/file.h"
+#include "core/host_memory.h"
+#include "device/parallel.h"
 #include "hashlight/error.h"
-#include "scene/host_memory.h"
-#include "scene/photo.h"
+#include "image/photo.h"
 
 namespace hashlight {
 namespace {
@@ -77,7 +76,7 @@ MemoryPlan plan_memory(std::span<const FrameSize> frames, const SceneOptions& op
   for (const FrameSize& frame : frames) largest = std::max(largest, bytes_after(frame, 1));
   // A mask or a turned copy may be held beside a photo.
   const double threads = available * kShareForDecoding / (2 * largest);
-  return {downscale, static_cast<int>(std::clamp(threads, 1.0, 1.0 * omp_get_max_threads()))};
+  return {downscale, static_cast<int>(std::clamp(threads, 1.0, 1.0 * thread_count()))};
 }
 
 }  // namespace hashlight

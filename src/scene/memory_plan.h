@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "hashlight/scene.h"
-#include "scene/codec/codec.h"
+#include "image/codec/codec.h"
 
 namespace hashlight {
 

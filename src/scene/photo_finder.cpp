@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scene/folders.h"
-#include "scene/names.h"
+#include "core/folders.h"
+#include "core/names.h"
 
 namespace hashlight {
 

@@ -1,7 +1,7 @@
 #include "scene/sightings.h"
 
-#include "scene/lens.h"
-#include "scene/photo.h"
+#include "camera/lens.h"
+#include "image/photo.h"
 
 namespace hashlight {
 namespace {

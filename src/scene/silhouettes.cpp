@@ -4,8 +4,8 @@
 #include <limits>
 #include <vector>
 
-#include "scene/lens.h"
-#include "scene/pixel.h"
+#include "camera/lens.h"
+#include "image/pixel.h"
 #include "scene/sightings.h"
 
 namespace hashlight {

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "cli/command_line.h"
-#include "model/snapshot/snapshot.h"
+#include "nerf/snapshot/snapshot.h"
 
 namespace hashlight::testing {
 namespace {

@@ -1,2 +1,1 @@
-hashlight_tests(core SOURCES file_test.cpp json_test.cpp random_test.cpp subprocess_test.cpp
-  USES hashlight_core)
+hashlight_tests(core USES hashlight_math)

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/random.h"
+#include "math/random.h"
 #include "support/errors.h"
 #include "support/files.h"
 

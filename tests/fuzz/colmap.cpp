@@ -1,7 +1,7 @@
 // COLMAP's models. The parts: cameras, images, points, and a JPEG file for the EXIF reader. The
 // model is binary if its cameras hold a zero byte.
 #include "fuzz/target.h"
-#include "scene/codec/codec.h"
+#include "image/codec/codec.h"
 #include "scene/import/colmap_model.h"
 #include "scene/scene_fixture.h"
 

@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "fuzz/target.h"
-#include "model/config_file.h"
-#include "model/layout.h"
+#include "nerf/model/config_file.h"
+#include "nerf/model/layout.h"
 
 namespace hashlight::fuzz {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/random.h"
 #include "fuzz/target.h"
+#include "math/random.h"
 
 namespace hashlight::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // NumPy's arrays, read as a depth map and as LLFF's poses.
 #include "fuzz/target.h"
+#include "image/photo.h"
 #include "scene/depth.h"
-#include "scene/photo.h"
 #include "scene/scene_fixture.h"
 
 namespace hashlight::fuzz {

@@ -3,8 +3,8 @@
 
 #include "fuzz/target.h"
 #include "hashlight/camera_path.h"
-#include "media/path_formats.h"
 #include "scene/framing.h"
+#include "video/path_formats.h"
 
 namespace hashlight::fuzz {
 namespace {

@@ -12,10 +12,10 @@
 
 #include "fuzz/target.h"
 #include "hashlight/testbed.h"
-#include "model/layout.h"
-#include "model/occupancy.h"
-#include "model/snapshot/document.h"
-#include "model/snapshot/formats.h"
+#include "nerf/model/layout.h"
+#include "nerf/model/occupancy.h"
+#include "nerf/snapshot/document.h"
+#include "nerf/snapshot/formats.h"
 #include "scene/framing.h"
 #include "scene/scene_fixture.h"
 
@@ -101,7 +101,7 @@ class SnapshotsTarget : public Target {
     std::vector<std::string> seeds{
         text_of(msgpack), text_of(gzipped(msgpack)), text_of(encode_hlight(model, {})),
         description_of(msgpack).dump() + kNextPart + "\x22\xb0" + kNextPart + "gzip",
-        header_of(content_of(testing::source_dir() / "tests/testbed/data/demo-v1.hlight"))};
+        header_of(content_of(testing::source_dir() / "tests/nerf/data/demo-v1.hlight"))};
     for (const LensModel lens : {LensModel::kOpenCv, LensModel::kFisheye, LensModel::kFTheta,
                                  LensModel::kPanorama, LensModel::kOrthographic}) {
       seeds.push_back(description_of(encode_instant_ngp(tiny_model(lens))).dump());

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "camera/json_values.h"
 #include "core/file.h"
 #include "core/json.h"
 #include "hashlight/error.h"
-#include "model/snapshot/json_values.h"
 #include "scene/inspect.h"
 
 namespace hashlight::fuzz {

@@ -2,11 +2,11 @@
 #include <map>
 #include <numbers>
 
+#include "camera/lens.h"
 #include "core/file.h"
-#include "core/random.h"
+#include "core/readers.h"
+#include "math/random.h"
 #include "scene/import/colmap_lenses.h"
-#include "scene/import/readers.h"
-#include "scene/lens.h"
 #include "scene/sightings.h"
 #include "scene_fixture.h"
 

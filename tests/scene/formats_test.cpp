@@ -1,5 +1,5 @@
 // LLFF and Record3D, and the NumPy and PLY files that captures come with.
-#include "core/random.h"
+#include "math/random.h"
 #include "scene/depth.h"
 #include "scene/import/npy.h"
 #include "scene/import/ply.h"

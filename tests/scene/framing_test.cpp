@@ -5,9 +5,9 @@
 
 #include <numbers>
 
-#include "core/random.h"
-#include "scene/lens.h"
-#include "scene/photo.h"
+#include "camera/lens.h"
+#include "image/photo.h"
+#include "math/random.h"
 
 namespace hashlight::testing {
 namespace {

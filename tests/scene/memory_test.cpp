@@ -1,5 +1,5 @@
 // Fitting photos into host memory.
-#include "scene/host_memory.h"
+#include "core/host_memory.h"
 #include "scene/memory_plan.h"
 #include "scene_fixture.h"
 

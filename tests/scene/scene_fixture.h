@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "encode.h"
 #include "hashlight/scene.h"
 #include "scene/inspect.h"
+#include "support/encode.h"
 #include "support/errors.h"
 #include "support/files.h"
 

@@ -1,5 +1,5 @@
 // Opening scenes: camera files, the photos that they name, and splits.
-#include "scene/names.h"
+#include "core/names.h"
 #include "scene_fixture.h"
 
 namespace hashlight::testing {

@@ -1,8 +1,8 @@
 // What a transforms file can say beyond plain cameras: lenses, motion, masks, depth and points.
-#include "core/srgb.h"
+#include "camera/lens.h"
+#include "image/pixel.h"
+#include "image/srgb.h"
 #include "scene/framing.h"
-#include "scene/lens.h"
-#include "scene/pixel.h"
 #include "scene_fixture.h"
 
 namespace hashlight::testing {

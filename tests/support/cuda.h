@@ -1,8 +1,10 @@
 #pragma once
 
+#include "device/choose.h"
+
 #include <gtest/gtest.h>
 
-#include "backend/backend.h"
+#include "nerf/backend.h"
 
 #define SKIP_WITHOUT_GPU()                                             \
   if (const std::string why = ::hashlight::start_cuda(); !why.empty()) \

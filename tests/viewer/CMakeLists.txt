@@ -1,13 +1,6 @@
-hashlight_tests(worker
-  SOURCES editing_test.cpp frame_planner_test.cpp worker_test.cpp
-  USES hashlight_viewer)
-
 find_package(X11 REQUIRED)
-hashlight_tests(viewer
-  SOURCES
-    desktop.cpp file_chooser_test.cpp navigation_test.cpp path_editor_test.cpp
-    preferences_test.cpp window_test.cpp xdnd.cpp
-  USES hashlight_viewer X11::X11
+
+hashlight_tests(viewer USES hashlight_viewer X11::X11 EXCEPT bench.cpp
   # The OpenGL driver leaks, and is unloaded before a suppression could match its name.
   PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 target_compile_definitions(viewer_tests PRIVATE HASHLIGHT_EXECUTABLE="$<TARGET_FILE:hashlight>")

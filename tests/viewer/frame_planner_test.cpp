@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "core/random.h"
+#include "math/random.h"
 
 namespace hashlight::viewer {
 namespace {

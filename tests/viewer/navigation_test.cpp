@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "core/random.h"
-#include "media/rotation.h"
-#include "scene/lens.h"
+#include "camera/lens.h"
+#include "math/random.h"
+#include "math/rotation.h"
 #include "viewer/cameras.h"
 #include "viewer/state/photo_browser.h"
 

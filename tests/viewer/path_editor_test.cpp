@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/random.h"
+#include "math/random.h"
 
 namespace hashlight::viewer {
 namespace {

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "core/fail.h"
-#include "scene/folders.h"
+#include "core/folders.h"
+#include "core/names.h"
 #include "scene/import/colmap_model.h"
 #include "scene/import/importers.h"
-#include "scene/names.h"
 #include "scene/photo_finder.h"
 
 namespace hashlight {

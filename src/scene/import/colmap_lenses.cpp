@@ -8,9 +8,9 @@
 #include <numeric>
 #include <vector>
 
+#include "camera/lens_names.h"
 #include "core/fail.h"
-#include "scene/lens_names.h"
-#include "scene/names.h"
+#include "core/names.h"
 
 namespace hashlight {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "scene/stated_camera.h"
+#include "camera/stated_camera.h"
 
 namespace hashlight {
 

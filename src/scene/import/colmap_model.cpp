@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "core/fail.h"
-#include "scene/folders.h"
+#include "core/folders.h"
+#include "core/readers.h"
+#include "math/rotation.h"
 #include "scene/import/importers.h"
-#include "scene/import/readers.h"
 
 namespace hashlight {
 namespace {

@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "camera/stated_camera.h"
 #include "hashlight/error.h"
 #include "hashlight/scene.h"
+#include "image/retouch.h"
 #include "scene/framing.h"
-#include "scene/retouch.h"
-#include "scene/stated_camera.h"
 
 namespace hashlight {
 

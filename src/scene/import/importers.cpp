@@ -4,8 +4,8 @@
 #include <array>
 
 #include "core/fail.h"
+#include "core/folders.h"
 #include "core/json.h"
-#include "scene/folders.h"
 
 namespace hashlight {
 namespace {

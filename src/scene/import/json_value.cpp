@@ -6,7 +6,7 @@
 #include "core/fail.h"
 #include "core/file.h"
 #include "core/json.h"
-#include "scene/import/readers.h"
+#include "core/readers.h"
 
 namespace hashlight {
 

@@ -4,7 +4,7 @@
 
 #include "core/fail.h"
 #include "core/file.h"
-#include "scene/folders.h"
+#include "core/folders.h"
 #include "scene/import/importers.h"
 #include "scene/import/npy.h"
 

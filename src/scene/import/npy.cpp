@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "scene/import/readers.h"
+#include "core/readers.h"
 
 namespace hashlight {
 namespace {

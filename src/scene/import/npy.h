@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "scene/codec/codec.h"
+#include "image/codec/codec.h"
 
 namespace hashlight {
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/fail.h"
-#include "scene/import/readers.h"
+#include "core/readers.h"
 
 namespace hashlight {
 namespace {

@@ -1,8 +1,9 @@
 // The Record3D app's "EXR + JPG" export, and its own .r3d archive once unpacked. The poses are
 // ARKit's: camera to world, in metres, with y against gravity, and the camera's axes are ours.
 #include "core/fail.h"
+#include "core/folders.h"
 #include "core/json.h"
-#include "scene/folders.h"
+#include "math/rotation.h"
 #include "scene/import/importers.h"
 #include "scene/import/json_value.h"
 

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "camera/lens_names.h"
 #include "core/fail.h"
+#include "core/names.h"
 #include "scene/import/colmap_lenses.h"
 #include "scene/import/json_value.h"
-#include "scene/lens_names.h"
-#include "scene/names.h"
 
 namespace hashlight {
 namespace {

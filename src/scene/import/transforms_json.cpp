@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/folders.h"
 #include "core/json.h"
-#include "scene/folders.h"
+#include "core/names.h"
 #include "scene/import/importers.h"
 #include "scene/import/json_value.h"
 #include "scene/import/ply.h"
 #include "scene/import/transforms_camera.h"
-#include "scene/names.h"
 
 namespace hashlight {
 namespace {

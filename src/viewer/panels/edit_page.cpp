@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "media/rotation.h"
+#include "math/rotation.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "core/fail.h"
-#include "scene/names.h"
+#include "core/names.h"
 
 namespace hashlight::viewer {
 

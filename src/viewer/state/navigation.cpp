@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "media/rotation.h"
+#include "math/rotation.h"
 
 namespace hashlight::viewer {
 namespace {

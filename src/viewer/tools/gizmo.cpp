@@ -4,7 +4,7 @@
 #include <array>
 #include <numbers>
 
-#include "media/rotation.h"
+#include "math/rotation.h"
 
 namespace hashlight::viewer {
 namespace {

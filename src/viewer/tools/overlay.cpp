@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "scene/lens.h"
+#include "camera/lens.h"
 #include "scene/sightings.h"
 #include "viewer/cameras.h"
 

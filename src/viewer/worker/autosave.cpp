@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "hashlight/files.h"
-#include "testbed/saving.h"
+#include "session/saving.h"
 
 namespace hashlight::viewer {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/host_memory.h"
 #include "hashlight/evaluation.h"
-#include "scene/host_memory.h"
-#include "scene/pixel.h"
-#include "testbed/metrics.h"
+#include "image/metrics.h"
+#include "image/pixel.h"
 #include "viewer/worker/pace.h"
 
 namespace hashlight::viewer {

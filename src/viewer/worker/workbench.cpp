@@ -5,7 +5,7 @@
 
 #include "core/fail.h"
 #include "hashlight/files.h"
-#include "testbed/saving.h"
+#include "session/saving.h"
 
 namespace hashlight::viewer {
 namespace {

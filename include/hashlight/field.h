@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hashlight/cells.h"
+#include "hashlight/renderable.h"
+
+namespace hashlight {
+
+/// A radiance field: a model that has a density and a colour at every point. Meshes, point clouds
+/// and volumes are extracted from one.
+class Field : public Renderable {
+ public:
+  /// The density at points of the dataset's frame, per unit of the model's. It is 0 wherever a
+  /// render would show nothing: in empty cells and outside the crop box.
+  virtual std::vector<float> densities(std::span<const Vec3d> points) = 0;
+  /// The sRGB-encoded colour that rays of these unit directions would pick up at these points.
+  virtual std::vector<Vec3> colors(std::span<const Vec3d> points,
+                                   std::span<const Vec3> directions) = 0;
+  virtual OccupiedCells occupied_cells() = 0;
+};
+
+}  // namespace hashlight

@@ -1,5 +1,0 @@
-hashlight_layer(backend SOURCES choose.cpp USES hashlight_model)
-add_subdirectory(cpu)
-if(HASHLIGHT_WITH_CUDA)
-  add_subdirectory(cuda)
-endif()

@@ -1,0 +1,3 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+hashlight_layer(camera USES hashlight_image PRIVATE Eigen3::Eigen)

@@ -1,0 +1,29 @@
+// Which processor does the work.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "hashlight/device.h"
+
+namespace hashlight {
+
+/// A choice of backend, settled.
+struct ChosenBackend {
+  bool cuda = false;
+  std::string reason;            ///< Empty if it was asked for.
+  std::size_t device_bytes = 0;  ///< The GPU's memory.
+
+  DeviceInfo describe() const;
+};
+
+/// Starts the driver unless the CPU is asked for. Throws if CUDA is asked for and does not work.
+ChosenBackend choose_backend(BackendChoice choice);
+
+/// Creates the CUDA context. Returns why that is impossible, or nothing if it worked.
+std::string start_cuda();
+/// All of the GPU's, once CUDA has started.
+std::size_t cuda_memory_bytes();
+std::string cuda_device_name();
+
+}  // namespace hashlight

@@ -1,0 +1,151 @@
+// The CUDA runtime behind objects that free themselves and calls that throw.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "device/stage_timer.h"
+#include "math/scalar.h"
+
+namespace hashlight::cuda {
+
+/// Throws an `Error` that names `action` unless `status` is success.
+void check(cudaError_t status, std::string_view action);
+
+/// The driver loads a source file's kernels at their first use, compiling them if it has only PTX.
+/// Each file therefore enlists one kernel, which `start_cuda` asks about before any clock runs.
+bool enlist(const void* kernel);
+namespace {
+__global__ void file_marker() {}
+[[maybe_unused]] const bool kEnlisted = enlist(reinterpret_cast<const void*>(file_marker));
+}  // namespace
+
+/// The card's memory in bytes, for all programs together.
+struct MemoryUse {
+  std::size_t used = 0, free = 0;
+
+  static MemoryUse now();
+  /// What this program may still allocate if it is to use no more than `limit` in all.
+  std::size_t room(std::size_t limit) const;
+};
+
+class Event {
+ public:
+  explicit Event(unsigned flags = cudaEventDisableTiming);
+  cudaEvent_t get() const { return event_.get(); }
+  void wait() const { check(cudaEventSynchronize(get()), "waiting for the GPU"); }
+  /// Waits for this event. Both must have been made with `cudaEventDefault`.
+  double seconds_since(const Event& start) const;
+
+ private:
+  std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> event_{nullptr, cudaEventDestroy};
+};
+
+struct LaunchSize {
+  dim3 blocks;
+  int threads = 0;
+  std::size_t shared_bytes = 0;
+};
+
+/// A thread for each of `count` items.
+inline LaunchSize threads_for(std::size_t count, int block = 256) {
+  return {static_cast<unsigned>(divide_up<std::size_t>(greater<std::size_t>(count, 1), block)),
+          block};
+}
+
+/// Enough blocks to fill the GPU once, for a kernel that loops over its work.
+LaunchSize resident_blocks(const void* kernel, int threads, std::size_t shared_bytes);
+
+template <typename... Parameters>
+LaunchSize filling_gpu(void (*kernel)(Parameters...), int threads, std::size_t shared_bytes = 0) {
+  return resident_blocks(reinterpret_cast<const void*>(kernel), threads, shared_bytes);
+}
+
+enum class Priority { kNormal = 0, kHigh = -1 };
+
+/// A stream of work. Plain copies, such as `Buffer`'s, are ordered with all queues.
+class Queue {
+ public:
+  /// While `timer` is on, every launch is waited for and timed.
+  explicit Queue(StageTimer* timer = nullptr, Priority priority = Priority::kNormal);
+
+  cudaStream_t stream() const { return stream_.get(); }
+  void record(const Event& event) { check(cudaEventRecord(event.get(), stream()), "queueing"); }
+  void wait_for(const Event& event) {
+    check(cudaStreamWaitEvent(stream(), event.get()), "queueing");
+  }
+  void finish() { check(cudaStreamSynchronize(stream()), "waiting for the GPU"); }
+
+  template <typename T>
+  void clear(T* data, std::size_t count = 1) {
+    check(cudaMemsetAsync(data, 0, count * sizeof(T), stream()), "clearing memory");
+  }
+
+  /// `name` is the stage that the timer and error messages give.
+  template <typename... Parameters, typename... Arguments>
+  void launch(const char* name, void (*kernel)(Parameters...), LaunchSize size,
+              const Arguments&... arguments) {
+    const bool timed = timer_ != nullptr && timer_->is_on();
+    if (timed) record(start_);
+    kernel<<<size.blocks, size.threads, size.shared_bytes, stream()>>>(arguments...);
+    check(cudaGetLastError(), name);
+    if (!timed) return;
+    record(stop_);
+    timer_->add(name, stop_.seconds_since(start_));
+  }
+
+ private:
+  StageTimer* timer_;
+  Event start_{cudaEventDefault}, stop_{cudaEventDefault};
+  std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> stream_{nullptr, cudaStreamDestroy};
+};
+
+/// An array in device memory, uninitialised at first.
+template <typename T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t size) { reserve(size); }
+  explicit Buffer(std::span<const T> values) : Buffer(values.size()) { upload(values); }
+
+  T* data() const { return data_.get(); }
+  std::size_t size() const { return size_; }
+
+  /// Grows to at least `size` elements, losing the content if it has to.
+  void reserve(std::size_t size) {
+    if (size <= size_) return;
+    data_.reset();
+    size_ = 0;
+    T* data = nullptr;
+    check(cudaMalloc(&data, size * sizeof(T)), "allocating memory");
+    data_.reset(data);
+    size_ = size;
+  }
+
+  void upload(std::span<const T> values, std::size_t first = 0) {
+    if (values.empty()) return;
+    check(cudaMemcpy(data() + first, values.data(), values.size_bytes(), cudaMemcpyHostToDevice),
+          "copying to the GPU");
+  }
+  void download(std::span<T> values, std::size_t first = 0) const {
+    if (values.empty()) return;
+    check(cudaMemcpy(values.data(), data() + first, values.size_bytes(), cudaMemcpyDeviceToHost),
+          "copying from the GPU");
+  }
+  std::vector<T> download() const {
+    std::vector<T> values(size_);
+    download(values);
+    return values;
+  }
+
+ private:
+  std::unique_ptr<T, decltype(&cudaFree)> data_{nullptr, cudaFree};
+  std::size_t size_ = 0;
+};
+
+}  // namespace hashlight::cuda

@@ -1,0 +1,2 @@
+hashlight_layer(extract USES hashlight_mesh hashlight_nerf)
+hashlight_vectorize(hashlight_extract)

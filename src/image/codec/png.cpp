@@ -1,0 +1,124 @@
+#include <png.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <csetjmp>
+#include <cstdio>
+#include <new>
+#include <vector>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "image/codec/codec.h"
+#include "image/photo.h"
+
+namespace hashlight {
+namespace {
+
+class PngDecoder {
+ public:
+  explicit PngDecoder(Bytes file)
+      : unread_(file),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning)),
+        info_(png_create_info_struct(png_)) {}
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
+  ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  PhotoHeader read_header() {
+    if (info_ == nullptr) throw std::bad_alloc();
+    // libpng reports errors by a jump to here, so what runs below owns nothing but members.
+    if (setjmp(png_jmpbuf(png_)) != 0) fail_to_decode("PNG", message_.data());
+    png_set_read_fn(png_, this, on_read);
+    // The chunks' own checksums cover the same bytes, and are quicker.
+    png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+    png_read_info(png_, info_);
+    const png_uint_32 width = png_get_image_width(png_, info_);
+    const png_uint_32 height = png_get_image_height(png_, info_);
+    check_photo_size(width, height);
+    return {static_cast<int>(width), static_cast<int>(height),
+            png_get_bit_depth(png_, info_) == 16};
+  }
+
+  Photo decode() {
+    const PhotoHeader header = read_header();
+    constexpr std::size_t kBestDeflateRatio = 1032;
+    if (png_get_rowbytes(png_, info_) * header.height > kBestDeflateRatio * unread_.size()) {
+      fail_to_decode("PNG", "the file is truncated");
+    }
+    photo_ = blank_photo(header.width, header.height, {.wide = header.wide});
+    if (setjmp(png_jmpbuf(png_)) != 0) fail_to_decode("PNG", message_.data());
+    read_pixels();
+    return std::move(photo_);
+  }
+
+ private:
+  void read_pixels() {
+    const bool stores_alpha = (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0 ||
+                              png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
+    png_set_expand(png_);
+    png_set_gray_to_rgb(png_);
+    png_set_add_alpha(png_, 0xffff, PNG_FILLER_AFTER);
+    if constexpr (std::endian::native == std::endian::little) png_set_swap(png_);
+    const int passes = png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+    for (int pass = 0; pass < passes; ++pass) {
+      for (int y = 0; y < photo_.height; ++y) png_read_row(png_, row_of(photo_, y), nullptr);
+    }
+    photo_.has_alpha = stores_alpha && any_transparent(photo_);
+  }
+
+  static void on_read(png_structp png, png_bytep out, std::size_t count) {
+    Bytes& unread = static_cast<PngDecoder*>(png_get_io_ptr(png))->unread_;
+    if (count > unread.size()) png_error(png, "the file is truncated");
+    std::copy_n(unread.begin(), count, out);
+    unread = unread.subspan(count);
+  }
+
+  static void on_error(png_structp png, png_const_charp text) {
+    auto& message = static_cast<PngDecoder*>(png_get_error_ptr(png))->message_;
+    static_cast<void>(std::snprintf(message.data(), message.size(), "%s", text));
+    png_longjmp(png, 1);
+  }
+
+  /// Warnings concern colour profiles and other chunks that are not used.
+  static void on_warning(png_structp /*png*/, png_const_charp /*text*/) {}
+
+  Bytes unread_;
+  std::array<char, 128> message_{};
+  Photo photo_;
+  png_structp png_;
+  png_infop info_;
+};
+
+}  // namespace
+
+PhotoHeader read_png_header(Bytes file) { return PngDecoder(file).read_header(); }
+
+Photo decode_png(Bytes file) { return PngDecoder(file).decode(); }
+
+void save_png(const std::filesystem::path& file, const Picture& picture, Vec3 background) {
+  std::vector<std::array<std::uint8_t, 3>> pixels(picture.pixels.size());
+  std::ranges::transform(picture.pixels, pixels.begin(), [&](const Rgba& pixel) {
+    const Vec3 color = pixel.over(background);
+    return std::array{quantize<std::uint8_t>(color.x), quantize<std::uint8_t>(color.y),
+                      quantize<std::uint8_t>(color.z)};
+  });
+
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = picture.width;
+  image.height = picture.height;
+  image.format = PNG_FORMAT_RGB;
+  image.flags = PNG_IMAGE_FLAG_FAST;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::vector<std::uint8_t> encoded(size);
+  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+    fail("{}: cannot encode a picture of {}x{} ({}); choose another size", file.string(),
+         picture.width, picture.height, static_cast<const char*>(image.message));
+  }
+  write_file_atomically(file, Bytes(encoded).first(size));
+}
+
+}  // namespace hashlight

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <cctype>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "core/names.h"
+#include "math/scalar.h"
+#include "mesh/formats/formats.h"
+
+namespace hashlight {
+namespace {
+
+enum class MeshFormat : std::uint8_t { kGlb, kObj, kPly };
+
+MeshFormat mesh_format(const std::filesystem::path& file) {
+  const std::string extension = extension_of(file);
+  if (extension == ".glb") return MeshFormat::kGlb;
+  if (extension == ".obj") return MeshFormat::kObj;
+  if (extension == ".ply") return MeshFormat::kPly;
+  fail("{}: not a format for meshes or points; end the name in .glb, .obj or .ply", file.string());
+}
+
+}  // namespace
+
+Vec3d far_origin(const Mesh& mesh) {
+  double reach = 0;
+  for (const Vec3d p : mesh.positions) reach = greater(reach, length(p - mesh.positions[0]));
+  return reach > 0 && length(mesh.positions[0]) > 100 * reach ? mesh.positions[0] : Vec3d{};
+}
+
+Srgb8 texel_at(const Texture& texture, Vec2 uv) {
+  const auto index = [&](float share) {
+    return clamp(static_cast<int>(share * texture.size), 0, texture.size - 1);
+  };
+  return texture.texels[index(uv.y) * texture.size + index(uv.x)];
+}
+
+bool holds_texture(const std::filesystem::path& file) {
+  return mesh_format(file) != MeshFormat::kPly;
+}
+
+std::vector<std::filesystem::path> companion_files(const std::filesystem::path& file) {
+  if (mesh_format(file) != MeshFormat::kObj) return {};
+  // To OBJ, a space separates two file names.
+  std::string stem = file.stem().string();
+  std::ranges::replace(stem, ' ', '_');
+  return {file.parent_path() / (stem + ".mtl"), file.parent_path() / (stem + "_texture.png")};
+}
+
+void check_mesh_writable(const std::filesystem::path& file) {
+  mesh_format(file);
+  check_writable(file);
+}
+
+void save_mesh(const std::filesystem::path& file, const Mesh& mesh) {
+  const MeshFormat format = mesh_format(file);
+  if (mesh.positions.empty()) fail("{}: the mesh is empty; make one first", file.string());
+  if (format != MeshFormat::kObj) {
+    write_file_atomically(file, format == MeshFormat::kGlb ? encode_glb(mesh) : encode_ply(mesh));
+    return;
+  }
+  const std::vector<std::filesystem::path> beside = companion_files(file);
+  if (!mesh.uvs.empty()) {
+    write_file_atomically(beside[1], encode_texture_png(mesh.texture));
+    write_file_atomically(beside[0], encode_mtl(beside[1].filename().string()));
+  }
+  write_file_atomically(file, encode_obj(mesh, beside[0].filename().string()));
+}
+
+}  // namespace hashlight

@@ -1,0 +1,48 @@
+#include "nerf/cpu/batch.h"
+
+namespace hashlight::cpu {
+namespace {
+
+void add_trained(Shard& shard, const VisibleSample& sample, RawSample gradient) {
+  if (shard.totals.trained++ % kBlockSize == 0) shard.trained.emplace_back();
+  TrainedBlock& block = shard.trained.back();
+  block.points.set(block.count, sample.on_path.point);
+  block.directions.set(block.count, shard.rays[sample.ray].drawn.path.ray.direction);
+  block.samples[block.count] = &sample;
+  block.gradients[block.count++] = gradient;
+}
+
+}  // namespace
+
+void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard) {
+  for (BatchRay& ray : shard.rays) {
+    ray.gradient = plan.ray_gradient(ray.drawn, ray.total);
+    shard.totals.squared_error += ray.drawn.squared_error(ray.total);
+  }
+
+  shard.trained.clear();
+  for (const VisibleSample& sample : shard.visible) {
+    const BatchRay& ray = shard.rays[sample.ray];
+    const RawSample gradient = plan.sample_gradient(ray.drawn, ray.gradient, sample.composited,
+                                                    sample.step, sample.on_path.distance, hdr);
+    const float size = gradient_size(gradient);
+    shard.totals.gradient += size;
+    const float scale = plan.selection_scale(last, shard.first_ray + sample.ray, sample.step, size);
+    if (scale > 0) add_trained(shard, sample, gradient * scale);
+  }
+}
+
+BatchTotals sum_totals(std::span<const Shard> shards) {
+  BatchTotals totals;
+  for (const Shard& shard : shards) {
+    totals.evaluated += shard.totals.evaluated;
+    totals.visible += shard.totals.visible;
+    totals.trained += shard.totals.trained;
+    totals.gradient += shard.totals.gradient;
+    totals.rays += static_cast<int>(shard.rays.size());
+    totals.squared_error += shard.totals.squared_error;
+  }
+  return totals;
+}
+
+}  // namespace hashlight::cpu

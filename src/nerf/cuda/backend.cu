@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <array>
+
+#include "device/cuda/interop.cuh"
+#include "hashlight/error.h"
+#include "nerf/backend.h"
+#include "nerf/cuda/network.cuh"
+#include "nerf/cuda/render.cuh"
+#include "nerf/cuda/training.cuh"
+
+namespace hashlight {
+namespace cuda {
+namespace {
+
+/// For kernels that load later, and because allocations are rounded up.
+constexpr std::size_t kSpareBytes = 64 << 20;
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(const Model& model) : network_(queue_, model), occupancy_(queue_, model) {}
+
+  NerfNetwork& network() override { return network_; }
+
+  void limit_memory(std::size_t bytes) override { memory_limit_ = bytes; }
+  std::size_t photo_room(int batch_size, const Intrinsics& frame) override {
+    training_.reserve(batch_size, feature_quarters(network_.layout()));
+    const std::size_t room = MemoryUse::now().room(memory_limit_);
+    return room - std::min(room, renderer_.growth_for(frame) + kSpareBytes);
+  }
+  void set_photos(std::span<const TrainingPhoto> photos) override { training_.set_photos(photos); }
+  void replace_photo(int index, const TrainingPhoto& photo) override {
+    training_.photos().replace(index, photo);
+  }
+  void recalibrate_photos(std::span<const TrainingPhoto> photos) override {
+    training_.photos().describe(photos);
+  }
+
+  void reset_occupancy() override {
+    occupancy_.reset(training_.photos().set());
+    training_.rays_depend_on_queued_work();
+  }
+  void refresh_occupancy(const OccupancyRefresh& refresh) override {
+    occupancy_.refresh(network_.weights(), refresh);
+    training_.rays_depend_on_queued_work();
+  }
+  void compute_gradients(const BatchPlan& plan) override {
+    training_.compute_gradients(plan, network_.weights(), occupancy_);
+  }
+  std::vector<PhotoTerms> photo_gradients() override { return training_.photo_gradients(); }
+  void apply_gradients(const UpdatePlan& plan) override {
+    network_.weights().update(plan);
+    // The host stays a few steps ahead: the GPU never idles, and the clock stays close to true.
+    const Event& oldest = step_ends_[steps_++ % step_ends_.size()];
+    oldest.wait();
+    queue_.record(oldest);
+  }
+  int queued_steps() const override { return static_cast<int>(step_ends_.size()); }
+  BatchTotals finish() override {
+    queue_.finish();
+    return training_.totals();
+  }
+
+  std::int64_t render(const FramePlan& plan) override {
+    const std::size_t growth = renderer_.growth_for(plan.camera.intrinsics);
+    if (growth > 0 && growth > MemoryUse::now().room(memory_limit_)) {
+      throw Error("the picture needs " + std::to_string((growth >> 20) + 1) +
+                  " MiB more device memory; make it smaller, or raise --max_device_mib");
+    }
+    return renderer_.render(plan, network_.weights(), occupancy_);
+  }
+  Picture read_frame() override { return renderer_.read(); }
+  std::unique_ptr<SharedTexture> share_texture(unsigned name) override {
+    return cuda::share_texture(name);
+  }
+  void write_frame(SharedTexture& texture) override {
+    write_texture(queue_, renderer_.frame(), texture);
+  }
+
+  std::vector<float> read_occupancy() override { return occupancy_.read(); }
+  void write_occupancy(std::span<const float> thickness) override {
+    occupancy_.write(thickness);
+    training_.rays_depend_on_queued_work();
+  }
+  std::vector<Clearance> read_clearance() override { return occupancy_.read_clearance(); }
+  void read_model(Model& model) override {
+    network_.weights().read(model);
+    model.occupancy = occupancy_.read();
+  }
+
+  /// Buffers only grow, so the present use is the peak.
+  double peak_device_mib() const override {
+    return static_cast<double>(MemoryUse::now().used) / (1 << 20);
+  }
+
+ private:
+  Queue queue_{&timer()};
+  CudaNetwork network_;
+  Occupancy occupancy_;
+  Training training_{queue_, timer()};
+  Renderer renderer_{queue_};
+  std::array<Event, 3> step_ends_;
+  std::size_t steps_ = 0;
+  std::size_t memory_limit_ = SIZE_MAX;
+};
+
+}  // namespace
+}  // namespace cuda
+
+std::unique_ptr<Backend> make_cuda_backend(const Model& model) {
+  return std::make_unique<cuda::CudaBackend>(model);
+}
+
+}  // namespace hashlight

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "device/cuda/interop.cuh"
+#include "nerf/cuda/occupancy.cuh"
+#include "nerf/model/frame.h"
+
+namespace hashlight::cuda {
+
+/// A pixel's ray at its first occupied step.
+struct PixelRay {
+  RayPath path;
+  PathCursor cursor;
+  int pixel;
+};
+
+class Renderer {
+ public:
+  explicit Renderer(Queue& queue) : queue_(queue) {}
+
+  /// The bytes that a frame of this size would allocate.
+  std::size_t growth_for(const Intrinsics& frame) const;
+  /// Returns the samples evaluated.
+  std::int64_t render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy);
+  FrameView frame() const { return {pixels_.data(), width_, height_}; }
+  Picture read() const;
+
+  struct Counters {
+    int rays, claimed;
+  };
+
+ private:
+  Queue& queue_;
+  int width_ = 0, height_ = 0;
+  Buffer<Rgba> pixels_;
+  Buffer<PixelRay> rays_;
+  Buffer<Counters> counters_{1};
+  Buffer<unsigned long long> samples_{1};
+};
+
+}  // namespace hashlight::cuda

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "nerf/model/batch.h"
+#include "nerf/model/update.h"
+#include "train/refiner.h"
+
+namespace hashlight {
+
+/// Where training stands.
+struct TrainingClock {
+  std::int64_t step = 0;            ///< Steps that the model has taken.
+  std::int64_t optimizer_step = 0;  ///< Of those, steps since the moments were zero.
+  std::optional<double> progress;   ///< The used share of the budget, if there is one.
+};
+
+/// Turns a config into what each step does.
+class Schedule {
+ public:
+  Schedule(const Config& config, int extent, std::uint64_t seed);
+
+  void set_config(const Config& config) { config_ = config; }
+  void set_camera_distance(float distance) { camera_distance_ = distance; }
+
+  /// Nothing on most steps.
+  std::optional<OccupancyRefresh> refresh(const TrainingClock& clock) const;
+  BatchPlan batch(const TrainingClock& clock) const;
+  UpdatePlan update(const TrainingClock& clock) const;
+
+  float learning_rate(const TrainingClock& clock) const;
+  RefinementPlan refinement(const TrainingClock& clock) const;
+
+ private:
+  float rate_share(const TrainingClock& clock, float final_share) const;
+  std::uint32_t seed_of(const TrainingClock& clock) const;
+  float average_share(const TrainingClock& clock) const;
+
+  Config config_;
+  int extent_;
+  std::uint32_t seed_;
+  float camera_distance_ = 1;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,277 @@
+// A `.hlight` file is a preamble, raw arrays, a JSON header that describes the model and locates
+// the arrays, and a CRC-32 of all that. The header follows the arrays because their types are only
+// known once they are written.
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "camera/json_values.h"
+#include "camera/lens_names.h"
+#include "math/floats.h"
+#include "nerf/model/config_file.h"
+#include "nerf/model/layout.h"
+#include "nerf/model/occupancy.h"
+#include "nerf/snapshot/document.h"
+#include "nerf/snapshot/formats.h"
+
+namespace hashlight {
+namespace {
+
+using Json = nlohmann::json;
+using Bytes = std::span<const std::uint8_t>;
+
+struct Preamble {
+  std::array<char, 6> magic{'H', 'L', 'I', 'G', 'H', 'T'};
+  std::uint16_t version = 1;
+  std::uint64_t header_offset = 0;
+  std::uint64_t file_size = 0;
+};
+static_assert(sizeof(Preamble) == kHlightPreambleSize);
+
+using Checksum = std::uint32_t;
+
+constexpr std::string_view kFloatTypes[] = {"f16", "bf16", "f32"};  ///< In `FloatType`'s order.
+
+template <typename T>
+T load(Bytes bytes) {
+  T value;
+  std::copy_n(bytes.data(), sizeof value, reinterpret_cast<std::uint8_t*>(&value));
+  return value;
+}
+
+Checksum checksum(Bytes bytes) { return crc32_z(0, bytes.data(), bytes.size()); }
+
+// The model's description.
+
+Json write_framing(const Framing& framing) {
+  return {{"rotation", write_matrix(framing.rotation)},
+          {"scale", framing.scale},
+          {"offset", write_vector(framing.offset)},
+          {"extent", framing.extent},
+          {"up", write_vector(framing.up)}};
+}
+
+Framing read_framing(const JsonNode& node) {
+  return {.rotation = read_matrix(node["rotation"]),
+          .scale = node["scale"].number(kScales),
+          .offset = read_vector(node["offset"]),
+          .extent = read_int(node["extent"], kExtents),
+          .up = read_vector(node["up"])};
+}
+
+Json write_camera(const Camera& camera) {
+  const Intrinsics& in = camera.intrinsics;
+  Json lens{{"model", kLensModels[static_cast<int>(in.lens.model)]}};
+  for (const auto& [name, member] : coefficients_of(in.lens.model))
+    lens[std::string(name)] = in.lens.*member;
+  return {{"width", in.width},
+          {"height", in.height},
+          {"fx", in.fx},
+          {"fy", in.fy},
+          {"cx", in.cx},
+          {"cy", in.cy},
+          {"lens", lens},
+          {"rotation", write_matrix(camera.pose.rotation)},
+          {"position", write_vector(camera.pose.position)}};
+}
+
+Camera read_camera(const JsonNode& node) {
+  Lens lens{.model = static_cast<LensModel>(node["lens"]["model"].choice(kLensModels))};
+  for (const auto& [name, member] : coefficients_of(lens.model)) {
+    if (const JsonNode value = node["lens"][name]) lens.*member = read_float(value);
+  }
+  return {{read_int(node["width"], kImageSides), read_int(node["height"], kImageSides),
+           read_float(node["fx"], kFocalLengths), read_float(node["fy"], kFocalLengths),
+           read_float(node["cx"]), read_float(node["cy"]), lens},
+          {read_matrix(node["rotation"]), read_vector(node["position"])}};
+}
+
+Json write_crop(const std::optional<CropBox>& crop) {
+  if (!crop) return nullptr;
+  return {{"center", write_vector(crop->center)},
+          {"size", write_vector(crop->size)},
+          {"axes", write_matrix(crop->axes)}};
+}
+
+std::optional<CropBox> read_crop(const JsonNode& node) {
+  if (!node) return std::nullopt;
+  return CropBox{read_vector(node["center"]), read_vector(node["size"]), read_matrix(node["axes"])};
+}
+
+Json write_corrections(const ModelInfo& info) {
+  Json list = Json::array();
+  for (const auto& [image, terms] : info.corrections) {
+    const std::span values(terms.value, PhotoTerms::kExtra + info.extra.size());
+    list.push_back({{"image", image}, {"terms", std::vector(values.begin(), values.end())}});
+  }
+  return list;
+}
+
+PhotoCorrections read_corrections(const JsonNode& list) {
+  PhotoCorrections corrections;
+  for (std::size_t photo = 0; photo < list.size(); ++photo) {
+    const JsonNode values = list.at(photo)["terms"];
+    if (values.size() > PhotoTerms::kCount) values.refuse("has too many values");
+    PhotoTerms& terms = corrections[list.at(photo)["image"].text()];
+    for (std::size_t i = 0; i < values.size(); ++i) terms.value[i] = read_float(values.at(i));
+  }
+  return corrections;
+}
+
+Json write_info(const ModelInfo& info) {
+  return {{"config", config_to_json(info.config)},
+          {"framing", write_framing(info.framing)},
+          {"home_view", write_camera(info.home_view)},
+          {"crop", write_crop(info.crop)},
+          {"hdr", info.hdr},
+          {"extra", info.extra},
+          {"step", info.step},
+          {"corrections", write_corrections(info)}};
+}
+
+ModelInfo read_info(const JsonNode& header) {
+  std::vector<float> extra(header["extra"].size());
+  for (std::size_t i = 0; i < extra.size(); ++i) extra[i] = read_float(header["extra"].at(i));
+  return {.config = config_from_json(header["config"].json(), "config", UnknownKeys::kIgnore),
+          .framing = read_framing(header["framing"]),
+          .home_view = read_camera(header["home_view"]),
+          .crop = read_crop(header["crop"]),
+          .hdr = header["hdr"].boolean(),
+          .extra = extra,
+          .step = header["step"].integer(kCounts),
+          .corrections = read_corrections(header["corrections"])};
+}
+
+// The arrays. Matrices and grid are stored apart, since a backend may hold them in different types.
+
+struct ArrayWriter {
+  std::vector<std::uint8_t>& bytes;
+  Json& table;
+  const NetworkLayout& layout;
+
+  void append(const std::string& name, std::span<const float> values) const {
+    const std::size_t offset = bytes.size();
+    const FloatType type = append_narrowest(values, bytes);
+    table[name] = {{"type", kFloatTypes[static_cast<int>(type)]},
+                   {"offset", offset},
+                   {"count", values.size()}};
+  }
+
+  void append_per_weight(const std::string& name, std::span<const float> values) const {
+    append(name + "/matrices", values.first(layout.grid_offset));
+    append(name + "/grid", values.subspan(layout.grid_offset));
+  }
+};
+
+struct ArrayReader {
+  Bytes bytes;
+  JsonNode table;
+  const NetworkLayout& layout;
+
+  void append(const std::string& name, std::size_t count, std::vector<float>& values) const {
+    const JsonNode entry = table[name];
+    const auto type = static_cast<FloatType>(entry["type"].choice(kFloatTypes));
+    entry["count"].integer({static_cast<double>(count), static_cast<double>(count)});
+    const auto offset = static_cast<std::size_t>(entry["offset"].integer(kCounts));
+    const std::size_t size = count * size_of(type);
+    if (offset + size > bytes.size()) entry.refuse("lies outside the file; save it again");
+    append_widened(bytes.subspan(offset, size), type, values);
+  }
+
+  std::vector<float> per_weight(const std::string& name) const {
+    std::vector<float> values;
+    append(name + "/matrices", layout.grid_offset, values);
+    append(name + "/grid", layout.grid_size(), values);
+    return values;
+  }
+};
+
+}  // namespace
+
+bool is_hlight(Bytes start) {
+  const auto magic = Preamble{}.magic;
+  return start.size() >= magic.size() && std::equal(magic.begin(), magic.end(), start.begin());
+}
+
+void check_hlight_preamble(Bytes start, std::uint64_t file_size) {
+  if (start.size() < sizeof(Preamble)) fail("is cut short; copy or save it again");
+  const auto preamble = load<Preamble>(start);
+  if (preamble.version > Preamble{}.version) {
+    fail("has format version {}, but this Hashlight reads up to {}; install a newer one",
+         preamble.version, Preamble{}.version);
+  }
+  if (preamble.file_size != file_size) {
+    fail("has {} bytes, but should have {}; copy or save it again", file_size, preamble.file_size);
+  }
+}
+
+Snapshot decode_hlight(Bytes bytes) {
+  check_hlight_preamble(bytes, bytes.size());
+  const Bytes content = bytes.first(bytes.size() - sizeof(Checksum));
+  const std::uint64_t header_offset = load<Preamble>(bytes).header_offset;
+  if (checksum(content) != load<Checksum>(bytes.last(sizeof(Checksum))) ||
+      header_offset > content.size()) {
+    fail("is damaged, as its checksum shows; copy or save it again");
+  }
+  const Json json = parse_json_document(content.subspan(header_offset));
+  const JsonNode header(json);
+
+  Model model;
+  model.info = read_info(header);
+  const int extent = model.info.framing.extent;
+  const NetworkLayout layout(model.info.config, extent);
+  const ArrayReader arrays{content.first(header_offset), header["arrays"], layout};
+  model.weights = arrays.per_weight("weights");
+  if (arrays.table["occupancy"]) {
+    const auto shape = OccupancyShape::of(model.info.config.marching.occupancy_resolution, extent);
+    arrays.append("occupancy", shape.cells(), model.occupancy);
+  }
+  if (const JsonNode steps = header["optimizer_steps"]) {
+    model.optimizer = {steps.integer(kCounts), arrays.per_weight("latest_weights"),
+                       arrays.per_weight("first_moments"), arrays.per_weight("second_moments")};
+  }
+  BudgetUse unfinished;
+  if (const JsonNode used = header["unfinished"]) {
+    unfinished = {used["steps"].integer(kCounts), used["seconds"].number(kCounts)};
+  }
+  return {std::move(model), unfinished};
+}
+
+std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished) {
+  ModelInfo info = model.info;
+  const NetworkLayout layout(info.config, info.framing.extent);
+  info.config.grid.per_level_scale = layout.per_level_scale;
+  Json header = write_info(info);
+  read_info(JsonNode(header));  // What would not load must not replace a file that does.
+  if (unfinished.steps > 0) {
+    header["unfinished"] = {{"steps", unfinished.steps}, {"seconds", unfinished.seconds}};
+  }
+
+  constexpr std::size_t kRoomForHeader = 1 << 16;
+  std::vector<std::uint8_t> bytes(sizeof(Preamble));
+  bytes.reserve(sizeof(float) * (layout.size * (model.optimizer ? 4 : 1) + model.occupancy.size()) +
+                kRoomForHeader);
+  const ArrayWriter arrays{bytes, header["arrays"], layout};
+  arrays.append_per_weight("weights", model.weights);
+  if (!model.occupancy.empty()) arrays.append("occupancy", model.occupancy);
+  if (model.optimizer) {
+    header["optimizer_steps"] = model.optimizer->steps;
+    arrays.append_per_weight("latest_weights", model.optimizer->weights);
+    arrays.append_per_weight("first_moments", model.optimizer->first_moments);
+    arrays.append_per_weight("second_moments", model.optimizer->second_moments);
+  }
+
+  const std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const Preamble preamble{.header_offset = bytes.size(),
+                          .file_size = bytes.size() + text.size() + sizeof(Checksum)};
+  std::memcpy(bytes.data(), &preamble, sizeof preamble);
+  bytes.insert(bytes.end(), text.begin(), text.end());
+  const Checksum sum = checksum(bytes);
+  for (int shift = 0; shift < 32; shift += 8) bytes.push_back(sum >> shift & 0xff);
+  return bytes;
+}
+
+}  // namespace hashlight

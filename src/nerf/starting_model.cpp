@@ -1,0 +1,135 @@
+#include "nerf/starting_model.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/host_memory.h"
+#include "nerf/model/config_file.h"
+#include "nerf/model/layout.h"
+#include "scene/backdrop.h"
+#include "train/viewpoints.h"
+
+namespace hashlight {
+namespace {
+
+constexpr int kAppearanceInputs = 4;
+
+/// Settles what a config leaves to the scene.
+void fit_to_scene(Config& config, const Scene& scene) {
+  if (config.training.refine_appearance && config.extra_inputs == 0) {
+    config.extra_inputs = kAppearanceInputs;
+  }
+  GridConfig& grid = config.grid;
+  if (grid.contraction >= static_cast<float>(scene.framing.extent)) grid.contraction = 0;
+
+  // Cells much finer than the photos' pixels would only collide in the hash table.
+  if (grid.cells_per_pixel == 0) return;
+  const float pixels = Viewpoints::of(scene, scene.framing).pixels_per_unit;
+  const float useful = std::max(grid.cells_per_pixel * pixels, 4.0F * grid.base_resolution);
+  grid.finest_resolution = static_cast<int>(std::min(useful, 1.0F * grid.finest_resolution));
+}
+
+bool is_default(const std::string& network) { return network.empty() || network == "default"; }
+
+/// The CPU's own preset is already as small as a useful one gets.
+std::string network_for(const std::string& asked, bool cuda) {
+  if (is_default(asked)) return cuda ? "gpu" : "cpu";
+  return asked == "fast" && !cuda ? "cpu" : asked;
+}
+
+/// A larger hash table pays where a wide scene has the photos to fill it. Each doubling takes twice
+/// the photos and twice the card.
+int table_doublings(const TestbedSetup& setup, std::size_t device_bytes) {
+  constexpr int kWideExtent = 4, kMostDoublings = 2;
+  constexpr double kPhotosForOne = 64, kMibForOne = 3500;
+  if (setup.scene->framing.extent < kWideExtent) return 0;
+  double mib = static_cast<double>(device_bytes >> 20);
+  if (setup.max_device_mib > 0) mib = std::min(mib, setup.max_device_mib);
+  const auto photos = std::ranges::count(setup.scene->frames, Split::kTrain, &Frame::split);
+  const double plenty = std::min(static_cast<double>(photos) / kPhotosForOne, mib / kMibForOne);
+  return plenty < 1 ? 0 : std::min(1 + static_cast<int>(std::log2(plenty)), kMostDoublings);
+}
+
+/// The setup's network with the changes that its scene calls for, and then with the user's.
+Config config_for(const TestbedSetup& setup, const ChosenBackend& backend) {
+  const Scene& scene = *setup.scene;
+  Config config = load_config(network_for(setup.network, backend.cuda), {});
+  if (has_black_backdrop(scene)) config.training.random_background = false;
+  // Transparent pixels keep floaters out, and late growth then only adds thin parts.
+  const auto is_cut_out = [](const Frame& frame) {
+    return frame.split != Split::kTrain || frame.photo.has_alpha;
+  };
+  if (scene.framing.extent == 1 && std::ranges::all_of(scene.frames, is_cut_out))
+    config.training.growth_steps = 0;
+  if (is_default(setup.network))
+    config.grid.log2_table_size += table_doublings(setup, backend.device_bytes);
+  config = override_config(config, setup.overrides);
+  fit_to_scene(config, scene);
+  return config;
+}
+
+/// Linux grants memory that it lacks, and kills the process that touches it.
+void check_host_room(const NetworkLayout& layout, bool cuda) {
+  // The host holds a copy to go back to, and the CPU backend five arrays of its own.
+  const std::uint64_t bytes = layout.size * sizeof(float) * (cuda ? 1 : 6);
+  if (const auto room = available_memory(); room && bytes > *room) {
+    fail("the network needs {} MiB of memory, and {} are free; lower encoding.log2_hashmap_size",
+         bytes >> 20, *room >> 20);
+  }
+}
+
+Model untrained_model(const TestbedSetup& setup, const ChosenBackend& backend) {
+  if (!setup.scene) fail("there is nothing to open; give a scene or a snapshot");
+  const Scene& scene = *setup.scene;
+  const auto is_training = [](const Frame& frame) { return frame.split == Split::kTrain; };
+  const auto first = std::ranges::find_if(scene.frames, is_training);
+  if (first == scene.frames.end()) {
+    fail("{}: no photo is left to train on; hold out fewer", scene.source.string());
+  }
+
+  Model model;
+  ModelInfo& info = model.info;
+  info.config = config_for(setup, backend);
+  info.framing = scene.framing;
+  info.home_view = {first->camera.intrinsics, first->camera.pose};
+  info.crop = scene.crop;
+  info.hdr = std::ranges::any_of(scene.frames, [&](const Frame& frame) {
+    return is_training(frame) && frame.photo.format.range > 1;
+  });
+  info.extra.assign(info.config.extra_inputs, 0);
+  const NetworkLayout layout(info.config, info.framing.extent);
+  check_host_room(layout, backend.cuda);
+  model.weights = initial_weights(layout, static_cast<std::uint32_t>(setup.seed));
+  return model;
+}
+
+Snapshot stored_model(const TestbedSetup& setup) {
+  if (!setup.network.empty()) {
+    fail("{}: a snapshot has its own network, so {} cannot apply; drop one of them",
+         setup.snapshot.string(), setup.network);
+  }
+  Snapshot snapshot = read_snapshot(setup.snapshot);
+  const Config stored = snapshot.model.info.config;
+  const Config changed = override_config(stored, setup.overrides);
+  if (!can_become(stored, changed)) {
+    fail("{}: a snapshot's network and occupancy grid cannot change; train from the scene instead",
+         setup.snapshot.string());
+  }
+  snapshot.model.info.config = changed;
+  return snapshot;
+}
+
+}  // namespace
+
+Snapshot starting_model(const TestbedSetup& setup, const ChosenBackend& backend) {
+  return setup.snapshot.empty() ? Snapshot{untrained_model(setup, backend), {}}
+                                : stored_model(setup);
+}
+
+bool can_become(const Config& config, const Config& changed) {
+  return changed.same_shape(config) &&
+         (config.extra_inputs > 0 || !changed.training.refine_appearance);
+}
+
+}  // namespace hashlight

@@ -1,0 +1,246 @@
+#include "hashlight/testbed.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "core/fail.h"
+#include "core/stopwatch.h"
+#include "device/choose.h"
+#include "nerf/false_color.h"
+#include "nerf/model/config_file.h"
+#include "nerf/snapshot/snapshot.h"
+#include "nerf/starting_model.h"
+#include "nerf/trainer.h"
+
+namespace hashlight {
+namespace {
+
+/// The training time between copies of the model to go back to. A copy makes the device wait.
+constexpr double kSecondsPerCopy = 30;
+constexpr int kMaxRollbacks = 3;
+
+}  // namespace
+
+/// A model on a backend, and all that refers to that backend. `info` must outlive it.
+struct Engine {
+  Engine(const ChosenBackend& chosen, const Model& model, const ModelInfo& info, std::uint64_t seed,
+         BudgetUse unfinished)
+      : backend(make_backend(chosen, model)),
+        trainer(*backend, model, seed, unfinished),
+        renderer(*backend, info),
+        sampler(*backend, info) {}
+
+  std::unique_ptr<Backend> backend;
+  Trainer trainer;
+  Renderer renderer;
+  Sampler sampler;
+};
+
+void warm_up_device(BackendChoice choice) {
+  if (choice != BackendChoice::kCpu) start_cuda();
+}
+
+struct Testbed::State {
+  State(TestbedSetup given, ChosenBackend choice, Snapshot start)
+      : setup(std::move(given)),
+        chosen(std::move(choice)),
+        info(start.model.info),
+        engine(std::make_unique<Engine>(chosen, start.model, info, setup.seed, start.unfinished)),
+        device(chosen.describe()) {
+    keep(std::move(start.model));
+    equip();
+  }
+
+  void equip() {
+    if (setup.max_device_mib > 0) {
+      engine->backend->limit_memory(static_cast<std::size_t>(setup.max_device_mib * (1 << 20)));
+    }
+    if (setup.scene) engine->trainer.set_scene(*setup.scene, good.info);
+  }
+
+  Model read_model(bool with_optimizer) const {
+    const Trainer& trainer = engine->trainer;
+    Model model;
+    model.info = info;
+    model.info.step = trainer.stats().step;
+    if (trainer.has_photos()) model.info.corrections = trainer.refiner().corrections();
+    if (with_optimizer) model.optimizer.emplace().steps = trainer.optimizer_steps();
+    engine->backend->read_model(model);
+    return model;
+  }
+
+  /// Makes `model` the one to go back to. Fresh moments, and the warm-up that comes with them, suit
+  /// a second try, and spare three quarters of the memory.
+  void keep(Model model) {
+    model.optimizer.reset();
+    if (setup.scene) good = std::move(model);
+    good_seconds = engine->trainer.stats().seconds;
+    edited = false;
+  }
+
+  /// Keeps the present model, unless it has diverged.
+  bool try_to_keep() {
+    Model model = read_model(false);
+    if (has_diverged(model)) return false;
+    keep(std::move(model));
+    return true;
+  }
+
+  /// The same rate would fail in the same way.
+  void roll_back() {
+    const std::int64_t failed_step = engine->trainer.stats().step;
+    good.info.config = info.config;
+    good.info.config.optimizer.learning_rate /= 2;
+    auto next = std::make_unique<Engine>(chosen, good, info, setup.seed, BudgetUse{});
+    next->trainer.inherit_budget(engine->trainer, good_seconds);
+    next->backend->timer() = engine->backend->timer();
+    engine = std::move(next);  // Frees the device's copy of the photos.
+    info.config = good.info.config;
+    good_seconds = engine->trainer.stats().seconds;
+    equip();
+    ++rollbacks;
+    warnings.push_back(fmt::format(
+        "training was no longer finite at step {}, so it went back to step {} and halved the "
+        "learning rate to {:.3g}",
+        failed_step, good.info.step, info.config.optimizer.learning_rate));
+  }
+
+  TestbedSetup setup;
+  ChosenBackend chosen;
+  ModelInfo info;
+  std::unique_ptr<Engine> engine;
+  DeviceInfo device;
+
+  Model good;               ///< Empty without a scene.
+  double good_seconds = 0;  ///< The training time at which the model was that.
+  bool edited = false;      ///< Cells were erased or restored since.
+  int rollbacks = 0;
+  std::vector<std::string> warnings;
+};
+
+Testbed::Testbed(const TestbedSetup& setup) {
+  const ChosenBackend chosen = choose_backend(setup.backend);
+  state_ = std::make_unique<State>(setup, chosen, starting_model(setup, chosen));
+}
+
+Testbed::~Testbed() = default;
+
+const DeviceInfo& Testbed::device() const { return state_->device; }
+const Framing& Testbed::framing() const { return state_->info.framing; }
+const Camera& Testbed::home_view() const { return state_->info.home_view; }
+
+CropBox Testbed::bounds() const {
+  const Framing& frame = framing();
+  return {frame.to_dataset({0.5, 0.5, 0.5}), Vec3d{} + frame.extent / frame.scale};
+}
+
+std::string Testbed::config() const { return config_to_json(state_->info.config).dump(2); }
+
+void Testbed::configure(const std::vector<std::string>& overrides) {
+  Config& config = state_->info.config;
+  const Config changed = override_config(config, overrides);
+  if (!can_become(config, changed) ||
+      changed.marching.occupancy_threshold != config.marching.occupancy_threshold) {
+    fail("an open model's network and occupancy grid cannot change; start a new one");
+  }
+  config = changed;
+  state_->engine->trainer.set_config(config);
+}
+
+std::vector<int> Testbed::layer_sizes() const {
+  return state_->engine->backend->network().layer_sizes();
+}
+
+bool Testbed::can_train() const { return state_->engine->trainer.has_photos(); }
+double Testbed::resident_share() const { return state_->engine->trainer.resident_share(); }
+void Testbed::set_budget(const Budget& budget) { state_->engine->trainer.set_budget(budget); }
+
+bool Testbed::train(double seconds) {
+  State& state = *state_;
+  const bool copy_due = state.edited || stats().seconds >= state.good_seconds + kSecondsPerCopy;
+  if (!can_train() || !copy_due || state.try_to_keep()) {
+    const bool remains = state.engine->trainer.train(seconds);
+    // A ReLU or an emptied occupancy grid can hide NaN from the loss, so the result is checked too.
+    if (std::isfinite(stats().batch.loss) && (remains || state.try_to_keep())) return remains;
+  }
+  state.roll_back();
+  if (state.rollbacks > kMaxRollbacks) {
+    throw Divergence(fmt::format(
+        "training diverged {} times and stays at step {}; lower optimizer.learning_rate",
+        state.rollbacks, stats().step));
+  }
+  return true;
+}
+
+std::vector<std::string> Testbed::take_warnings() { return std::exchange(state_->warnings, {}); }
+TrainingStats Testbed::stats() const { return state_->engine->trainer.stats(); }
+
+Camera Testbed::refined(const Camera& camera) const {
+  return state_->engine->trainer.refiner().refined(camera);
+}
+
+Picture Testbed::render(const Camera& camera, const RenderOptions& options) {
+  return draw_mode(state_->engine->renderer.plan(camera, options), framing(),
+                   state_->engine->renderer, state_->engine->sampler);
+}
+
+SurfaceMap Testbed::render_surface(const Camera& camera, const RenderOptions& options) {
+  return state_->engine->renderer.surface(state_->engine->renderer.plan(camera, options));
+}
+
+DepthMap Testbed::render_depth(const Camera& camera) {
+  return state_->engine->renderer.depths(state_->engine->renderer.plan(camera, {}));
+}
+
+std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {
+  return state_->engine->backend->share_texture(texture_name);
+}
+
+void Testbed::render(const Camera& camera, const RenderOptions& options, SharedTexture& texture) {
+  state_->engine->backend->render(state_->engine->renderer.plan(camera, options));
+  state_->engine->backend->write_frame(texture);
+}
+
+FrameStats Testbed::time_frame(const Camera& camera, const RenderOptions& options) {
+  const Stopwatch stopwatch;
+  const std::int64_t samples =
+      state_->engine->backend->render(state_->engine->renderer.plan(camera, options));
+  return {stopwatch.seconds(), samples};
+}
+
+std::vector<float> Testbed::densities(std::span<const Vec3d> points) {
+  return state_->engine->sampler.densities(points);
+}
+std::vector<Vec3> Testbed::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
+  return state_->engine->sampler.colors(points, directions);
+}
+
+const std::optional<CropBox>& Testbed::crop() const { return state_->info.crop; }
+void Testbed::set_crop(const std::optional<CropBox>& crop) { state_->info.crop = crop; }
+OccupiedCells Testbed::occupied_cells() { return state_->engine->sampler.occupied_cells(); }
+std::vector<ErasedCell> Testbed::erase(std::span<const OccupancyCell> cells) {
+  state_->edited = true;
+  return state_->engine->sampler.erase(cells);
+}
+void Testbed::restore(std::span<const ErasedCell> cells) {
+  state_->edited = true;
+  state_->engine->sampler.restore(cells);
+}
+
+void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimizer) {
+  Model model = state_->read_model(with_optimizer);
+  if (can_train() && has_diverged(model)) {
+    state_->roll_back();
+    model = state_->read_model(with_optimizer);
+  }
+  hashlight::save_snapshot(file, model, state_->engine->trainer.unfinished());
+  state_->keep(std::move(model));
+}
+
+void Testbed::set_profiling(bool on) { state_->engine->backend->timer().set_on(on); }
+std::vector<StageTime> Testbed::stage_times() { return state_->engine->backend->timer().stages(); }
+double Testbed::peak_device_mib() const { return state_->engine->backend->peak_device_mib(); }
+
+}  // namespace hashlight

@@ -1,0 +1,128 @@
+#include "nerf/trainer.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/fail.h"
+#include "core/stopwatch.h"
+#include "train/viewpoints.h"
+
+namespace hashlight {
+
+Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed, BudgetUse unfinished)
+    : backend_(backend),
+      schedule_(model.info.config, model.info.framing.extent, seed),
+      has_occupancy_(!model.occupancy.empty()),
+      clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt},
+      resumed_(unfinished) {}
+
+void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
+  const auto scale = static_cast<float>(info.framing.scale);
+  std::vector<const Frame*> frames;
+  std::vector<TrainingPhoto> photos;
+  const float camera_distance = Viewpoints::of(scene, info.framing).distance;
+  Intrinsics largest_frame{.width = 1920, .height = 1080};
+  const auto area = [](const Intrinsics& size) { return 1.0 * size.width * size.height; };
+  for (const Frame& frame : scene.frames) {
+    largest_frame = std::ranges::max(largest_frame, frame.camera.intrinsics, {}, area);
+    if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
+    const DepthMap& depth = frame.depth;
+    // A plain floor or wall has no points, and is seldom much nearer than the subject.
+    const float free_way = std::min(
+        camera_distance, scale * static_cast<float>(distance_to_points(frame.camera, scene)));
+    frames.push_back(&frame);
+    photos.push_back({.bytes = frame.photo.bytes.data(),
+                      .format = frame.photo.format,
+                      .depth = {depth.depths.data(), depth.width, depth.height, scale},
+                      .clear_radius = info.config.training.clear_share * free_way});
+  }
+  schedule_.set_camera_distance(camera_distance);
+  if (photos.empty()) return;
+  refiner_ = {std::move(frames), scene, info.framing, info.corrections, info.extra};
+  refiner_.calibrate(photos);
+  photos_ = {std::move(photos),
+             backend_.photo_room(info.config.training.batch_size, largest_frame)};
+  backend_.set_photos(photos_.photos());
+}
+
+void Trainer::set_budget(const Budget& budget) {
+  budget_ = budget;
+  if (budget_.steps) *budget_.steps += resumed_.steps;
+  if (budget_.seconds) *budget_.seconds += resumed_.seconds;
+  budget_first_step_ = clock_.step - resumed_.steps;
+  budget_first_second_ = seconds_ - resumed_.seconds;
+  budget_spent_ = progress(seconds_) >= 1.0;
+}
+
+void Trainer::inherit_budget(const Trainer& failed, double seconds) {
+  seconds_ = failed.seconds_;
+  budget_ = failed.budget_;
+  budget_first_step_ = std::min(failed.budget_first_step_, clock_.step);
+  budget_first_second_ = seconds_ - std::max(seconds - failed.budget_first_second_, 0.0);
+  budget_spent_ = progress(seconds_) >= 1.0;
+}
+
+BudgetUse Trainer::unfinished() const {
+  if (resumed_.steps > 0 || budget_spent_ || !progress(seconds_)) return resumed_;
+  return {clock_.step - budget_first_step_, seconds_ - budget_first_second_};
+}
+
+bool Trainer::train(double seconds) {
+  if (!has_photos()) fail("there are no photos to train on; open a scene");
+  if (budget_spent_) return false;
+
+  resumed_ = {};
+  const Stopwatch stopwatch;
+  const std::int64_t first_step = clock_.step;
+  do {
+    clock_.progress = progress(seconds_ + stopwatch.seconds());
+    step();
+    // The budget must also cover the steps that are still queued, and the next one.
+    const double elapsed = stopwatch.seconds();
+    const auto taken = static_cast<double>(clock_.step - first_step);
+    const double step_seconds = elapsed / std::max(1.0, taken - backend_.queued_steps());
+    const double next_end = seconds_ + elapsed + (backend_.queued_steps() + 1) * step_seconds;
+    budget_spent_ = progress(next_end) >= 1.0;
+  } while (!budget_spent_ && stopwatch.seconds() < seconds);
+
+  last_batch_ = backend_.finish();
+  seconds_ += stopwatch.seconds();
+  return !budget_spent_;
+}
+
+TrainingStats Trainer::stats() const {
+  const BatchTotals& batch = last_batch_;
+  return {clock_.step,
+          seconds_,
+          budget_spent_ ? 1 : progress(seconds_).value_or(0),
+          {batch.squared_error / std::max(batch.rays, 1), batch.rays, batch.evaluated,
+           batch.visible, batch.trained}};
+}
+
+void Trainer::step() {
+  if (!has_occupancy_) backend_.reset_occupancy();
+  has_occupancy_ = true;
+  if (const auto refresh = schedule_.refresh(clock_)) backend_.refresh_occupancy(*refresh);
+  if (const auto index = photos_.rotate(kMaxBatchRays))
+    backend_.replace_photo(*index, photos_.photos()[*index]);
+  const BatchPlan batch = schedule_.batch(clock_);
+  backend_.compute_gradients(batch);
+  if (batch.photo_gradients) {
+    refiner_.learn(backend_.photo_gradients(), schedule_.refinement(clock_));
+    refiner_.calibrate(photos_.photos());
+    backend_.recalibrate_photos(photos_.photos());
+  }
+  backend_.apply_gradients(schedule_.update(clock_));
+  ++clock_.step;
+  ++clock_.optimizer_step;
+}
+
+std::optional<double> Trainer::progress(double seconds) const {
+  if (!budget_.steps && !budget_.seconds) return std::nullopt;
+  const auto share = [](double used, double limit) { return used < limit ? used / limit : 1.0; };
+  const auto steps = static_cast<double>(clock_.step - budget_first_step_);
+  return std::max(budget_.steps ? share(steps, static_cast<double>(*budget_.steps)) : 0,
+                  budget_.seconds ? share(seconds - budget_first_second_, *budget_.seconds) : 0);
+}
+
+}  // namespace hashlight

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+
+#include "hashlight/trainable.h"
+#include "nerf/backend.h"
+#include "nerf/schedule.h"
+#include "nerf/snapshot/snapshot.h"
+#include "train/refiner.h"
+#include "train/resident_photos.h"
+
+namespace hashlight {
+
+/// Runs a schedule on a backend, within a budget.
+class Trainer {
+ public:
+  /// `model` is what `backend` was made from. A budget that is set before the first step goes on
+  /// from what is `unfinished`.
+  Trainer(Backend& backend, const Model& model, std::uint64_t seed, BudgetUse unfinished = {});
+
+  /// Hands the scene's training photos to the backend. The scene must outlive it.
+  void set_scene(const Scene& scene, const ModelInfo& info);
+  bool has_photos() const { return !photos_.empty(); }
+  double resident_share() const { return 1.0 / photos_.parts(); }
+
+  void set_config(const Config& config) { schedule_.set_config(config); }
+  void set_budget(const Budget& budget);
+  /// Takes over the budget of a trainer whose model was this one's when it had trained for
+  /// `seconds`. What that has used since is given back.
+  void inherit_budget(const Trainer& failed, double seconds);
+  BudgetUse unfinished() const;
+  /// See `Testbed::train`.
+  bool train(double seconds);
+
+  TrainingStats stats() const;
+  const Refiner& refiner() const { return refiner_; }
+  std::int64_t optimizer_steps() const { return clock_.optimizer_step; }
+
+ private:
+  void step();
+  /// The used share of the budget at `seconds` of training.
+  std::optional<double> progress(double seconds) const;
+
+  Backend& backend_;
+  Schedule schedule_;
+  ResidentPhotos photos_;
+  Refiner refiner_;
+  bool has_occupancy_;
+
+  TrainingClock clock_;
+  double seconds_ = 0;
+  BatchTotals last_batch_;
+
+  BudgetUse resumed_;  ///< Until the first step.
+  Budget budget_;      ///< With what was resumed.
+  std::int64_t budget_first_step_ = 0;
+  double budget_first_second_ = 0;
+  bool budget_spent_ = false;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,115 @@
+#include "reconstruct/workspace.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "core/folders.h"
+#include "core/user_folder.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Raise it when a stage's files change their meaning.
+constexpr int kWorkspaceVersion = 2;
+
+fs::path cache_folder(const CaptureOptions& options) {
+  if (!options.cache.empty()) return fs::absolute(options.cache);
+  fs::path folder = user_folder("XDG_CACHE_HOME", ".cache");
+  if (folder.empty()) fail("there is no cache folder to work in; set XDG_CACHE_HOME");
+  return folder;
+}
+
+/// FNV-1a, which unlike `std::hash` is the same in every build.
+std::uint64_t stable_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) hash = (hash ^ static_cast<std::uint8_t>(letter)) * 0x100000001b3;
+  return hash;
+}
+
+/// Ends in a hash, so that the name is never one that `load_scene` gives a meaning.
+fs::path workspace_folder(const Footage& footage, const CaptureOptions& options) {
+  const fs::path path = fs::canonical(footage.path);
+  std::string name = path.stem().string().substr(0, 40);
+  std::erase_if(name, [](unsigned char letter) { return letter > 127 || !std::isalnum(letter); });
+  return cache_folder(options) / "captures" /
+         fmt::format("{}-{:016x}", name, stable_hash(path.string()));
+}
+
+/// All that the result depends on.
+std::string describe_inputs(const Footage& footage, const CaptureOptions& options) {
+  std::string text = fmt::format("version {}\n", kWorkspaceVersion);
+  const auto add = [&](const fs::path& file) {
+    std::error_code unreadable;
+    text += fmt::format("{} {} {}\n", fs::file_size(file, unreadable),
+                        fs::last_write_time(file, unreadable).time_since_epoch().count(),
+                        file.string());
+  };
+  const fs::path path = fs::canonical(footage.path);
+  for (const std::string& photo : footage.photos) add(path / photo);
+  if (footage.photos.empty()) {
+    add(path);
+    text += fmt::format("{} frames\n", options.video_frames);
+  }
+  return text;
+}
+
+int open_lock_file(const fs::path& file) {
+  std::error_code error;
+  fs::create_directories(file.parent_path(), error);
+  const int descriptor = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0) {
+    fail("cannot work in {} ({}); set XDG_CACHE_HOME to another folder",
+         file.parent_path().string(), error ? error.message() : "it is not writable");
+  }
+  return descriptor;
+}
+
+}  // namespace
+
+// Delegating makes the object whole, so that the file is closed if the wait is cancelled.
+Workspace::Lock::Lock(const fs::path& file, const OnProgress& progress)
+    : Lock(open_lock_file(file)) {
+  while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    progress("waiting for another run on this capture", 0);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+}
+
+Workspace::Lock::~Lock() { close(descriptor_); }
+
+Workspace::Workspace(const Footage& footage, const CaptureOptions& options,
+                     const OnProgress& progress)
+    : folder_(workspace_folder(footage, options)), lock_(folder_.string() + ".lock", progress) {
+  const std::string inputs = describe_inputs(footage, options);
+  if (read("inputs.txt") == inputs) return;
+  fs::remove_all(folder_);  // Which follows no link to the user's photos.
+  write("inputs.txt", inputs);
+}
+
+void Workspace::once(const std::string& stage, const std::function<void()>& work) const {
+  if (is_file(folder_ / (stage + ".done"))) return;
+  work();
+  write(stage + ".done", "");
+}
+
+void Workspace::write(const std::string& name, const std::string& text) const {
+  write_file_atomically(folder_ / name, text);
+}
+
+std::string Workspace::read(const std::string& name) const {
+  if (!is_file(folder_ / name)) return "";
+  const std::vector<std::uint8_t> bytes = read_file(folder_ / name);
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace hashlight

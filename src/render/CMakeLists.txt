@@ -1,0 +1,1 @@
+hashlight_layer(render USES hashlight_scene)

@@ -1,0 +1,97 @@
+#include "hashlight/evaluation.h"
+
+#include <deque>
+#include <future>
+
+#include "image/metrics.h"
+
+namespace hashlight {
+namespace {
+
+/// Compresses and writes screenshots while the next ones render.
+class ScreenshotWriter {
+ public:
+  void write(const std::filesystem::path& file, Picture picture, Vec3 background) {
+    finish_all_but(kMaxPending - 1);
+    pending_.push_back(std::async(std::launch::async, [=, picture = std::move(picture)] {
+      save_png(file, picture, background);
+    }));
+  }
+
+  /// Throws if a file could not be written.
+  void finish() { finish_all_but(0); }
+
+ private:
+  static constexpr std::size_t kMaxPending = 8;  // Each holds a picture of 16 bytes a pixel.
+
+  void finish_all_but(std::size_t count) {
+    for (; pending_.size() > count; pending_.pop_front()) pending_.front().get();
+  }
+
+  std::deque<std::future<void>> pending_;
+};
+
+Score mean_score(std::span<const ViewScore> views) {
+  Score mean;
+  for (const ViewScore& view : views) {
+    mean.psnr += view.score.psnr / static_cast<double>(views.size());
+    mean.ssim += view.score.ssim / static_cast<double>(views.size());
+  }
+  return mean;
+}
+
+}  // namespace
+
+Camera pinhole_view(const Camera& camera, int width, int height) {
+  const auto w = static_cast<float>(width);
+  const auto h = static_cast<float>(height);
+  const float focal = camera.intrinsics.fy * h / static_cast<float>(camera.intrinsics.height);
+  return {{width, height, focal, focal, w / 2, h / 2, Lens{}}, camera.pose};
+}
+
+std::vector<const Frame*> held_out_frames(const Scene& scene) {
+  std::vector<const Frame*> frames;
+  for (const Split split : {Split::kTest, Split::kVal}) {
+    for (const Frame& frame : scene.frames) {
+      if (frame.split == split) frames.push_back(&frame);
+    }
+    if (!frames.empty()) break;
+  }
+  return frames;
+}
+
+Evaluation evaluate(Renderable& model, std::span<const View> views,
+                    const EvaluationOptions& options) {
+  Evaluation evaluation;
+  ScreenshotWriter writer;
+  double done = 0;
+  for (const View& view : views) {
+    Picture picture = model.render(model.refined(view.camera), options.render);
+    if (view.photo != nullptr) {
+      evaluation.views.push_back({view.name, score(picture, *view.photo, options.background)});
+    }
+    if (!view.screenshot.empty()) {
+      writer.write(view.screenshot, std::move(picture), options.background);
+    }
+    if (options.progress) options.progress("rendering", ++done / std::ssize(views));
+  }
+  writer.finish();
+  evaluation.mean = mean_score(evaluation.views);
+  return evaluation;
+}
+
+FrameTime time_frames(Renderable& model, std::span<const View> views,
+                      const RenderOptions& options) {
+  FrameStats total;
+  for (const View& view : views) {
+    const Camera camera = pinhole_view(view.camera, FrameTime::kWidth, FrameTime::kHeight);
+    const FrameStats frame = model.time_frame(camera, options);
+    total.seconds += frame.seconds;
+    total.samples += frame.samples;
+  }
+  const auto frames = static_cast<double>(views.size());
+  const double rays = frames * FrameTime::kWidth * FrameTime::kHeight;
+  return {total.seconds / frames, static_cast<double>(total.samples) / rays};
+}
+
+}  // namespace hashlight

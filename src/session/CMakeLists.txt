@@ -1,0 +1,1 @@
+hashlight_layer(session USES hashlight_extract hashlight_reconstruct hashlight_video)

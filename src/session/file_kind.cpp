@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string_view>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "core/json.h"
+#include "hashlight/files.h"
+#include "nerf/model/config_file.h"
+#include "nerf/snapshot/snapshot.h"
+#include "reconstruct/footage.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+using Bytes = std::span<const std::uint8_t>;
+
+constexpr std::size_t kHeadBytes = 4096;
+
+bool starts_with(Bytes bytes, std::string_view magic) {
+  return bytes.size() >= magic.size() &&
+         std::equal(magic.begin(), magic.end(), bytes.begin(),
+                    [](char a, std::uint8_t b) { return static_cast<std::uint8_t>(a) == b; });
+}
+
+bool is_zlib(Bytes head) {
+  return head.size() >= 2 && head[0] == 0x78 && (head[0] * 256 + head[1]) % 31 == 0;
+}
+
+/// A map whose first key is a short string. The map's tag alone would match PNG too.
+bool is_message_pack_map(Bytes head) {
+  const auto is_key = [&](std::size_t at) { return at < head.size() && (head[at] & 0xe0) == 0xa0; };
+  if (starts_with(head, "\xde")) return is_key(3);
+  if (starts_with(head, "\xdf")) return is_key(5);
+  return is_key(1) && (head[0] & 0xf0) == 0x80;
+}
+
+bool is_snapshot(Bytes head) {
+  return starts_with(head, "HLIGHT") || starts_with(head, "\x1f\x8b") || is_zlib(head) ||
+         is_message_pack_map(head);
+}
+
+/// Whether the text opens with an object or a comment, in UTF-8 or UTF-16. It spares a video or a
+/// photo from being read whole only to be called bad JSON.
+bool may_be_json(Bytes head) {
+  constexpr std::string_view kBlanksAndByteOrderMarks = "\0 \t\r\n\xef\xbb\xbf\xfe\xff"sv;
+  const std::string text(head.begin(), head.end());
+  const std::size_t first = text.find_first_not_of(kBlanksAndByteOrderMarks);
+  return first != std::string::npos && (text[first] == '{' || text[first] == '/');
+}
+
+FileKind json_kind(const fs::path& file) {
+  const nlohmann::json json = read_json(file);
+  const auto has_any = [&](std::initializer_list<const char*> keys) {
+    return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
+  };
+  if (has_any({"path", "camera_path", "keyframes"})) return FileKind::kCameraPath;
+  if (has_any({"parent", "encoding", "network", "dir_encoding", "rgb_network", "loss", "optimizer",
+               "marching", "training"})) {
+    return FileKind::kNetworkConfig;
+  }
+  fail("{}: is neither a camera file nor a network config; a camera file lists \"frames\"",
+       file.string());
+}
+
+std::string scene_name(const fs::path& source) {
+  std::error_code ignored;
+  const fs::path path = fs::weakly_canonical(fs::absolute(source), ignored);
+  if (fs::is_directory(path, ignored)) return path.filename().string();
+  const std::string stem = path.stem().string();
+  return stem.starts_with("transforms") ? path.parent_path().filename().string() : stem;
+}
+
+}  // namespace
+
+FileKind file_kind(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) return FileKind::kScene;
+  const std::vector<std::uint8_t> head = read_file(path, kHeadBytes);
+  if (head.empty()) fail("{}: is empty; copy or export it again", path.string());
+  if (is_video(path) || describes_cameras(path)) return FileKind::kScene;
+  if (is_snapshot(head)) return FileKind::kSnapshot;
+  if (may_be_json(head)) return json_kind(path);
+  fail(
+      "{}: is not a scene, a snapshot, a network config or a camera path; open a folder of photos, "
+      "a video, or a .hlight, .ingp or .msgpack file",
+      path.string());
+}
+
+void Inputs::add(const fs::path& path) {
+  const auto take = [&](auto& place, std::string_view kind) {
+    if (!place.empty()) {
+      fail("{}: is a second {} after {}; open one at a time", path.string(), kind,
+           fs::path(place).string());
+    }
+    place = path.string();
+  };
+  switch (file_kind(path)) {
+    case FileKind::kScene:
+      return take(scene, "scene");
+    case FileKind::kSnapshot:
+      return take(snapshot, "snapshot");
+    case FileKind::kNetworkConfig:
+      return take(network, "network config");
+    case FileKind::kCameraPath:
+      return take(camera_path, "camera path");
+  }
+}
+
+std::string loader_notes(const Scene& scene) {
+  std::string lines;
+  for (const auto& [image, reason] : scene.skipped)
+    lines += fmt::format("skipped {}: {}\n", image, reason);
+  for (const std::string& note : scene.notes) lines += fmt::format("note: {}\n", note);
+  return lines;
+}
+
+std::string model_name(const TestbedSetup& setup) {
+  const std::string name =
+      setup.snapshot.empty() ? scene_name(setup.scene->source) : setup.snapshot.stem().string();
+  return name.empty() ? "model" : name;
+}
+
+fs::path unused_path(const std::string& name, const std::string& extension) {
+  fs::path file = name + extension;
+  std::error_code ignored;
+  for (int number = 2; fs::exists(fs::symlink_status(file, ignored)); ++number) {
+    file = fmt::format("{}-{}{}", name, number, extension);
+  }
+  return file;
+}
+
+void check_snapshot_writable(const fs::path& file) { check_writable(file); }
+
+void check_snapshot_format(const fs::path& file, const Testbed& testbed) {
+  check_snapshot_form(file, config_from_json(nlohmann::json::parse(testbed.config()), "config"));
+}
+
+}  // namespace hashlight

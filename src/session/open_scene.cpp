@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <iomanip>
+#include <map>
+#include <sstream>
+
+#include "core/fail.h"
+#include "core/names.h"
+#include "core/subprocess.h"
+#include "hashlight/capture.h"
+#include "image/retouch.h"
+#include "reconstruct/reconstruct.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string shots_as_text(std::span<const Shot> shots) {
+  std::ostringstream text;
+  for (const Shot& shot : shots) {
+    text << std::quoted(shot.name) << ' ' << std::quoted(shot.file) << ' '
+         << std::quoted(shot.problem) << ' ' << shot.width << ' ' << shot.height << ' '
+         << shot.states_focal_length << '\n';
+  }
+  return text.str();
+}
+
+std::vector<Shot> shots_from_text(const std::string& lines) {
+  std::istringstream text(lines);
+  std::vector<Shot> shots;
+  for (Shot shot; text >> std::quoted(shot.name) >> std::quoted(shot.file) >>
+                  std::quoted(shot.problem) >> shot.width >> shot.height >>
+                  shot.states_focal_length;) {
+    shots.push_back(shot);
+  }
+  return shots;
+}
+
+std::vector<Shot> take_shots(const Footage& footage, const Workspace& workspace, int video_frames,
+                             const OnProgress& progress) {
+  workspace.once("shots", [&] {
+    find_program("colmap");  // Better to learn now than after the frames are extracted.
+    const fs::path folder = workspace.folder() / "images";
+    fs::remove_all(folder);
+    fs::create_directories(folder);
+    workspace.write("shots.txt", shots_as_text(footage.photos.empty()
+                                                   ? shots_from_video(footage.path, video_frames,
+                                                                      folder, progress)
+                                                   : shots_from_photos(footage, folder, progress)));
+  });
+  return shots_from_text(workspace.read("shots.txt"));
+}
+
+std::vector<Shot> usable_shots(std::span<const Shot> shots) {
+  std::vector<Shot> usable;
+  std::ranges::copy_if(shots, std::back_inserter(usable),
+                       [](const Shot& shot) { return shot.problem.empty(); });
+  if (usable.size() >= kFewestPhotos) return usable;
+  const auto bad = std::ranges::find(shots, "", &Shot::file);
+  fail("only {} of its pictures can be read; {}", usable.size(),
+       bad == shots.end() ? "copy it again" : tidy_path(bad->name) + ": " + bad->problem);
+}
+
+/// Gives the frames of the workspace's scene the names that the user knows, and accounts for the
+/// shots that are not among them.
+void restore_names(Scene& scene, std::span<const Shot> shots, const Workspace& workspace) {
+  std::map<std::string, const Shot*> unplaced;
+  for (const Shot& shot : shots) {
+    if (shot.problem.empty()) unplaced["images/" + shot.file] = &shot;
+  }
+  const std::size_t usable = unplaced.size();
+  const auto rename = [&](std::string& image) {
+    if (const auto entry = unplaced.extract(image)) image = tidy_path(entry.mapped()->name);
+  };
+  for (Frame& frame : scene.frames) rename(frame.image);
+  for (SkippedFrame& frame : scene.skipped) rename(frame.image);
+  for (const Shot& shot : shots) {
+    if (!shot.problem.empty()) scene.skipped.push_back({tidy_path(shot.name), shot.problem});
+    if (unplaced.contains("images/" + shot.file)) {
+      scene.skipped.push_back({tidy_path(shot.name), "COLMAP could not place it"});
+    }
+  }
+  scene.notes.insert(scene.notes.begin(),
+                     fmt::format("COLMAP placed {} of {} pictures; the result is kept in {}",
+                                 usable - unplaced.size(), usable, workspace.folder().string()));
+}
+
+/// Runs `work`, and puts the user's path in front of its errors. What `progress` throws, to cancel,
+/// passes unchanged.
+template <typename Work>
+void naming_errors(const fs::path& path, const OnProgress& progress, Work work) {
+  bool in_progress = false;
+  try {
+    work([&](std::string_view stage, double share) {
+      in_progress = true;
+      if (progress) progress(stage, share);
+      in_progress = false;
+    });
+  } catch (const fs::filesystem_error& error) {
+    fail("{}: cannot work on {} ({}); make room, or set XDG_CACHE_HOME", path.string(),
+         error.path1().string(), error.code().message());
+  } catch (const Error& error) {
+    if (in_progress) throw;
+    fail("{}: {}", path.string(), error.what());
+  }
+}
+
+Scene scene_from_footage(const Footage& footage, const SceneOptions& options,
+                         const CaptureOptions& capture) {
+  std::optional<Workspace> workspace;
+  std::vector<Shot> shots;
+  naming_errors(footage.path, options.progress, [&](const OnProgress& progress) {
+    workspace.emplace(footage, capture, progress);
+    shots = take_shots(footage, *workspace, capture.video_frames, progress);
+    reconstruct(*workspace, usable_shots(shots), footage.photos.empty(), progress);
+  });
+  Scene scene = load_scene(workspace->folder(), options);
+  scene.source = footage.path;
+  if (footage.photos.empty()) scene.photo_folder = workspace->folder() / "images";
+  restore_names(scene, shots, *workspace);
+  return scene;
+}
+
+void sharpen_training_photos(Scene& scene, float amount, const OnProgress& progress) {
+  for (std::size_t i = 0; i < scene.frames.size(); ++i) {
+    if (progress) progress("sharpening", 1.0 * i / scene.frames.size());
+    if (scene.frames[i].split == Split::kTrain) retouch(scene.frames[i].photo, {.sharpen = amount});
+  }
+}
+
+}  // namespace
+
+Scene open_scene(const fs::path& path, const SceneOptions& options, const CaptureOptions& capture) {
+  const auto footage = describes_cameras(path) ? std::nullopt : find_footage(path);
+  Scene scene =
+      footage ? scene_from_footage(*footage, options, capture) : load_scene(path, options);
+  if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
+  return scene;
+}
+
+}  // namespace hashlight

@@ -1,0 +1,1 @@
+hashlight_layer(train USES hashlight_scene)

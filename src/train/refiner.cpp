@@ -1,0 +1,195 @@
+#include "train/refiner.h"
+
+#include <algorithm>
+
+#include "math/matrix.h"
+#include "train/adam.h"
+#include "train/viewpoints.h"
+
+namespace hashlight {
+namespace {
+
+using Terms = PhotoTerms;
+
+constexpr float kBeta1 = 0.9F, kBeta2 = 0.99F;
+
+/// A term's full learning rate; 0 if it is not refined.
+float rate_of(int term, const RefinementPlan& plan) {
+  if (term < Terms::kShift) return plan.poses ? 1.8e-4F : 0;
+  if (term < Terms::kGain) return plan.poses ? 9e-5F : 0;
+  if (term < Terms::kFocal) return plan.exposure ? 2e-2F : 0;
+  if (term < Terms::kExtra) return plan.lens ? 9e-5F : 0;
+  return plan.appearance ? 1e-2F : 0;
+}
+
+/// The share of a full step by which a pose returns to the given one. Neighbouring cameras can
+/// drift together and take the model along, which the photos barely notice, and this curbs that.
+/// Fewer samples a photo give a noisier gradient, which holds less against it.
+float pull_on_poses(float batch_size, std::size_t photos) {
+  constexpr float kPull = 0.15F, kSamplesForFullPull = 5000;
+  const float samples = batch_size / static_cast<float>(photos);
+  return kPull * std::sqrt(std::min(1.0F, samples / kSamplesForFullPull));
+}
+
+bool same_lens(const Intrinsics& a, const Intrinsics& b) {
+  return a.width == b.width && a.height == b.height && a.fx == b.fx && a.fy == b.fy &&
+         a.lens.model == b.lens.model && a.lens.k1 == b.lens.k1;
+}
+
+}  // namespace
+
+Refiner::Refiner(std::vector<const Frame*> frames, const Scene& scene, const Framing& framing,
+                 const PhotoCorrections& stored, std::vector<float> extra)
+    : framing_(framing), extra_(std::move(extra)) {
+  for (const Frame* frame : frames) {
+    const Mat3d axes = framing_.rotation * frame->camera.pose.rotation;
+    const double distance = distance_to_scene(frame->camera, scene, framing_);
+    const auto owner = std::ranges::find_if(frames, [&](const Frame* other) {
+      return same_lens(other->camera.intrinsics, frame->camera.intrinsics);
+    });
+    const auto terms = stored.find(frame->image);
+    photos_.push_back({frame, axes,
+                       framing_.to_model(frame->camera.pose.position) - axes.z * distance, distance,
+                       static_cast<std::size_t>(owner - frames.begin()),
+                       terms == stored.end() ? Terms{} : terms->second});
+  }
+}
+
+void Refiner::learn(std::span<const PhotoTerms> gradients, const RefinementPlan& plan) {
+  std::vector<Terms> pooled(photos_.size());
+  for (std::size_t i = 0; i < photos_.size(); ++i) {
+    for (const int term : {Terms::kFocal, Terms::kBend}) {
+      pooled[photos_[i].lens_owner].value[term] += gradients[i].value[term];
+    }
+  }
+  ++updates_;
+  const float rate = plan.rate * static_cast<float>(adam_bias_correction(kBeta1, kBeta2, updates_));
+  const float pull = pull_on_poses(plan.samples_per_batch, photos_.size());
+
+  for (std::size_t i = 0; i < photos_.size(); ++i) {
+    Photo& photo = photos_[i];
+    Terms gradient = gradients[i];
+    const Mat3 to_camera = transpose(photo.axes).as<float>();
+    const Vec3 force = to_camera * gradient.vector(Terms::kShift);
+    const Vec3 lever{0, 0, static_cast<float>(photo.distance)};
+    gradient.set(Terms::kTurn, to_camera * gradient.vector(Terms::kTurn) + cross(lever, force));
+    gradient.set(Terms::kShift, force);
+    for (const int term : {Terms::kFocal, Terms::kBend}) {
+      gradient.value[term] = pooled[photo.lens_owner].value[term];
+    }
+    for (int term = 0; term < Terms::kExtra + std::ssize(extra_); ++term) {
+      const AdamStep adam{rate * rate_of(term, plan), kBeta1, kBeta2, 1e-15F};
+      float& value = photo.terms.value[term];
+      float& first = photo.first_moments.value[term];
+      float& second = photo.second_moments.value[term];
+      const AdamState next = adam({value, first, second}, gradient.value[term]);
+      const float way_back = term < Terms::kGain ? pull * adam.rate : 0;
+      value = next.weight - std::clamp(next.weight, -way_back, way_back);
+      first = next.first;
+      second = next.second;
+    }
+  }
+
+  if (plan.poses) remove_shared_motion();
+  for (int term = Terms::kGain; term < Terms::kFocal; ++term) remove_mean(term);
+  for (int term = 0; term < std::ssize(extra_); ++term) remove_mean(Terms::kExtra + term);
+}
+
+void Refiner::calibrate(std::span<TrainingPhoto> photos) const {
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    const Terms& terms = photos_[i].terms;
+    photos[i].camera = RayCamera::from(corrected(photos_[i]), framing_);
+    photos[i].gain = each(terms.vector(Terms::kGain), [](float log) { return std::exp(log); });
+    std::transform(extra_.begin(), extra_.end(), terms.value + Terms::kExtra, photos[i].extra,
+                   std::plus{});
+  }
+}
+
+Camera Refiner::refined(const Camera& given) const {
+  Camera camera = given;
+  for (const Photo& photo : photos_) {
+    const auto& [intrinsics, pose, motion] = photo.frame->camera;
+    if (!same_lens(intrinsics, given.intrinsics)) continue;
+    if (pose.position == given.pose.position && pose.rotation.z == given.pose.rotation.z) {
+      return corrected(photo);
+    }
+    camera.intrinsics = with_lens_terms(given.intrinsics, photo.terms.value[Terms::kFocal],
+                                        photo.terms.value[Terms::kBend]);
+  }
+  return camera;
+}
+
+PhotoCorrections Refiner::corrections() const {
+  PhotoCorrections corrections;
+  for (const Photo& photo : photos_) {
+    if (std::ranges::count(photo.terms.value, 0.0F) < Terms::kCount) {
+      corrections[photo.frame->image] = photo.terms;
+    }
+  }
+  return corrections;
+}
+
+Camera Refiner::corrected(const Photo& photo) const {
+  const Terms& terms = photo.terms;
+  Camera camera = photo.frame->camera;
+  camera.intrinsics =
+      with_lens_terms(camera.intrinsics, terms.value[Terms::kFocal], terms.value[Terms::kBend]);
+
+  const Vec3d turn = terms.vector(Terms::kTurn).as<double>();
+  const double angle = length(turn);
+  const auto turned = [&](Vec3d v) { return angle > 0 ? rotate(v, turn / angle, angle) : v; };
+  const Mat3d rotation{turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
+  const Vec3d way =
+      (rotation.z - Vec3d{0, 0, 1}) * photo.distance + terms.vector(Terms::kShift).as<double>();
+  const auto move = [&](Pose& pose) {
+    pose = {pose.rotation * rotation, pose.position + pose.rotation * way / framing_.scale};
+  };
+  move(camera.pose);
+  if (camera.motion) move(camera.motion->end);
+  return camera;
+}
+
+// Fits a small similarity (a shift, a spin and a growth about the cameras' centroid) to the
+// cameras' movements by least squares, in which a turn counts as its sweep at the scene's distance.
+void Refiner::remove_shared_motion() {
+  const auto count = static_cast<double>(photos_.size());
+  Vec3d centroid;
+  for (const Photo& photo : photos_) centroid += photo.position() / count;
+
+  Vec3d shift, torque;
+  Mat3d inertia{{}, {}, {}};
+  double stretch = 0, spread = 1e-9;
+  for (const Photo& photo : photos_) {
+    const Vec3d turn = photo.axes * photo.terms.vector(Terms::kTurn).as<double>();
+    const Vec3d way = photo.axes * photo.terms.vector(Terms::kShift).as<double>() +
+                      cross(turn, photo.position() - photo.pivot);
+    const Vec3d arm = photo.position() - centroid;
+    const double sweep = photo.distance * photo.distance;
+    const auto column = [&](Vec3d axis) { return cross(arm, cross(axis, arm)) + axis * sweep; };
+    inertia = {inertia.x + column({1, 0, 0}), inertia.y + column({0, 1, 0}),
+               inertia.z + column({0, 0, 1})};
+    torque += cross(arm, way) + turn * sweep;
+    shift += way / count;
+    stretch += dot(arm, way);
+    spread += dot(arm, arm);
+  }
+  const Vec3d spin = solve(inertia, torque);
+
+  for (Photo& photo : photos_) {
+    const auto remove = [&](int first, Vec3d shared) {
+      photo.terms.set(first,
+                      photo.terms.vector(first) - (transpose(photo.axes) * shared).as<float>());
+    };
+    remove(Terms::kTurn, spin);
+    remove(Terms::kShift, shift + cross(spin, photo.pivot - centroid) +
+                              (photo.position() - centroid) * (stretch / spread));
+  }
+}
+
+void Refiner::remove_mean(int term) {
+  float mean = 0;
+  for (const Photo& photo : photos_) mean += photo.terms.value[term] / photos_.size();
+  for (Photo& photo : photos_) photo.terms.value[term] -= mean;
+}
+
+}  // namespace hashlight

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hashlight/scene.h"
+#include "train/training_photo.h"
+
+namespace hashlight {
+
+/// What one update of the corrections learns, and how fast.
+struct RefinementPlan {
+  bool poses = false, lens = false, exposure = false, appearance = false;
+  float rate = 1;               ///< Multiplies all learning rates.
+  float samples_per_batch = 0;  ///< That the gradients were summed over.
+};
+
+/// Learns corrections to the training photos' poses, lenses, exposures and appearance, from the
+/// gradients that a backend finds. They are so few that Adam runs here, on the host.
+///
+/// The photos cannot tell a correction that they all share from a change of the field. So that
+/// share is taken out: the field stays where the given cameras put it, and held-out ones stay
+/// valid.
+class Refiner {
+ public:
+  Refiner() = default;
+  /// `frames` must outlive it. Those that have `stored` corrections start from them. `extra` is the
+  /// appearance embedding that all photos share.
+  Refiner(std::vector<const Frame*> frames, const Scene& scene, const Framing& framing,
+          const PhotoCorrections& stored = {}, std::vector<float> extra = {});
+
+  void learn(std::span<const PhotoTerms> gradients, const RefinementPlan& plan);
+  /// Gives each frame's photo its camera, gain and extra inputs.
+  void calibrate(std::span<TrainingPhoto> photos) const;
+  /// See `Testbed::refined`.
+  Camera refined(const Camera& given) const;
+  /// Those that are not zero.
+  PhotoCorrections corrections() const;
+
+ private:
+  /// Turns and shifts are in the camera's axes, and turns are about a pivot in front of it, at the
+  /// distance of the scene. A shift then moves the picture and a turn hardly does, and Adam can
+  /// give each its own scale.
+  struct Photo {
+    const Frame* frame;
+    Mat3d axes;  ///< As given, in the model's frame.
+    Vec3d pivot;
+    double distance;
+    std::size_t lens_owner;  ///< The first photo with the same intrinsics.
+    PhotoTerms terms, first_moments, second_moments;
+
+    Vec3d position() const { return pivot + axes.z * distance; }
+  };
+
+  Camera corrected(const Photo& photo) const;
+  void remove_shared_motion();
+  void remove_mean(int term);
+
+  std::vector<Photo> photos_;
+  Framing framing_;
+  std::vector<float> extra_;
+  int updates_ = 0;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,1 @@
+hashlight_layer(video USES hashlight_render)

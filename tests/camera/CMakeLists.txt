@@ -1,0 +1,1 @@
+hashlight_tests(camera USES hashlight_camera)

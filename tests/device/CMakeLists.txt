@@ -1,0 +1,1 @@
+hashlight_tests(device USES hashlight_device)

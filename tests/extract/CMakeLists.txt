@@ -1,0 +1,1 @@
+hashlight_tests(extract USES hashlight_extract)

@@ -1,0 +1,1 @@
+hashlight_tests(image USES hashlight_image hashlight_test_images)

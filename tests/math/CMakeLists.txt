@@ -1,0 +1,1 @@
+hashlight_tests(math USES hashlight_math)

@@ -1,0 +1,3 @@
+find_package(TinyGLTF REQUIRED)
+
+hashlight_tests(mesh USES hashlight_mesh TinyGLTF::TinyGLTF)

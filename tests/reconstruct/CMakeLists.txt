@@ -1,0 +1,1 @@
+hashlight_tests(reconstruct USES hashlight_session hashlight_test_images)

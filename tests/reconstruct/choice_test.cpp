@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "math/random.h"
+#include "reconstruct/footage.h"
+#include "reconstruct/frame_choice.h"
+#include "reconstruct/pairs.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace hashlight::testing {
+namespace {
+
+using namespace std::string_view_literals;
+
+TEST(FrameChoice, GivesDistinctFramesUpToTheLimitWhateverTheVideo) {
+  for (std::uint32_t seed = 0; seed < 200; ++seed) {
+    Random random(seed, 0);
+    std::vector<FrameMeasure> frames(random.below(400));
+    for (FrameMeasure& frame : frames) {
+      frame = {random.uniform(), seed % 3 == 0 ? 0 : std::pow(random.uniform(), seed)};
+    }
+    const std::size_t limit = 3 + random.below(57);
+    const std::vector<int> chosen = choose_frames(frames, static_cast<int>(limit));
+    EXPECT_EQ(chosen.size(), std::min(limit, frames.size()));
+    EXPECT_EQ(std::ranges::adjacent_find(chosen, std::greater_equal()), chosen.end());
+    EXPECT_TRUE(chosen.empty() || (chosen[0] >= 0 && chosen.back() < std::ssize(frames)));
+  }
+}
+
+TEST(FrameChoice, TakesSharpFramesFromWhereTheCameraMoves) {
+  std::vector<FrameMeasure> frames(600);
+  for (int i = 0; i < 600; ++i) frames[i] = {i % 4 == 1 ? 9.0 : 1.0, i < 300 ? 0.0 : 5.0};
+  const std::vector<int> chosen = choose_frames(frames, 30);
+  EXPECT_TRUE(std::ranges::all_of(chosen, [](int frame) { return frame % 4 == 1; }));
+  EXPECT_LE(std::ranges::count_if(chosen, [](int frame) { return frame < 300; }), 2);
+  EXPECT_GT(chosen.back(), 585);
+}
+
+TEST(ShotPairs, LikelyOnesGrowLinearlyAndTheOthersCompleteThem) {
+  for (const std::size_t shots : {3, 12, 50, 300}) {
+    ShotPairs pairs = likely_pairs(static_cast<int>(shots));
+    EXPECT_LE(pairs.size(), 10 * shots);
+    const ShotPairs others = other_pairs(static_cast<int>(shots));
+    EXPECT_EQ(pairs.size() + others.size(), shots * (shots - 1) / 2);
+    for (int first = 0; first + 1U < shots; ++first)
+      EXPECT_TRUE(pairs.contains({first, first + 1}));
+  }
+}
+
+TEST(Footage, PhotosComeBeforeAVideoBesideThem) {
+  const ScratchDir dir;
+  EXPECT_FALSE(find_footage(dir.path()));
+  EXPECT_FALSE(find_footage(dir.write("photo.mp4",
+                                      "\0\0\0\x18"
+                                      "ftypheic"sv)));
+  const auto video = dir.write("clip",
+                               "\0\0\0\x18"
+                               "ftypisom"sv);
+  EXPECT_EQ(find_footage(dir.path()).value().path, video);
+  dir.write("other.mkv", "\x1a\x45\xdf\xa3");
+  EXPECT_TRUE(fails_with("2 videos; name one", [&] { find_footage(dir.path()); }));
+
+  for (const char* name : {"10.JPG", "9.png", "left/1.jpg", ".hidden.jpg", "notes.txt"}) {
+    dir.write(std::string("images/") + name, "");
+  }
+  EXPECT_EQ(find_footage(dir.path()).value().photos,
+            (std::vector<std::string>{"images/9.png", "images/10.JPG", "images/left/1.jpg"}));
+  EXPECT_TRUE(find_footage(video).value().photos.empty());
+}
+
+}  // namespace
+}  // namespace hashlight::testing

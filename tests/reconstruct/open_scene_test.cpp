@@ -1,0 +1,157 @@
+// These stand a script in for COLMAP, to see what it is asked and to make it fail.
+#include <fmt/core.h>
+
+#include "core/file.h"
+#include "hashlight/capture.h"
+#include "support/encode.h"
+#include "support/environment.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace hashlight::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A newer version, built with CUDA, on a computer without a GPU. Its first model has one photo,
+/// and its second all but the first. A file `nothing` beside it makes it place none, and a file
+/// `lens` is the camera that it refines to.
+constexpr std::string_view kStandIn = R"script(#!/bin/sh
+here=$(dirname "$0")
+if [ "$2" = --help ]; then
+  echo "COLMAP 3.13 (Commit 0 on 2025 with CUDA)"
+  printf -- '--%s arg\n' image_list_path FeatureExtraction.use_gpu FeatureMatching.use_gpu \
+    Mapper.ba_global_frames_ratio ImageReader.single_camera Mapper.ba_refine_extra_params
+  exit
+fi
+echo "$*" >>"$here/calls"
+case "$*" in *"use_gpu 1"*) echo "no CUDA device"; exit 1 ;; esac
+if [ "$1" = bundle_adjuster ] && [ -e "$here/lens" ]; then
+  cp sparse/0/images.txt refined && cp "$here/lens" refined/cameras.txt
+fi
+[ "$1" = mapper ] || exit 0
+[ -e "$here/nothing" ] && { echo "Failed to create sparse model"; exit 1; }
+model() {
+  mkdir "models/$1"
+  echo "1 SIMPLE_PINHOLE 16 8 20 8 4" >"models/$1/cameras.txt"
+  awk '{ print NR, "1 0 0 0", NR / 9, "0 4 1", $0; print "" }' >"models/$1/images.txt"
+}
+ls images | head -n 1 | model 0
+ls images | tail -n +2 | model 1
+)script";
+
+class OpenPhotos : public ::testing::Test {
+ protected:
+  OpenPhotos() {
+    fs::permissions(dir.write("bin/colmap", kStandIn), fs::perms::owner_all);
+    for (const char* name : {"a1.png", "a2 'b' $c.png", "-a3:%d.png", "a10.png"}) {
+      dir.write(photos / name, plain_png(16, 8));
+    }
+  }
+
+  Scene open() const { return open_scene(photos, options, {.cache = dir / "cache"}); }
+
+  /// How often COLMAP has been given `text`.
+  int calls(std::string_view text) const {
+    std::ifstream log(dir / "bin/calls");
+    int count = 0;
+    for (std::string line; std::getline(log, line);) count += line.find(text) != std::string::npos;
+    return count;
+  }
+
+  ScratchDir dir;
+  fs::path photos = dir / "-my \"photos\": 100%";
+  ScopedPath path{(dir / "bin:").string() + std::getenv("PATH")};
+  SceneOptions options;
+};
+
+TEST_F(OpenPhotos, TheLargestModelGetsTheUsersNames) {
+  dir.write(photos / "a5.jpg", "\xff\xd8 cut short");
+  const Scene scene = open();
+  EXPECT_EQ(scene.source, photos);
+  ASSERT_EQ(scene.frames.size(), 3);
+  EXPECT_EQ(scene.frames[1].image, "a2 'b' $c.png");
+  EXPECT_EQ(scene.frames[2].image, "a10.png");
+  ASSERT_EQ(scene.skipped.size(), 2);
+  EXPECT_EQ(scene.skipped[0].image, "-a3:%d.png");
+  EXPECT_TRUE(scene.skipped[1].reason.starts_with("undecodable"));
+  EXPECT_TRUE(scene.notes.at(0).starts_with("COLMAP placed 3 of 4 pictures"));
+  EXPECT_EQ(std::distance(fs::directory_iterator(photos), {}), 5);
+}
+
+TEST_F(OpenPhotos, NewerOptionNamesAreUsedAndAFailingGpuIsGivenUp) {
+  open();
+  EXPECT_EQ(calls("--FeatureExtraction.use_gpu 1"), 1);
+  EXPECT_EQ(calls("--FeatureExtraction.use_gpu 0"), 1);
+  EXPECT_EQ(calls("--FeatureMatching.use_gpu 1"), 0);
+  EXPECT_EQ(calls("--Mapper.ba_global_frames_ratio"), 1);
+  EXPECT_EQ(calls("--Sift"), 0);
+}
+
+TEST_F(OpenPhotos, FinishedStagesAreKeptUntilAPhotoChanges) {
+  options.progress = [](std::string_view stage, double /*share*/) {
+    if (stage == "placing cameras") throw Error("stop");
+  };
+  EXPECT_TRUE(fails_with("stop", [&] { open(); }));
+  options.progress = {};
+  open();
+  open();
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 1);
+  EXPECT_EQ(calls("matches_importer"), 1);
+  EXPECT_EQ(calls("mapper"), 1);
+
+  const fs::path changed = photos / "a1.png";
+  fs::last_write_time(changed, fs::last_write_time(changed) - std::chrono::hours(1));
+  open();
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 2);
+  EXPECT_EQ(read_file(changed).size(), plain_png(16, 8).size());
+}
+
+TEST_F(OpenPhotos, PhotosAreTurnedUprightOnce) {
+  // Bright at the start of the first stored row.
+  const auto jpeg = [](int width, int orientation) {
+    std::vector<std::uint8_t> grey(std::size_t{16} * 8);
+    for (int i = 0; i < 16; ++i) grey[i / 4 * width + i % 4] = 255;
+    return encode_jpeg(width, grey, {.channels = 1, .exif_orientation = orientation});
+  };
+  dir.write(photos / "b1.jpg", jpeg(8, 6));
+  dir.write(photos / "b2.jpg", jpeg(16, 3));
+  const Scene scene = open();
+  ASSERT_EQ(scene.frames.size(), 5);
+  EXPECT_GT(scene.frames[3].photo.at(14, 1).rgb.x, 0.8);
+  EXPECT_GT(scene.frames[4].photo.at(14, 6).rgb.x, 0.8);
+  for (const std::string& note : scene.notes) EXPECT_EQ(note.find("EXIF"), std::string::npos);
+}
+
+TEST_F(OpenPhotos, PhotosOfOneSizeShareACamera) {
+  for (int i = 0; i < 3; ++i) dir.write(photos / fmt::format("b{}.png", i), plain_png(32, 16));
+  dir.write(photos / "c.png", plain_png(48, 24));
+  open();
+  EXPECT_EQ(calls("single_camera 1 --FeatureExtraction.use_gpu 0"), 2);
+  EXPECT_EQ(calls("single_camera 0 --FeatureExtraction.use_gpu 0"), 1);
+}
+
+TEST_F(OpenPhotos, WhenNeighboursPlaceTooFewAllAreComparedBeforeGivingUp) {
+  for (int i = 0; i < 14; ++i) dir.write(photos / fmt::format("b{}.png", i), plain_png(16, 8));
+  dir.write("bin/nothing", "");
+  EXPECT_TRUE(fails_with("100%: COLMAP found no cameras for its 18", [&] { open(); }));
+  EXPECT_EQ(calls("ba_refine_extra_params 0"), 2);
+  EXPECT_EQ(calls("ba_refine_extra_params 1"), 1);
+}
+
+TEST_F(OpenPhotos, ARefinedLensIsTakenUnlessItIsWild) {
+  dir.write("bin/lens", "1 RADIAL 16 8 20 8 4 0.25 -3");
+  EXPECT_EQ(open().frames[0].camera.intrinsics.lens.k1, 0);
+  fs::remove_all(dir / "cache");
+  dir.write("bin/lens", "1 RADIAL 16 8 20 8 4 0.25 -0.1");
+  EXPECT_EQ(open().frames[0].camera.intrinsics.lens.k1, 0.25);
+}
+
+TEST_F(OpenPhotos, ColmapIsNamedIfMissingAndNotNeededForACameraFile) {
+  const ScopedPath empty(photos);
+  EXPECT_TRUE(fails_with("sudo apt install colmap", [&] { open(); }));
+  EXPECT_EQ(open_scene(demo_dir(), {.downscale = 16}).frames.size(), 54);
+}
+
+}  // namespace
+}  // namespace hashlight::testing

@@ -1,0 +1,1 @@
+hashlight_tests(render USES hashlight_session)

@@ -1,0 +1,1 @@
+hashlight_tests(session USES hashlight_session)

@@ -1,0 +1,1 @@
+hashlight_tests(video USES hashlight_session hashlight_test_images)
