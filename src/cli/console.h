@@ -1,7 +1,7 @@
 // What the command line says along the way. It all goes to stderr, which leaves stdout to results.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

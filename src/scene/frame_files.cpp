@@ -1,6 +1,6 @@
 #include "scene/frame_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>

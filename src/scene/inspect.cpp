@@ -2,7 +2,7 @@
 // a double and print 1375.52 as 1375.52001953125.
 #include "scene/inspect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "scene/memory_plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <new>
 

@@ -1,6 +1,6 @@
 // libFuzzer's entry points. Its flags have one dash, and it leaves those with two to us:
 // --target=NAME chooses the target, and --seeds=FOLDER writes its seeds there.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

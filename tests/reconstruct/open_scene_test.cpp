@@ -1,5 +1,5 @@
 // These stand a script in for COLMAP, to see what it is asked and to make it fail.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/file.h"
 #include "hashlight/capture.h"

@@ -1,5 +1,5 @@
 // From a video to cameras, with the real ffmpeg and COLMAP.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // programs have reported.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

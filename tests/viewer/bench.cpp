@@ -1,5 +1,5 @@
 // Measures the real window. docs/viewer.md describes the figures.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "viewer/desktop.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <sstream>

@@ -1,5 +1,5 @@
 // These drive the real window on a virtual display, and read its pixels.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/fog_scene.h"
 #include "support/environment.h"

@@ -1,6 +1,6 @@
 #include "viewer/display/frame_texture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

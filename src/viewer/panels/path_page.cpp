@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"

@@ -1,6 +1,6 @@
 #include "viewer/panels/widgets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfloat>

@@ -1,6 +1,6 @@
 #include "viewer/state/documents.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "viewer/state/erasing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/cameras.h"
 

@@ -1,6 +1,6 @@
 #include "viewer/state/exports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "viewer/state/geometry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/state/documents.h"
 

@@ -1,6 +1,6 @@
 #include "viewer/worker/post.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <tuple>
