@@ -9,12 +9,13 @@
 #include "cli/film.h"
 #include "cli/opening.h"
 #include "cli/report.h"
-#include "cli/views.h"
+#include "cli/screenshots.h"
 #include "cli/window.h"
 #include "core/fail.h"
 #include "hashlight/camera_file.h"
 #include "nerf/snapshot/snapshot.h"
 #include "scene/inspect.h"
+#include "session/diagnosis.h"
 #include "session/saving.h"
 #include "train/viewpoints.h"
 
@@ -83,7 +84,7 @@ class Run {
         since_start_(since_start),
         setup_(load(inputs, options)),
         testbed_(make_testbed(setup_, options)),
-        views_(plan_views(options, setup_.scene.get(), testbed_->home_view())),
+        views_(plan_pictures(options, setup_.scene.get(), *testbed_)),
         first_step_(testbed_->stats().step) {
     check_snapshot_format(options.save_snapshot, *testbed_);
     if (!options.save_cameras.empty())
@@ -180,9 +181,9 @@ class Run {
       progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
                                                   stats.seconds, stats.batch.loss));
     }
-    if (!failure_ && testbed_->stats().batch.samples_evaluated == 0) {
-      note(
-          "warning: the last step's rays met nothing; train longer, or check poses with --inspect");
+    if (failure_ || was_interrupted()) return;
+    for (const auto& warning : diagnose_training(*testbed_, testbed_->stats(), *setup_.scene)) {
+      note("warning: {}", warning);
     }
   }
 
@@ -277,7 +278,7 @@ class Run {
   const Stopwatch& since_start_;
   TestbedSetup setup_;
   std::unique_ptr<Testbed> testbed_;
-  ViewPlan views_;
+  PicturePlan views_;
   std::optional<Film> film_;
   std::int64_t first_step_;
   Report report_;

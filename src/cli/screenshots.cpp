@@ -1,4 +1,4 @@
-#include "cli/views.h"
+#include "cli/screenshots.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,23 +10,16 @@
 #include "core/file.h"
 #include "hashlight/view_files.h"
 #include "reconstruct/footage.h"
+#include "session/views.h"
 
 namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
 
-View view_of(const Frame& frame) { return {frame.image, frame.camera, &frame.photo, {}}; }
-
 std::vector<View> all_views(const Scene& scene) {
   std::vector<View> views;
   for (const Frame& frame : scene.frames) views.push_back(view_of(frame));
-  return views;
-}
-
-std::vector<View> held_out_views(const Scene& scene) {
-  std::vector<View> views;
-  for (const Frame* frame : held_out_frames(scene)) views.push_back(view_of(*frame));
   return views;
 }
 
@@ -86,7 +79,7 @@ void name_screenshots(std::span<View> views, const Options& options, const Sourc
   }
 }
 
-const Scene& open_camera_file(ViewPlan& plan, const fs::path& file, const Options& options,
+const Scene& open_camera_file(PicturePlan& plan, const fs::path& file, const Options& options,
                               bool photos_optional) {
   // Cameras found now would be in a frame of their own.
   if (!describes_cameras(file) && find_footage(file)) {
@@ -100,7 +93,7 @@ const Scene& open_camera_file(ViewPlan& plan, const fs::path& file, const Option
   return cameras;
 }
 
-void plan_screenshots(ViewPlan& plan, const Options& options, const Camera& home) {
+void plan_screenshots(PicturePlan& plan, const Options& options, const Camera& home) {
   if (!options.screenshot_transforms.empty()) {
     const Scene& cameras = open_camera_file(plan, options.screenshot_transforms, options, true);
     plan.screenshots = chosen_views(cameras, options.screenshot_frames);
@@ -127,25 +120,24 @@ RenderOptions without_look(const RenderOptions& settings) {
           .step_scale = settings.step_scale};
 }
 
-ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& home) {
-  ViewPlan plan;
+PicturePlan plan_pictures(const Options& options, const Scene* scene, const Renderable& model) {
+  PicturePlan plan;
   if (scene != nullptr) plan.sources.add(*scene);
-  if (!options.test_transforms.empty()) {
-    // Where there are splits, scoring all frames would count training photos as held out.
-    const Scene& cameras = open_camera_file(plan, options.test_transforms, options, false);
-    plan.held_out = held_out_views(cameras);
-    if (plan.held_out.empty()) plan.held_out = all_views(cameras);
-  } else if (scene != nullptr) {
-    plan.held_out = held_out_views(*scene);
-  }
+  const Scene* const test_cameras =
+      options.test_transforms.empty()
+          ? nullptr
+          : &open_camera_file(plan, options.test_transforms, options, false);
+  const auto [held_out, warnings] = plan_views(model, scene, test_cameras);
+  plan.held_out = held_out;
+  for (const std::string& warning : warnings) note("warning: {}", warning);
   if (options.time_frames && plan.held_out.empty()) {
     fail("--time_frames: there are no held-out views to time; add --holdout or --test_transforms");
   }
-  if (!options.screenshot_dir.empty()) plan_screenshots(plan, options, home);
+  if (!options.screenshot_dir.empty()) plan_screenshots(plan, options, model.home_view());
   return plan;
 }
 
-void write_screenshots(Testbed& testbed, const ViewPlan& plan, const Options& options) {
+void write_screenshots(Testbed& testbed, const PicturePlan& plan, const Options& options) {
   Progress progress("rendering");
   const RenderOptions& settings = options.careful_render;
   if (are_opaque_png(options)) {

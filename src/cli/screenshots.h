@@ -8,7 +8,7 @@
 namespace hashlight {
 
 /// The views that a run renders once training is over.
-struct ViewPlan {
+struct PicturePlan {
   std::vector<View> held_out;     ///< To score. Each is also a screenshot, where one fits.
   std::vector<View> screenshots;  ///< Those that need a render of their own.
   /// The camera files that were opened for the views, which point into them.
@@ -20,10 +20,10 @@ struct ViewPlan {
 RenderOptions without_look(const RenderOptions& settings);
 
 /// Throws `Error` unless every screenshot can be written without replacing a photo. `scene` may be
-/// null; `home` is for when screenshots are wanted and there is no other view.
-ViewPlan plan_views(const Options& options, const Scene* scene, const Camera& home);
+/// null.
+PicturePlan plan_pictures(const Options& options, const Scene* scene, const Renderable& model);
 
 /// Writes all that scoring the held-out views has not.
-void write_screenshots(Testbed& testbed, const ViewPlan& plan, const Options& options);
+void write_screenshots(Testbed& testbed, const PicturePlan& plan, const Options& options);
 
 }  // namespace hashlight
