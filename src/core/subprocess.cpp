@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -26,6 +27,7 @@ namespace fs = std::filesystem;
 constexpr int kPollMilliseconds = 100;
 constexpr std::size_t kMaxLineLength = 4096;
 constexpr int kCannotRun = 127;
+constexpr std::size_t kLinesKept = 10, kLinesQuoted = 3;
 
 [[noreturn]] void fail_to_start() {
   fail("cannot start another program ({}); close some programs or files",
@@ -49,6 +51,31 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 }
 
 bool should_retry() { return errno == EINTR || errno == EAGAIN; }
+
+/// Whether the line is part of a stack trace, as the logging library glog prints one in a crash.
+bool is_stack_trace(std::string_view line) {
+  return line.starts_with("    @") || line.starts_with("PC: @") || line.starts_with("*** ");
+}
+
+bool is_complaint(std::string line) {
+  std::ranges::transform(line, line.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  constexpr std::array kWords{"error",   "fail",    "cannot",       "could not",
+                              "invalid", "unknown", "unrecognized", "what():"};
+  return std::ranges::any_of(
+      kWords, [&](const char* word) { return line.find(word) != std::string::npos; });
+}
+
+/// The first complaints among a program's last lines, since those that follow tend to be mere
+/// consequences. Without a complaint, it is the very last line.
+std::string cause_in(const std::deque<std::string>& lines) {
+  std::string cause;
+  std::size_t quoted = 0;
+  for (const std::string& line : lines) {
+    if (quoted < kLinesQuoted && is_complaint(line)) cause += (quoted++ > 0 ? " / " : "") + line;
+  }
+  return cause.empty() && !lines.empty() ? lines.back() : cause;
+}
 
 }  // namespace
 
@@ -153,7 +180,7 @@ void Subprocess::finish() {
   const bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
   const std::string ending = WIFSIGNALED(status) ? fmt::format("signal {}", WTERMSIG(status))
                                                  : fmt::format("exit code {}", WEXITSTATUS(status));
-  const std::string cause = killed ? "it may have run out of memory" : last_line_;
+  const std::string cause = killed ? "it may have run out of memory" : cause_in(last_lines_);
   throw ProgramFailure(fmt::format("{} failed with {}{}{}", command_.program, ending,
                                    cause.empty() ? "" : ": ", cause));
 }
@@ -185,8 +212,10 @@ void Subprocess::take_text() {
 
 void Subprocess::end_line() {
   if (line_.empty()) return;
-  last_line_ = std::exchange(line_, {});
-  if (command_.on_line) command_.on_line(last_line_);
+  const std::string line = std::exchange(line_, {});
+  if (!is_stack_trace(line)) last_lines_.push_back(line);
+  if (last_lines_.size() > kLinesKept) last_lines_.pop_front();
+  if (command_.on_line) command_.on_line(line);
 }
 
 }  // namespace hashlight

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <span>
@@ -52,7 +53,7 @@ class Subprocess {
   void write(std::span<const std::uint8_t> bytes);
   /// Fills `bytes` from stdout. Returns false if that ends first.
   bool read(std::span<std::uint8_t> bytes);
-  /// Ends stdin and waits for the program. Throws `ProgramFailure`, with its last line.
+  /// Ends stdin and waits for the program. Throws `ProgramFailure`, with the lines that say why.
   void finish();
 
  private:
@@ -76,7 +77,8 @@ class Subprocess {
   Command command_;
   Descriptor input_, output_, text_;
   pid_t id_ = 0;  ///< 0 once the program has ended.
-  std::string line_, last_line_;
+  std::string line_;
+  std::deque<std::string> last_lines_;
 };
 
 }  // namespace hashlight

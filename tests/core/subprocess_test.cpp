@@ -61,6 +61,25 @@ TEST(Subprocess, AFailureQuotesTheLastLine) {
   EXPECT_TRUE(fails_with("before it had read", [&] { Subprocess({"true"}).write(unread); }));
 }
 
+TEST(Subprocess, AFailureQuotesItsCauseAndNoStackTrace) {
+  const auto message_after = [](const char* text) -> std::string {
+    try {
+      Subprocess({"sh", {"-c", "printf %s \"$0\"; exit 1", text}}).finish();
+    } catch (const ProgramFailure& failure) {
+      return failure.what();
+    }
+    return "";
+  };
+  EXPECT_EQ(message_after("Processed file [1/8]\n"
+                          "F0101 bitmap.cc:80] Check failed: data\n"
+                          "*** Check failure stack trace: ***\n"
+                          "    @     0x7f00  google::LogMessage::Fail()\n"
+                          "    @     0x7f01  (unknown)\n"),
+            "sh failed with exit code 1: F0101 bitmap.cc:80] Check failed: data");
+  EXPECT_EQ(message_after("Unknown encoder 'x'\nError 2\nError 3\nError 4\n"),
+            "sh failed with exit code 1: Unknown encoder 'x' / Error 2 / Error 3");
+}
+
 TEST(Subprocess, AMissingProgramIsNamedWithItsPackage) {
   const ScratchDir dir;
   const ScopedPath path(dir.path());
