@@ -14,12 +14,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The option that says whether frames are repeated and dropped. ffmpeg 5.1 renamed it.
+const char* frame_rate_option() {
+  try {
+    Subprocess({"ffmpeg", {"-fps_mode", "passthrough", "-version"}}).finish();
+    return "-fps_mode";
+  } catch (const ProgramFailure&) {
+    return "-vsync";
+  }
+}
+
 /// Passes each frame of the first video stream, turned upright, through `filter` to `output`.
 Command decoder(const fs::path& video, const std::string& filter,
                 std::initializer_list<std::string> output) {
   Command command{.program = "ffmpeg",
                   .arguments = {"-loglevel", "error", "-nostdin", "-i", ffmpeg_file(video), "-map",
-                                "0:V:0", "-vf", filter, "-fps_mode", "passthrough"}};
+                                "0:V:0", "-vf", filter, frame_rate_option(), "passthrough"}};
   command.arguments.insert(command.arguments.end(), output);
   return command;
 }

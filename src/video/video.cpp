@@ -108,39 +108,24 @@ void write_frame_files(Renderable& model, const Shoot& shoot, const fs::path& ou
 }
 
 Command encoder(const fs::path& file, const std::string& container, const VideoOptions& options) {
-  // Players expect BT.709 and halved chroma. The transfer curve is sRGB's.
-  Command command{.program = "ffmpeg",
-                  .arguments = {"-loglevel",
-                                "error",
-                                "-y",
-                                "-f",
-                                "rawvideo",
-                                "-pixel_format",
-                                "rgb0",
-                                "-video_size",
-                                fmt::format("{}x{}", options.width, options.height),
-                                "-framerate",
-                                fmt::format("{:.6f}", options.frames_per_second),
-                                "-i",
-                                "pipe:0",
-                                "-vf",
-                                "scale=out_color_matrix=bt709,format=yuv420p",
-                                "-colorspace",
-                                "bt709",
-                                "-color_primaries",
-                                "bt709",
-                                "-color_trc",
-                                "iec61966-2-1",
-                                "-c:v",
-                                "libx264",
-                                "-crf",
-                                std::to_string(options.crf),
-                                "-f",
-                                container}};
-  if (container != "matroska") {
-    command.arguments.insert(command.arguments.end(), {"-movflags", "+faststart"});
-  }
-  command.arguments.push_back(ffmpeg_file(file));
+  Command command{.program = "ffmpeg"};
+  const auto add = [&](std::initializer_list<std::string> words) {
+    command.arguments.insert(command.arguments.end(), words);
+  };
+  // Without -xerror, ffmpeg 4.4 and 5.1 report success when their last write fails.
+  add({"-loglevel", "error", "-xerror", "-y"});
+  add({"-f", "rawvideo", "-pixel_format", "rgb0"});
+  add({"-video_size", fmt::format("{}x{}", options.width, options.height)});
+  add({"-framerate", fmt::format("{:.6f}", options.frames_per_second), "-i", "pipe:0"});
+  // Players expect BT.709 and halved chroma. The transfer curve is sRGB's. Older versions of ffmpeg
+  // take these tags from the options, and newer ones from the frames.
+  add({"-vf",
+       "scale=out_color_matrix=bt709,format=yuv420p,"
+       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"});
+  add({"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"});
+  add({"-c:v", "libx264", "-crf", std::to_string(options.crf), "-f", container});
+  if (container != "matroska") add({"-movflags", "+faststart"});
+  add({ffmpeg_file(file)});
   return command;
 }
 

@@ -36,6 +36,13 @@ class Video : public ::testing::Test {
     return picture_of(load_photo(frame_file(dir / name, number)));
   }
 
+  /// Puts a script before ffmpeg on the PATH. It finds the real program in `$ffmpeg`.
+  ScopedPath wrap_ffmpeg(const std::string& script) const {
+    const std::string head = "#!/bin/sh\nffmpeg='" + find_program("ffmpeg").string() + "'\n";
+    fs::permissions(dir.write("bin/ffmpeg", head + script), fs::perms::owner_all);
+    return ScopedPath((dir / "bin:").string() + std::getenv("PATH"));
+  }
+
   std::ptrdiff_t files() const { return std::distance(fs::directory_iterator(dir.path()), {}); }
 
   ScratchDir dir;
@@ -87,6 +94,33 @@ TEST_F(Video, AnMp4OfAnyNameHasTheFramesAndColoursThatWereRendered) {
   const Picture decoded = picture_of(load_photo(dir / "decoded.png"));
   EXPECT_LT(length(decoded.pixels[0].rgb - options.background), 0.025);
   EXPECT_LT(difference(decoded, frame("plain.png", 0)), 0.05);
+}
+
+TEST_F(Video, ColoursAreTaggedByAnFfmpegThatHeedsOnlyTheFrames) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  const ScopedPath newer = wrap_ffmpeg(R"(for word; do
+  shift
+  case $word in -color_primaries | -color_trc | bt709 | iec61966-2-1 | -colorspace) continue ;; esac
+  set -- "$@" "$word"
+done
+exec "$ffmpeg" "$@")");
+  render_video(*testbed, path, dir / "a.mp4", options);
+  EXPECT_EQ(output_of({"ffprobe",
+                       {"-v", "error", "-of", "csv=p=0", "-show_entries",
+                        "stream=color_space,color_transfer,color_primaries", "a.mp4"},
+                       dir.path()}),
+            std::vector<std::string>{"bt709,iec61966-2-1,bt709"});
+}
+
+TEST_F(Video, AFailedLastWriteLeavesTheOldFile) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  // Writes past the first block fail, as on a full disk.
+  const ScopedPath cramped = wrap_ffmpeg(R"(trap '' XFSZ; ulimit -f 1; exec "$ffmpeg" "$@")");
+  for (const char* name : {"a.mp4", "a.mkv"}) {
+    const fs::path file = dir.write(name, "old");
+    EXPECT_TRUE(fails_with("too large", [&] { render_video(*testbed, path, file, options); }));
+    EXPECT_EQ(read_file(file).size(), 3);
+  }
 }
 
 TEST_F(Video, CancellingLeavesTheOldFileAndNoOther) {
