@@ -234,8 +234,10 @@ void Window::begin_frame(float zoom) {
   if (const float scale = zoom * magnification(); scale != theme_scale_) {
     theme_scale_ = scale;
     apply_theme(scale, pixels_per_unit());
+#if IMGUI_VERSION_NUM < 19200  // Later versions update the texture themselves.
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
   }
   ImGui_ImplGlfw_NewFrame();
   replay_buttons();

@@ -40,9 +40,14 @@ template <typename Contents>
 void padded_part(const char* name, float height, float top, ImGuiWindowFlags flags,
                  Contents contents) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, top});
+  flags |= ImGuiWindowFlags_NoNav;
+#if IMGUI_VERSION_NUM < 19000
   const bool visible =
-      ImGui::BeginChild(name, {0, height}, false,
-                        ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NoNav | flags);
+      ImGui::BeginChild(name, {0, height}, false, flags | ImGuiWindowFlags_AlwaysUseWindowPadding);
+#else
+  const bool visible =
+      ImGui::BeginChild(name, {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+#endif
   ImGui::PopStyleVar();
   if (visible) contents();
   ImGui::EndChild();

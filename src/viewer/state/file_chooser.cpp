@@ -1,7 +1,6 @@
 #include "viewer/state/file_chooser.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
