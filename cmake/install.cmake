@@ -53,7 +53,7 @@ endfunction()
 foreach(package
     libcli11-dev libeigen3-dev libfmt-dev libglew-dev libglfw3-dev libgomp1 libimgui-dev libjpeg-dev
     libjpeg-turbo8-dev libmeshoptimizer-dev libpng-dev libstb-dev libtinyexr-dev libtinygltf-dev
-    nlohmann-json3-dev zlib1g-dev)
+    libsqlite3-dev nlohmann-json3-dev zlib1g-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   hashlight_notice(${name} /usr/share/doc/${package}/copyright)
 endforeach()

@@ -10,22 +10,34 @@ namespace hashlight {
 Colmap::Colmap(std::filesystem::path folder, std::function<void()> on_wait)
     : folder_(std::move(folder)), on_wait_(std::move(on_wait)) {}
 
-void Colmap::run(const std::string& command, const Options& options, const std::string& gpu_switch,
-                 const OnLine& on_line) {
-  const auto run_on = [&](const char* use_gpu) {
+std::string Colmap::version() {
+  std::string version;
+  Colmap({}, {}).execute({"feature_extractor", "--help"}, [&](std::string_view line) {
+    // Newer versions put the time before it.
+    const std::size_t at = line.find("COLMAP ");
+    if (version.empty() && at != std::string_view::npos) version = line.substr(at);
+  });
+  return version;
+}
+
+void Colmap::run_on_gpu_or_cpu(const std::string& command, const Options& options, const Gpu& gpu,
+                               const OnLine& on_line) {
+  const auto run_with = [&](const char* use_gpu) {
     Options all = options;
-    all.emplace_back(gpu_switch, use_gpu);
-    run_once(command, all, on_line);
+    all.emplace_back(gpu.option, use_gpu);
+    run(command, all, on_line);
+  };
+  const auto works_on_gpu = [&] {
+    try {
+      run_with("1");
+      return gpu.has_worked();
+    } catch (const ProgramFailure&) {
+      return false;
+    }
   };
   // Without CUDA, COLMAP would reach for the GPU through OpenGL, which needs a display.
-  if (!gpu_switch.empty() && !gpu_failed_ && help(command).find("with CUDA") != std::string::npos) {
-    try {
-      return run_on("1");
-    } catch (const ProgramFailure&) {
-      gpu_failed_ = true;
-    }
-  }
-  run_on("0");
+  use_gpu_ = use_gpu_ && help(command).find("with CUDA") != std::string::npos && works_on_gpu();
+  if (!use_gpu_) run_with("0");
 }
 
 const std::string& Colmap::help(const std::string& command) {
@@ -37,7 +49,7 @@ const std::string& Colmap::help(const std::string& command) {
   return help_[command];
 }
 
-void Colmap::run_once(const std::string& command, const Options& options, const OnLine& on_line) {
+void Colmap::run(const std::string& command, const Options& options, const OnLine& on_line) {
   std::vector<std::string> arguments{command};
   for (const auto& [spellings, value] : options) {
     std::istringstream names(spellings);
@@ -47,14 +59,18 @@ void Colmap::run_once(const std::string& command, const Options& options, const 
       break;
     }
   }
-  std::ofstream log(folder_ / "colmap.log", std::ios::app);
-  log << "colmap";
-  for (const std::string& argument : arguments) log << ' ' << argument;
-  log << '\n';
-  execute(arguments, [&](std::string_view line) {
-    log << line << '\n';
-    if (on_line) on_line(line);
-  });
+  std::ofstream record(log(), std::ios::app);
+  record << "colmap";
+  for (const std::string& argument : arguments) record << ' ' << argument;
+  record << '\n';
+  try {
+    execute(arguments, [&](std::string_view line) {
+      record << line << '\n';
+      if (on_line) on_line(line);
+    });
+  } catch (const ProgramFailure& failure) {
+    throw ProgramFailure(std::string(failure.what()) + "; see " + log().string());
+  }
 }
 
 void Colmap::execute(std::vector<std::string> arguments, const OnLine& on_line) const {

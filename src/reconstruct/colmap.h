@@ -16,23 +16,35 @@ class Colmap {
   using Options = std::vector<std::pair<std::string, std::string>>;
   using OnLine = std::function<void(std::string_view)>;
 
-  /// Commands run in `folder`, append their output to colmap.log there, and call `on_wait` often.
+  /// How to put a command on the GPU.
+  struct Gpu {
+    std::string option;
+    /// Whether the work is done. COLMAP may report success when it could not use the GPU.
+    std::function<bool()> has_worked;
+  };
+
+  /// Commands run in `folder`, append their output to `log()`, and call `on_wait` often.
   Colmap(std::filesystem::path folder, std::function<void()> on_wait);
 
-  /// `gpu_switch` names the option that puts the command on the GPU, if it has one. Should the GPU
-  /// fail, the command and all later ones run on the CPU. Throws `ProgramFailure`.
-  void run(const std::string& command, const Options& options, const std::string& gpu_switch = "",
-           const OnLine& on_line = {});
+  /// The line in which the program states its version and how it was built.
+  static std::string version();
+
+  std::filesystem::path log() const { return folder_ / "colmap.log"; }
+
+  /// Throws `ProgramFailure`.
+  void run(const std::string& command, const Options& options, const OnLine& on_line = {});
+  /// Should the GPU fail, the command and all later ones run on the CPU.
+  void run_on_gpu_or_cpu(const std::string& command, const Options& options, const Gpu& gpu,
+                         const OnLine& on_line = {});
 
  private:
   const std::string& help(const std::string& command);
-  void run_once(const std::string& command, const Options& options, const OnLine& on_line);
   void execute(std::vector<std::string> arguments, const OnLine& on_line) const;
 
   std::filesystem::path folder_;
   std::function<void()> on_wait_;
   std::map<std::string, std::string> help_;
-  bool gpu_failed_ = false;
+  bool use_gpu_ = true;
 };
 
 }  // namespace hashlight

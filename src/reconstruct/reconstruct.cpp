@@ -9,7 +9,9 @@
 #include "core/folders.h"
 #include "core/subprocess.h"
 #include "reconstruct/colmap.h"
+#include "reconstruct/database.h"
 #include "reconstruct/pairs.h"
+#include "reconstruct/plain_copy.h"
 #include "scene/import/colmap_model.h"
 
 namespace hashlight {
@@ -18,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kDatabase = "database.db";
+constexpr const char* kPlainCopies = "plain-images";
 constexpr const char* kBestModel = "sparse/0";
 constexpr int kFeatureSide = 2000;           ///< Larger photos are searched at this size.
 constexpr std::size_t kMostToExhaust = 300;  ///< Shots; they have 45,000 pairs.
@@ -67,20 +70,25 @@ class Reconstruction {
       : workspace_(workspace),
         shots_(shots),
         progress_(std::move(progress)),
-        colmap_(workspace.folder(), [this] { progress_(stage_, std::min(done_ / total_, 1.0)); }) {}
+        database_(workspace.folder() / kDatabase),
+        colmap_(workspace.folder(), [this] { report(); }) {}
 
   void find_features() {
+    database_.remove();
+    make_plain_copies();
     begin("finding features", shots_.size());
-    remove_database();
     // Each thread holds an image pyramid.
     const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
     for (const auto& [size, group] : group_by_camera(shots_)) {
       const bool shared = size.first > 0;
       workspace_.write("list.txt", group.list);
-      colmap_.run(
+      const auto has_worked = [this, before = database_.searched_pictures()] {
+        return database_.searched_pictures() > before;
+      };
+      colmap_.run_on_gpu_or_cpu(
           "feature_extractor",
           {{"database_path", kDatabase},
-           {"image_path", "images"},
+           {"image_path", kPlainCopies},
            {"image_list_path", "list.txt"},
            {"ImageReader.single_camera", shared ? "1" : "0"},
            {"ImageReader.camera_model", shared ? "RADIAL" : "SIMPLE_RADIAL"},
@@ -90,14 +98,17 @@ class Reconstruction {
            {"SiftExtraction.max_num_features", "3000"},
            // Doubling the picture first takes four times as long, and only small ones need it.
            {"SiftExtraction.first_octave", 2 * group.side > kFeatureSide ? "0" : "-1"}},
-          "FeatureExtraction.use_gpu|SiftExtraction.use_gpu", [&](std::string_view line) {
+          {"FeatureExtraction.use_gpu|SiftExtraction.use_gpu", has_worked},
+          [&](std::string_view line) {
             if (line.find("Processed file") != std::string_view::npos) ++done_;
           });
     }
+    fs::remove_all(workspace_.folder() / kPlainCopies);
   }
 
   /// In batches, since COLMAP says little about its progress. It skips pairs that it has matched.
-  void match(const ShotPairs& pairs, const char* stage) {
+  /// `earlier` counts the pairs of earlier stages.
+  void match(const ShotPairs& pairs, std::size_t earlier, const char* stage) {
     begin(stage, pairs.size());
     const std::size_t batch = std::max<std::size_t>(100, pairs.size() / 20);
     std::string list;
@@ -106,12 +117,16 @@ class Reconstruction {
       list += fmt::format("{} {}\n", shots_[first].file, shots_[second].file);
       if (++listed % batch != 0 && listed < pairs.size()) continue;
       workspace_.write("list.txt", std::exchange(list, {}));
-      colmap_.run("matches_importer",
-                  {{"database_path", kDatabase},
-                   {"match_list_path", "list.txt"},
-                   {"match_type", "pairs"},
-                   {"TwoViewGeometry.max_error|SiftMatching.max_error", tolerance()}},
-                  "FeatureMatching.use_gpu|SiftMatching.use_gpu");
+      const auto has_worked = [&, before = database_.compared_pairs()] {
+        const std::size_t after = database_.compared_pairs();
+        return after > before || after >= earlier + listed;  // A cancelled run may have done it.
+      };
+      colmap_.run_on_gpu_or_cpu("matches_importer",
+                                {{"database_path", kDatabase},
+                                 {"match_list_path", "list.txt"},
+                                 {"match_type", "pairs"},
+                                 {"TwoViewGeometry.max_error|SiftMatching.max_error", tolerance()}},
+                                {"FeatureMatching.use_gpu|SiftMatching.use_gpu", has_worked});
       done_ = static_cast<double>(listed);
     }
   }
@@ -150,13 +165,31 @@ class Reconstruction {
     if (improve("point_triangulator", triangulating)) improve("bundle_adjuster", adjusting);
   }
 
-  void remove_database() const {
-    for (const char* ending : {"", "-wal", "-shm"}) {
-      fs::remove(workspace_.folder() / (std::string(kDatabase) + ending));
+  [[noreturn]] void fail_without_cameras() const {
+    workspace_.mark_failed();
+    fail("COLMAP found no cameras for its {} pictures; {}; see {}", shots_.size(),
+         database_.compared_pairs() > 0
+             ? "capture a still, textured subject while walking around it, with much overlap"
+             : "it compared none of them, so try another version of COLMAP",
+         colmap_.log().string());
+  }
+
+  const ColmapDatabase& database() const { return database_; }
+
+ private:
+  /// Only the search for features reads these. The scene is loaded from the originals.
+  void make_plain_copies() {
+    begin("preparing pictures", shots_.size());
+    const fs::path copies = workspace_.folder() / kPlainCopies;
+    fs::remove_all(copies);
+    fs::create_directories(copies);
+    for (const Shot& shot : shots_) {
+      report();
+      make_plain_copy(workspace_.folder() / "images" / shot.file, copies / shot.file);
+      ++done_;
     }
   }
 
- private:
   fs::path best() const { return workspace_.folder() / kBestModel; }
 
   void adopt(const fs::path& model) const {
@@ -172,7 +205,7 @@ class Reconstruction {
     fs::create_directories(result);
     options.insert(options.end(), {{"input_path", kBestModel}, {"output_path", "refined"}});
     try {
-      colmap_.run(command, options, "");
+      colmap_.run(command, options);
     } catch (const ProgramFailure&) {
       return false;
     }
@@ -187,6 +220,8 @@ class Reconstruction {
     done_ = 0;
     total_ = static_cast<double>(total);
   }
+
+  void report() const { progress_(stage_, std::min(done_ / total_, 1.0)); }
 
   /// COLMAP's usual 4 pixels, and more for photos far larger than they were searched at.
   std::string tolerance() const {
@@ -220,7 +255,7 @@ class Reconstruction {
                    {"Mapper.ba_global_max_refinements", "3"},
                    {"Mapper.ba_global_frames_ratio|Mapper.ba_global_images_ratio", "1.3"},
                    {"Mapper.ba_global_points_ratio", "1.3"}},
-                  "", follow);
+                  follow);
     } catch (const ProgramFailure&) {
       if (!found_nothing) throw;
     }
@@ -231,36 +266,40 @@ class Reconstruction {
   OnProgress progress_;
   const char* stage_ = "";
   double done_ = 0, total_ = 1;
+  ColmapDatabase database_;
   Colmap colmap_;
 };
+
+void run_stages(Reconstruction& job, const Workspace& workspace, std::size_t count, bool in_order) {
+  const ShotPairs likely = likely_pairs(static_cast<int>(count));
+  workspace.once("features", [&] { job.find_features(); });
+  workspace.once("matches", [&] { job.match(likely, 0, "matching neighbours"); });
+  std::size_t placed = job.place_cameras(Distortion::kIgnored);
+  if (10 * placed < 9 * count && !in_order && count <= kMostToExhaust) {
+    if (const ShotPairs rest = other_pairs(static_cast<int>(count)); !rest.empty()) {
+      workspace.once("all-matches", [&] { job.match(rest, likely.size(), "matching all photos"); });
+      placed = job.place_cameras(Distortion::kIgnored);
+    }
+  }
+  // Through a very wide lens, nothing fits without its distortion.
+  if (2 * placed < count) placed = job.place_cameras(Distortion::kFitted);
+  if (placed < kFewestPhotos) job.fail_without_cameras();
+  job.refine_lenses();
+}
 
 }  // namespace
 
 void reconstruct(const Workspace& workspace, std::span<const Shot> shots, bool in_order,
                  const OnProgress& progress) {
   Reconstruction job(workspace, shots, progress);
-  const int count = static_cast<int>(shots.size());
-  workspace.once("cameras", [&] {
-    workspace.once("features", [&] { job.find_features(); });
-    workspace.once("matches", [&] { job.match(likely_pairs(count), "matching neighbours"); });
-    std::size_t placed = job.place_cameras(Distortion::kIgnored);
-    if (10 * placed < 9 * shots.size() && !in_order && shots.size() <= kMostToExhaust) {
-      if (const ShotPairs rest = other_pairs(count); !rest.empty()) {
-        workspace.once("all-matches", [&] { job.match(rest, "matching all photos"); });
-        placed = job.place_cameras(Distortion::kIgnored);
-      }
-    }
-    // Through a very wide lens, nothing fits without its distortion.
-    if (2 * placed < shots.size()) placed = job.place_cameras(Distortion::kFitted);
-    if (placed < kFewestPhotos) {
-      fail(
-          "COLMAP found no cameras for its {} pictures; capture a still, textured subject while "
-          "walking around it, with much overlap",
-          count);
-    }
-    job.refine_lenses();
-  });
-  job.remove_database();  // It is by far the largest file, and has served.
+  try {
+    workspace.once(Workspace::kLastStage,
+                   [&] { run_stages(job, workspace, shots.size(), in_order); });
+  } catch (const ProgramFailure&) {
+    workspace.mark_failed();
+    throw;
+  }
+  job.database().remove();  // It is by far the largest file, and has served.
 }
 
 }  // namespace hashlight

@@ -13,6 +13,7 @@
 #include "core/file.h"
 #include "core/folders.h"
 #include "core/user_folder.h"
+#include "reconstruct/colmap.h"
 
 namespace hashlight {
 namespace {
@@ -91,13 +92,23 @@ Workspace::Workspace(const Footage& footage, const CaptureOptions& options,
                      const OnProgress& progress)
     : folder_(workspace_folder(footage, options)), lock_(folder_.string() + ".lock", progress) {
   const std::string inputs = describe_inputs(footage, options);
-  if (read("inputs.txt") == inputs) return;
+  const bool same_inputs = read("inputs.txt") == inputs;
+  if (same_inputs && is_done(kLastStage)) return;
+  const std::string version = Colmap::version() + '\n';
+  if (same_inputs && read("version.txt") == version) return;
   fs::remove_all(folder_);  // Which follows no link to the user's photos.
+  write("version.txt", version);
   write("inputs.txt", inputs);
 }
 
+bool Workspace::is_done(const std::string& stage) const {
+  return is_file(folder_ / (stage + ".done"));
+}
+
+void Workspace::mark_failed() const { fs::remove(folder_ / "inputs.txt"); }
+
 void Workspace::once(const std::string& stage, const std::function<void()>& work) const {
-  if (is_file(folder_ / (stage + ".done"))) return;
+  if (is_done(stage)) return;
   work();
   write(stage + ".done", "");
 }

@@ -9,16 +9,22 @@
 
 namespace hashlight {
 
-/// The folder in the cache where one capture is reconstructed. It is emptied if the footage has
-/// changed since it was last used, and is this object's alone: another waits for it.
+/// The folder in the cache where one capture is reconstructed. It is this object's alone: another
+/// waits for it. It is emptied if the footage has changed since it was last used, or if it holds
+/// unfinished work of a failed run or of another COLMAP. Finished work outlives a change of COLMAP,
+/// since models may have been trained on its cameras.
 class Workspace {
  public:
+  static constexpr const char* kLastStage = "cameras";
+
   Workspace(const Footage& footage, const CaptureOptions& options, const OnProgress& progress);
 
   const std::filesystem::path& folder() const { return folder_; }
 
   /// Runs `work` unless an earlier run finished it.
   void once(const std::string& stage, const std::function<void()>& work) const;
+  /// Makes the next run start over. The files stay until then, to show what went wrong.
+  void mark_failed() const;
 
   void write(const std::string& name, const std::string& text) const;
   /// Empty for a file that is absent.
@@ -36,6 +42,8 @@ class Workspace {
     explicit Lock(int descriptor) : descriptor_(descriptor) {}
     int descriptor_;
   };
+
+  bool is_done(const std::string& stage) const;
 
   std::filesystem::path folder_;
   Lock lock_;

@@ -5,7 +5,6 @@
 
 #include "core/fail.h"
 #include "core/names.h"
-#include "core/subprocess.h"
 #include "hashlight/capture.h"
 #include "image/retouch.h"
 #include "reconstruct/reconstruct.h"
@@ -39,7 +38,6 @@ std::vector<Shot> shots_from_text(const std::string& lines) {
 std::vector<Shot> take_shots(const Footage& footage, const Workspace& workspace, int video_frames,
                              const OnProgress& progress) {
   workspace.once("shots", [&] {
-    find_program("colmap");  // Better to learn now than after the frames are extracted.
     const fs::path folder = workspace.folder() / "images";
     fs::remove_all(folder);
     fs::create_directories(folder);

@@ -1,5 +1,6 @@
 // These stand a script in for COLMAP, to see what it is asked and to make it fail.
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include "core/file.h"
 #include "hashlight/capture.h"
@@ -14,22 +15,29 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A newer version, built with CUDA, on a computer without a GPU. Its first model has one photo,
-/// and its second all but the first. A file `nothing` beside it makes it place none, and a file
-/// `lens` is the camera that it refines to.
+/// and its second all but the first. It keeps the pictures that it is given in `seen`. Files beside
+/// it change what it does:
+/// - `nothing` makes it place no photo, and `crash` makes the mapper crash.
+/// - `lens` is the camera that it refines to, and `version` replaces its version.
+/// - `gpu` makes it report success on the GPU.
+/// - COMMAND`.db` is the database that a command leaves.
 constexpr std::string_view kStandIn = R"script(#!/bin/sh
 here=$(dirname "$0")
 if [ "$2" = --help ]; then
-  echo "COLMAP 3.13 (Commit 0 on 2025 with CUDA)"
-  printf -- '--%s arg\n' image_list_path FeatureExtraction.use_gpu FeatureMatching.use_gpu \
+  echo "$$] COLMAP $(cat "$here/version" 2>/dev/null || echo 3.13) (Commit 0 with CUDA)"
+  printf -- '--%s arg\n' image_path FeatureExtraction.use_gpu FeatureMatching.use_gpu \
     Mapper.ba_global_frames_ratio ImageReader.single_camera Mapper.ba_refine_extra_params
   exit
 fi
 echo "$*" >>"$here/calls"
-case "$*" in *"use_gpu 1"*) echo "no CUDA device"; exit 1 ;; esac
+case "$*" in *"use_gpu 1"*) [ -e "$here/gpu" ] || { echo "no CUDA device"; exit 1; } ;; esac
+[ -e "$here/$1.db" ] && cp "$here/$1.db" database.db
+[ "$1 $2" = "feature_extractor --image_path" ] && cp -RP "$3/." "$here/seen"
 if [ "$1" = bundle_adjuster ] && [ -e "$here/lens" ]; then
   cp sparse/0/images.txt refined && cp "$here/lens" refined/cameras.txt
 fi
 [ "$1" = mapper ] || exit 0
+[ -e "$here/crash" ] && { printf 'Check failed: x\n    @ 0x7f (unknown)\n'; exit 134; }
 [ -e "$here/nothing" ] && { echo "Failed to create sparse model"; exit 1; }
 model() {
   mkdir "models/$1"
@@ -57,6 +65,23 @@ class OpenPhotos : public ::testing::Test {
     int count = 0;
     for (std::string line; std::getline(log, line);) count += line.find(text) != std::string::npos;
     return count;
+  }
+
+  /// Makes `command` leave a database with one row in `table`.
+  void give_result(const std::string& command, const char* table) const {
+    sqlite3* database = nullptr;
+    sqlite3_open((dir / "bin" / (command + ".db")).c_str(), &database);
+    const std::string sql = fmt::format("CREATE TABLE {} AS SELECT 1", table);
+    EXPECT_EQ(sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);
+    sqlite3_close(database);
+  }
+
+  void cancel_at_the_mapper() {
+    options.progress = [](std::string_view stage, double /*share*/) {
+      if (stage == "placing cameras") throw Error("stop");
+    };
+    EXPECT_TRUE(fails_with("stop", [&] { open(); }));
+    options.progress = {};
   }
 
   ScratchDir dir;
@@ -88,12 +113,62 @@ TEST_F(OpenPhotos, NewerOptionNamesAreUsedAndAFailingGpuIsGivenUp) {
   EXPECT_EQ(calls("--Sift"), 0);
 }
 
+TEST_F(OpenPhotos, AGpuThatWorksIsKept) {
+  dir.write("bin/gpu", "");
+  give_result("feature_extractor", "descriptors");
+  give_result("matches_importer", "matches");
+  open();
+  EXPECT_EQ(calls("use_gpu 1"), 2);
+  EXPECT_EQ(calls("use_gpu 0"), 0);
+}
+
+TEST_F(OpenPhotos, AGpuThatReportsSuccessWithoutWorkingIsGivenUp) {
+  dir.write("bin/gpu", "");
+  open();
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 1);
+  EXPECT_EQ(calls("Matching.use_gpu 0"), 1);
+
+  fs::remove_all(dir / "cache");
+  give_result("feature_extractor", "descriptors");
+  open();
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 1);
+  EXPECT_EQ(calls("Matching.use_gpu 1"), 1);
+  EXPECT_EQ(calls("Matching.use_gpu 0"), 2);
+}
+
+TEST_F(OpenPhotos, ColmapGetsPlain8BitFilesAndTheSceneKeepsAll16Bits) {
+  const std::vector<int> grey(std::size_t{16} * 8, 0x8040);
+  dir.write(photos / "b.png", encode_png(16, grey, {.channels = 1, .bits = 16}));
+  EXPECT_NEAR(open().frames.at(3).photo.at(0, 0).rgb.x, 0x8040 / 65535.0, 1e-5);
+  EXPECT_FALSE(fs::is_symlink(dir / "bin/seen/000001.png"));
+  EXPECT_EQ(read_file(dir / "bin/seen/000001.png"), read_file(photos / "a1.png"));
+  EXPECT_NEAR(load_photo(dir / "bin/seen/000004.png").at(0, 0).rgb.x, 0x80 / 255.0, 1e-5);
+  EXPECT_EQ(fs::hard_link_count(photos / "a1.png"), 1);
+}
+
+TEST_F(OpenPhotos, AFailedRunNamesItsCauseAndLeavesNoStageToTheNext) {
+  dir.write("bin/crash", "");
+  EXPECT_TRUE(fails_with("Check failed: x; see /", [&] { open(); }));
+  fs::rename(dir / "bin/crash", dir / "bin/nothing");
+  EXPECT_TRUE(fails_with("it compared none of them", [&] { open(); }));
+  give_result("matches_importer", "matches");
+  EXPECT_TRUE(fails_with("capture a still, textured subject", [&] { open(); }));
+  EXPECT_TRUE(fails_with("/colmap.log", [&] { open(); }));
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 4);
+  EXPECT_EQ(calls("matches_importer"), 4);
+}
+
+TEST_F(OpenPhotos, AnotherVersionRedoesOnlyAnUnfinishedCapture) {
+  cancel_at_the_mapper();
+  dir.write("bin/version", "3.8");
+  open();
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 2);
+  const ScopedPath without_colmap(photos);
+  EXPECT_EQ(open().frames.size(), 3);
+}
+
 TEST_F(OpenPhotos, FinishedStagesAreKeptUntilAPhotoChanges) {
-  options.progress = [](std::string_view stage, double /*share*/) {
-    if (stage == "placing cameras") throw Error("stop");
-  };
-  EXPECT_TRUE(fails_with("stop", [&] { open(); }));
-  options.progress = {};
+  cancel_at_the_mapper();
   open();
   open();
   EXPECT_EQ(calls("Extraction.use_gpu 0"), 1);
