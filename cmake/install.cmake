@@ -14,9 +14,10 @@ endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET carried DESTINATION ${private})
 # The graphics driver is loaded into our process, and needs the system's own copies of these.
+# So does fontconfig, which must understand the system's settings.
 install(RUNTIME_DEPENDENCY_SET carried DESTINATION ${private} PRE_EXCLUDE_REGEXES
   "^ld-" "^lib(c|dl|m|mvec|pthread|rt|gcc_s|stdc\\+\\+)\\.so"
-  "^lib(GL|GLX|EGL|OpenGL)\\.so" "^lib(X|xcb|wayland)")
+  "^lib(GL|GLX|EGL|OpenGL)\\.so" "^lib(X|xcb|wayland)" "^libfontconfig\\.so")
 install(PROGRAMS ${templates}/launcher.sh DESTINATION bin RENAME hashlight)
 install(DIRECTORY data/demo examples DESTINATION share/hashlight)
 
@@ -51,9 +52,9 @@ function(hashlight_notice name file)
   endif()
 endfunction()
 foreach(package
-    libcli11-dev libeigen3-dev libfmt-dev libglew-dev libglfw3-dev libgomp1 libimgui-dev libjpeg-dev
-    libjpeg-turbo8-dev libmeshoptimizer-dev libpng-dev libstb-dev libtinyexr-dev libtinygltf-dev
-    libsqlite3-dev nlohmann-json3-dev zlib1g-dev)
+    libcli11-dev libeigen3-dev libexif-dev libfmt-dev libglew-dev libglfw3-dev libgomp1 libimgui-dev
+    libjpeg-dev libjpeg-turbo8-dev libmeshoptimizer-dev libpng-dev libstb-dev libtinyexr-dev
+    libtinygltf-dev libsqlite3-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   hashlight_notice(${name} /usr/share/doc/${package}/copyright)
 endforeach()

@@ -20,7 +20,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS " (>= ${gcc})")
 endif()
 if(HASHLIGHT_VIEWER)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libx11-6, libgl1, libopengl0, fonts-dejavu-core")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libx11-6, libgl1, libopengl0, libfontconfig1, fonts-dejavu-core")
 endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "colmap, ffmpeg")
 

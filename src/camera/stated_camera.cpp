@@ -8,6 +8,7 @@
 #include "camera/lens_names.h"
 #include "core/fail.h"
 #include "image/photo.h"
+#include "math/matrix.h"
 
 namespace hashlight {
 namespace {
@@ -100,7 +101,7 @@ Pose pose_from_axes(Mat3d axes, Vec3d position) {
     if (std::abs(length(*axis) - 1) > 1e-3) *axis = normalize(*axis);
   }
   // Unit axes span a unit volume only at right angles. This allows about 5 degrees.
-  if (!(std::abs(dot(axes.x, cross(axes.y, axes.z))) > 0.996)) {
+  if (!(std::abs(determinant(axes)) > 0.996)) {
     fail("the pose is singular or sheared; correct it or remove the frame");
   }
   if (!(length(position) < 1e15)) fail("the position is out of range; correct it");

@@ -4,6 +4,7 @@
 #include "extract/range_check.h"
 #include "extract/region.h"
 #include "hashlight/meshing.h"
+#include "image/codec/codec.h"
 #include "image/photo.h"
 #include "mesh/formats/formats.h"
 
@@ -75,7 +76,7 @@ VolumeLayout save_volume(Field& field, const std::filesystem::path& file, int re
       opacities.push_back(
           quantize<std::uint8_t>(1 - std::exp(-density * static_cast<float>(region.cell))));
     }
-    write_file_atomically(slice_file(file, z), encode_gray_png(size.x, size.y, opacities));
+    write_png(slice_file(file, z), size.x, size.y, 1, opacities);
   }
   if (!as_slices) write_file_atomically(file, bytes);
   return layout;

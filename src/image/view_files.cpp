@@ -1,6 +1,5 @@
 #include "hashlight/view_files.h"
 
-#include <png.h>
 #include <tinyexr.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "core/file.h"
 #include "core/names.h"
 #include "hashlight/image.h"
+#include "image/codec/codec.h"
 #include "image/photo.h"
 #include "image/pixels.h"
 #include "image/srgb.h"
@@ -37,25 +37,6 @@ bool is_exr_name(const fs::path& file) {
     fail("{}: cannot write this kind of picture; end the name in .png or .exr", file.string());
   }
   return extension == ".exr";
-}
-
-[[noreturn]] void fail_to_encode(const fs::path& file, int width, int height) {
-  fail("{}: cannot encode {}x{} pixels; choose another size", file.string(), width, height);
-}
-
-void save_transparent_png(const fs::path& file, const Picture& picture) {
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(picture.width),
-                  .height = static_cast<png_uint_32>(picture.height),
-                  .format = PNG_FORMAT_RGBA,
-                  .flags = PNG_IMAGE_FLAG_FAST};
-  const std::vector<std::uint8_t> pixels = rgba_bytes(picture, std::nullopt);
-  std::vector<std::uint8_t> encoded(PNG_IMAGE_PNG_SIZE_MAX(image));
-  png_alloc_size_t size = encoded.size();
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
-    fail_to_encode(file, picture.width, picture.height);
-  }
-  write_file_atomically(file, {encoded.data(), size});
 }
 
 /// An EXR file in the making, with a channel for each letter of `names`, which must be sorted.
@@ -95,7 +76,9 @@ class ExrChannels {
     unsigned char* bytes = nullptr;
     const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
     const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
-    if (size == 0) fail_to_encode(file, width_, height_);
+    if (size == 0) {
+      fail("{}: cannot encode {}x{} pixels; choose another size", file.string(), width_, height_);
+    }
     write_file_atomically(file, {bytes, size});
   }
 
@@ -132,7 +115,8 @@ std::vector<std::uint8_t> rgba_bytes(const Picture& picture, std::optional<Vec3>
 
 void save_picture(const fs::path& file, const Picture& picture, std::optional<Vec3> background) {
   if (is_exr_name(file)) return save_exr(file, picture, background);
-  background ? save_png(file, picture, *background) : save_transparent_png(file, picture);
+  if (background) return save_png(file, picture, *background);
+  write_png(file, picture.width, picture.height, 4, rgba_bytes(picture, std::nullopt));
 }
 
 void save_depth(const fs::path& file, const SurfaceMap& surface) {

@@ -4,14 +4,16 @@
 
 namespace hashlight {
 
-inline double determinant(const Mat3d& m) { return dot(m.x, cross(m.y, m.z)); }
+double determinant(const Mat3d& m);
 
-/// The inverse times the determinant.
-inline Mat3d adjugate(const Mat3d& m) {
-  return transpose(Mat3d{cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)});
-}
+/// The x of `m`·x = `vector`.
+Vec3d solve(const Mat3d& m, Vec3d vector);
 
-/// The x of `m`·x = `vector`, by Cramer's rule.
-inline Vec3d solve(const Mat3d& m, Vec3d vector) { return adjugate(m) * vector / determinant(m); }
+struct Eigensystem {
+  Vec3d values;   ///< In ascending order.
+  Mat3d vectors;  ///< A unit column for each value.
+};
+
+Eigensystem eigensystem(const Mat3d& symmetric);
 
 }  // namespace hashlight

@@ -1,32 +1,35 @@
 #include "math/rotation.h"
 
 #include <Eigen/Geometry>
+#include <unsupported/Eigen/EulerAngles>
+
+#include "math/eigen.h"
 
 namespace hashlight {
-namespace {
-
-Eigen::Vector3d to_eigen(Vec3d v) { return {v.x, v.y, v.z}; }
-
-Mat3d from_eigen(const Eigen::Matrix3d& matrix) {
-  const auto column = [&](int i) { return Vec3d{matrix(0, i), matrix(1, i), matrix(2, i)}; };
-  return {column(0), column(1), column(2)};
-}
-
-}  // namespace
 
 QuaternionParts quaternion_parts(const Mat3d& rotation) {
-  Eigen::Matrix3d matrix;
   // Some datasets' poses carry a scale.
-  matrix << to_eigen(normalize(rotation.x)), to_eigen(normalize(rotation.y)),
-      to_eigen(normalize(rotation.z));
-  const Eigen::Quaterniond quaternion = Eigen::Quaterniond(matrix).normalized();
+  const Mat3d axes{normalize(rotation.x), normalize(rotation.y), normalize(rotation.z)};
+  const Eigen::Quaterniond quaternion = Eigen::Quaterniond(to_eigen(axes)).normalized();
   return {quaternion.x(), quaternion.y(), quaternion.z(), quaternion.w()};
 }
 
 Mat3d rotation_of_quaternion(double w, Vec3d xyz) {
-  const double twice = 2 / (w * w + dot(xyz, xyz));
-  const auto turn = [&](Vec3d v) { return v + cross(xyz, cross(xyz, v) + v * w) * twice; };
-  return {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1})};
+  Eigen::Quaterniond quaternion(w, xyz.x, xyz.y, xyz.z);
+  // Eigen's `normalize` would let zeros pass as no turn at all. This makes them NaN.
+  quaternion.coeffs() /= quaternion.norm();
+  return to_mat3(quaternion.toRotationMatrix());
+}
+
+Mat3d rotation_of_euler_degrees(Vec3d degrees) {
+  const Vec3d angles = degrees * kRadiansPerDegree;
+  return to_mat3(Eigen::EulerAnglesZYXd(angles.z, angles.y, angles.x).toRotationMatrix());
+}
+
+Vec3d euler_degrees(const Mat3d& rotation) {
+  const Eigen::EulerAnglesZYXd angles(to_eigen(rotation));
+  // Adding zero turns −0 into 0.
+  return Vec3d{angles.gamma(), angles.beta(), angles.alpha()} / kRadiansPerDegree + 0.0;
 }
 
 Mat3d rotation_with_z(Vec3d z, Vec3d up) {
@@ -40,15 +43,14 @@ Mat3d rotation_from_parts(const QuaternionParts& parts) {
 }
 
 Mat3d turn_about(Vec3d axis, double radians) {
-  return from_eigen(Eigen::AngleAxisd(radians, to_eigen(axis)).toRotationMatrix());
+  return to_mat3(Eigen::AngleAxisd(radians, to_eigen(axis)).toRotationMatrix());
 }
 
 Mat3d turn_between(Vec3d from, Vec3d to) {
   const Vec3d across = cross(from, to);
   const double angle = std::atan2(length(across), dot(from, to));
   if (length(across) > 0) return turn_about(normalize(across), angle);
-  const Eigen::Vector3d any = to_eigen(to).unitOrthogonal();
-  return turn_about({any.x(), any.y(), any.z()}, angle);
+  return turn_about(to_vec3(to_eigen(to).unitOrthogonal()), angle);
 }
 
 }  // namespace hashlight

@@ -28,6 +28,11 @@ QuaternionParts quaternion_parts(const Mat3d& rotation);
 /// The parts need not have unit length.
 Mat3d rotation_from_parts(const QuaternionParts& parts);
 
+/// Turns about the fixed x axis, then y, then z.
+Mat3d rotation_of_euler_degrees(Vec3d degrees);
+/// The inverse, with y within ±90° and the others within ±180°.
+Vec3d euler_degrees(const Mat3d& rotation);
+
 /// Counter-clockwise, seen from the tip of the unit `axis`.
 Mat3d turn_about(Vec3d axis, double radians);
 /// The smallest rotation that takes one direction to the other.

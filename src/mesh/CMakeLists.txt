@@ -1,8 +1,7 @@
 find_package(meshoptimizer REQUIRED)
 find_package(TinyGLTF REQUIRED)
-find_package(ZLIB REQUIRED)
 
 hashlight_layer(mesh
   USES hashlight_camera
-  PRIVATE meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF ZLIB::ZLIB)
+  PRIVATE meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF)
 hashlight_vectorize(hashlight_mesh)

@@ -14,35 +14,9 @@ namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::string_view_literals;
-
-/// A JPEG file's EXIF segment with its marker, or nothing.
-std::string exif_segment(Bytes file) {
-  const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
-  const std::size_t at = text.substr(0, 1 << 17).find("Exif\0\0"sv);
-  if (at == std::string_view::npos || at < 4 || text.substr(at - 4, 2) != "\xff\xe1") return "";
-  return std::string(text.substr(at - 4, 2 + 256 * file[at - 2] + file[at - 1]));
-}
-
-// An EXIF entry starts with its tag, type and count, in either byte order.
-
-bool has_focal_length(const std::string& exif) {
-  return exif.find("\x92\x0a\0\5\0\0\0\1"sv) != std::string::npos ||
-         exif.find("\x0a\x92\5\0\1\0\0\0"sv) != std::string::npos;
-}
-
-std::string marked_upright(std::string exif) {
-  for (const auto entry : {"\x01\x12\0\3\0\0\0\1\0\1"sv, "\x12\x01\3\0\1\0\0\0\1\0"sv}) {
-    const std::size_t at = exif.find(entry.substr(0, 8));
-    if (at != std::string::npos && at + entry.size() <= exif.size()) {
-      exif.replace(at, entry.size(), entry);
-    }
-  }
-  return exif;
-}
 
 /// Keeps the EXIF data, from which COLMAP tells cameras apart and guesses their focal lengths.
-void write_jpeg(const fs::path& file, const Photo& photo, const std::string& exif) {
+void write_jpeg(const fs::path& file, const Photo& photo, Bytes exif) {
   std::vector<std::uint8_t> pixels;
   pixels.reserve(std::size_t{3} * photo.width * photo.height);
   for (int y = 0; y < photo.height; ++y) {
@@ -77,7 +51,6 @@ Shot shot_of_photo(const Footage& footage, std::size_t index, const fs::path& fo
   }
   // COLMAP ignores EXIF's orientation, which would leave the scene lying on its side.
   const int orientation = exif_orientation(bytes);
-  const std::string exif = is_jpeg(bytes) ? exif_segment(bytes) : "";
   shot.file = fmt::format("{:06}.{}", index, is_png(bytes) ? "png" : "jpg");
   if (orientation == 1 && (is_jpeg(bytes) || is_png(bytes))) {
     std::error_code no_links;
@@ -85,11 +58,11 @@ Shot shot_of_photo(const Footage& footage, std::size_t index, const fs::path& fo
     if (no_links) write_file_atomically(folder / shot.file, bytes);
   } else {
     photo = oriented(photo, orientation);
-    write_jpeg(folder / shot.file, photo, marked_upright(exif));
+    write_jpeg(folder / shot.file, photo, upright_exif_segment(bytes));
   }
   shot.width = photo.width;
   shot.height = photo.height;
-  shot.states_focal_length = has_focal_length(exif);
+  shot.states_focal_length = exif_states_focal_length(bytes);
   return shot;
 }
 

@@ -31,11 +31,11 @@ Vec3d forward(const Pose& pose) { return -pose.rotation.z; }
 std::optional<Vec3d> normal_of_horizons(std::span<const Frame> frames, Vec3d guess) {
   const Mat3d scatter = mean_matrix(
       frames, [](const Pose& pose, Vec3d v) { return pose.rotation.x * dot(pose.rotation.x, v); });
-  // With eigenvalues a ≥ b ≫ c, the adjugate is nearly ab times the projection onto the normal.
-  const Mat3d onto_normal = adjugate(scatter);
-  const double fan = onto_normal.x.x + onto_normal.y.y + onto_normal.z.z;
+  const auto [values, vectors] = eigensystem(scatter);
+  // With eigenvalues a ≥ b ≫ c, the fan is nearly ab, and the determinant over it nearly c.
+  const double fan = values.x * values.y + values.y * values.z + values.z * values.x;
   if (fan < 0.04 || determinant(scatter) / fan > 0.005) return std::nullopt;  // 12° and 4°.
-  const Vec3d normal = normalize(onto_normal * (onto_normal * guess));
+  const Vec3d normal = dot(vectors.x, guess) < 0 ? -vectors.x : vectors.x;
   return dot(normal, guess) > 0.25 ? std::optional(normal) : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "camera/json_values.h"
+#include "math/matrix.h"
 #include "math/rotation.h"
 #include "video/path_formats.h"
 
@@ -34,7 +35,7 @@ Pose read_frame_pose(const JsonNode& matrix, const Framing& framing) {
     return Vec3d{at(0), at(1), at(2)};
   };
   const Mat3d axes{column(0), column(1), column(2)};
-  if (!(dot(cross(axes.x, axes.y), axes.z) > 1e-12)) {
+  if (!(determinant(axes) > 1e-12)) {
     matrix.refuse("is not a camera's pose; export the path again");
   }
   return {transpose(framing.rotation) * axes, framing.to_dataset(column(3))};

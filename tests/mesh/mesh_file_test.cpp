@@ -89,7 +89,7 @@ TEST_F(MeshFile, ObjNamesItsMaterialAndTexture) {
   EXPECT_EQ(load_photo(folder / "my_mesh_texture.png").at(1, 0).rgb, (Vec3{0, 1, 0}));
 }
 
-TEST_F(MeshFile, ATextureOfManyStripsReadsBackExactly) {
+TEST_F(MeshFile, ANoisyTextureReadsBackExactly) {
   add_texture();
   Random random(3, 0);
   mesh.texture = {70, std::vector<Srgb8>(std::size_t{70} * 70)};

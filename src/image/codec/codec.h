@@ -1,10 +1,12 @@
-// Image decoders, one file a format. They see bytes, not files, so their `Error`s hold only the
+// Image codecs, one file a format. They see bytes, not files, so their `Error`s hold only the
 // cause and the remedy, and the caller adds the name.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "hashlight/error.h"
 #include "hashlight/image.h"
@@ -43,8 +45,20 @@ PhotoHeader read_legacy_header(Bytes file);
 /// The first channel's values as they are.
 DepthMap decode_exr_depth(Bytes file);
 
+/// A PNG file of 8-bit pixels, which have 1 (grey), 3 (RGB) or 4 (RGBA) channels.
+std::vector<std::uint8_t> png_bytes(int width, int height, int channels, Bytes pixels);
+/// Saves the same, and names `file` in its errors.
+void write_png(const std::filesystem::path& file, int width, int height, int channels,
+               Bytes pixels);
+
+/// The content of a JPEG file's EXIF segment. It is empty if there is none, or for any other file.
+std::vector<std::uint8_t> read_jpeg_exif(Bytes file);
 /// The EXIF orientation of a JPEG file, from 1 to 8. It is 1, upright, for any other file.
 int exif_orientation(Bytes file);
+bool exif_states_focal_length(Bytes file);
+/// The EXIF segment, with its marker, for a copy of the file that has been turned upright. It is
+/// empty if the file has none.
+std::vector<std::uint8_t> upright_exif_segment(Bytes file);
 
 /// Throws unless a photo of this size is plausible, so that a damaged header allocates nothing.
 void check_photo_size(std::int64_t width, std::int64_t height);

@@ -1,51 +1,70 @@
+// libjpeg finds the EXIF segment, since libexif alone gives up at a comment that precedes it.
+#include <libexif/exif-data.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
 #include "image/codec/codec.h"
 
 namespace hashlight {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr int kUpright = 1;
 
-/// An unsigned number of `size` bytes, or 0 if it lies past the end.
-std::size_t number_at(Bytes bytes, std::size_t offset, std::size_t size, bool big_endian) {
-  if (offset + size > bytes.size()) return 0;
-  std::size_t value = 0;
-  for (std::size_t i = 0; i < size; ++i) {
-    value = value << 8 | bytes[offset + (big_endian ? i : size - 1 - i)];
-  }
-  return value;
+using Exif = std::unique_ptr<ExifData, decltype(&exif_data_unref)>;
+
+/// Null if the file has no EXIF data.
+Exif parse_exif(Bytes file) {
+  const std::vector<std::uint8_t> segment = read_jpeg_exif(file);
+  return {segment.empty() ? nullptr : exif_data_new_from_data(segment.data(), segment.size()),
+          exif_data_unref};
 }
 
-/// EXIF data is laid out as a TIFF file: a byte order, then the offset of a table of tags.
-int orientation_in_tiff(Bytes tiff) {
-  constexpr std::size_t kOrientationTag = 0x112;
-  constexpr std::size_t kEntrySize = 12;
-  const bool big_endian = has_text_at(tiff, 0, "MM");
-  const std::size_t table = number_at(tiff, 4, 4, big_endian);
-  const std::size_t entries = number_at(tiff, table, 2, big_endian);
-  for (std::size_t i = 0; i < entries; ++i) {
-    const std::size_t entry = table + 2 + i * kEntrySize;
-    if (number_at(tiff, entry, 2, big_endian) != kOrientationTag) continue;
-    const std::size_t value = number_at(tiff, entry + 8, 2, big_endian);
-    if (value >= 1 && value <= 8) return static_cast<int>(value);
-  }
-  return kUpright;
+/// Null unless there is one that holds a number.
+ExifEntry* orientation_entry(const Exif& exif) {
+  if (!exif) return nullptr;
+  ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+  return entry != nullptr && entry->size >= sizeof(ExifShort) ? entry : nullptr;
 }
 
 }  // namespace
 
 int exif_orientation(Bytes file) {
-  constexpr std::size_t kExifMarker = 0xffe1;
-  if (!is_jpeg(file)) return kUpright;
-  // Each segment is a marker and a length that counts itself.
-  for (std::size_t at = 2; has_text_at(file, at, "\xff");
-       at += 2 + number_at(file, at + 2, 2, true)) {
-    if (number_at(file, at, 2, true) == kExifMarker && has_text_at(file, at + 4, "Exif\0\0"sv)) {
-      return orientation_in_tiff(file.subspan(at + 10));
-    }
+  const Exif exif = parse_exif(file);
+  const ExifEntry* entry = orientation_entry(exif);
+  if (entry == nullptr) return kUpright;
+  const int value = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+  return value >= 1 && value <= 8 ? value : kUpright;
+}
+
+bool exif_states_focal_length(Bytes file) {
+  const Exif exif = parse_exif(file);
+  return exif && exif_content_get_entry(exif->ifd[EXIF_IFD_EXIF], EXIF_TAG_FOCAL_LENGTH) != nullptr;
+}
+
+std::vector<std::uint8_t> upright_exif_segment(Bytes file) {
+  const Exif exif = parse_exif(file);
+  if (!exif) return {};
+  if (ExifEntry* entry = orientation_entry(exif)) {
+    exif_set_short(entry->data, exif_data_get_byte_order(exif.get()), kUpright);
   }
-  return kUpright;
+  // The thumbnail is not turned, and a maker's note may not survive being moved.
+  exif->size = 0;
+  ExifContent* details = exif->ifd[EXIF_IFD_EXIF];
+  exif_content_remove_entry(details, exif_content_get_entry(details, EXIF_TAG_MAKER_NOTE));
+
+  unsigned char* bytes = nullptr;
+  unsigned size = 0;
+  exif_data_save_data(exif.get(), &bytes, &size);
+  const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
+  const unsigned length = size + 2;  // A segment's length counts its own two bytes.
+  if (size == 0 || length > 0xffff) return {};
+  std::vector<std::uint8_t> segment(2 + length);
+  exif_set_short(segment.data(), EXIF_BYTE_ORDER_MOTOROLA, 0xffe1);
+  exif_set_short(&segment[2], EXIF_BYTE_ORDER_MOTOROLA, length);
+  std::copy_n(bytes, size, &segment[4]);
+  return segment;
 }
 
 }  // namespace hashlight

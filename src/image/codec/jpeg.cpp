@@ -41,6 +41,7 @@ class JpegDecoder {
     if (setjmp(on_error_) != 0) fail_to_decode("JPEG", message_.data());
     jpeg_create_decompress(&jpeg_);
     jpeg_mem_src(&jpeg_, file.data(), file.size());
+    jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(&jpeg_, TRUE);
     check_photo_size(jpeg_.image_width, jpeg_.image_height);
     return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
@@ -52,6 +53,16 @@ class JpegDecoder {
     if (setjmp(on_error_) != 0) fail_to_decode("JPEG", message_.data());
     read_pixels();
     return std::move(photo_);
+  }
+
+  std::vector<std::uint8_t> read_exif(Bytes file) {
+    using namespace std::string_view_literals;
+    read_header(file);
+    for (jpeg_saved_marker_ptr saved = jpeg_.marker_list; saved != nullptr; saved = saved->next) {
+      const Bytes segment(saved->data, saved->data_length);
+      if (has_text_at(segment, 0, "Exif\0\0"sv)) return {segment.begin(), segment.end()};
+    }
+    return {};
   }
 
  private:
@@ -92,6 +103,14 @@ class JpegDecoder {
 }  // namespace
 
 PhotoHeader read_jpeg_header(Bytes file) { return JpegDecoder().read_header(file); }
+
+std::vector<std::uint8_t> read_jpeg_exif(Bytes file) {
+  try {
+    return JpegDecoder().read_exif(file);
+  } catch (const Error&) {
+    return {};  // Decoding the file will name the cause.
+  }
+}
 
 Photo decode_jpeg(Bytes file) { return JpegDecoder().decode(file); }
 

@@ -98,6 +98,35 @@ PhotoHeader read_png_header(Bytes file) { return PngDecoder(file).read_header();
 
 Photo decode_png(Bytes file) { return PngDecoder(file).decode(); }
 
+std::vector<std::uint8_t> png_bytes(int width, int height, int channels, Bytes pixels) {
+  constexpr std::array<png_uint_32, 4> kFormats{PNG_FORMAT_GRAY, PNG_FORMAT_GA, PNG_FORMAT_RGB,
+                                                PNG_FORMAT_RGBA};
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(width),
+                  .height = static_cast<png_uint_32>(height),
+                  .format = kFormats.at(channels - 1),
+                  .flags = PNG_IMAGE_FLAG_FAST};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::vector<std::uint8_t> encoded(size);
+  if (width < 1 || height < 1 || pixels.size() != PNG_IMAGE_SIZE(image) ||
+      png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+    fail("cannot encode {}x{} pixels as PNG; choose another size", width, height);
+  }
+  encoded.resize(size);
+  return encoded;
+}
+
+void write_png(const std::filesystem::path& file, int width, int height, int channels,
+               Bytes pixels) {
+  std::vector<std::uint8_t> encoded;
+  try {
+    encoded = png_bytes(width, height, channels, pixels);
+  } catch (const Error& error) {
+    fail("{}: {}", file.string(), error.what());
+  }
+  write_file_atomically(file, encoded);
+}
+
 void save_png(const std::filesystem::path& file, const Picture& picture, Vec3 background) {
   std::vector<std::array<std::uint8_t, 3>> pixels(picture.pixels.size());
   std::ranges::transform(picture.pixels, pixels.begin(), [&](const Rgba& pixel) {
@@ -106,19 +135,8 @@ void save_png(const std::filesystem::path& file, const Picture& picture, Vec3 ba
                       quantize<std::uint8_t>(color.z)};
   });
 
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = picture.width;
-  image.height = picture.height;
-  image.format = PNG_FORMAT_RGB;
-  image.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::vector<std::uint8_t> encoded(size);
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
-    fail("{}: cannot encode a picture of {}x{} ({}); choose another size", file.string(),
-         picture.width, picture.height, static_cast<const char*>(image.message));
-  }
-  write_file_atomically(file, Bytes(encoded).first(size));
+  write_png(file, picture.width, picture.height, 3,
+            {reinterpret_cast<const std::uint8_t*>(pixels.data()), 3 * pixels.size()});
 }
 
 }  // namespace hashlight

@@ -46,6 +46,5 @@ FileBytes encode_obj(const Mesh& mesh, const std::string& material_file);
 FileBytes encode_mtl(const std::string& texture_file);
 
 FileBytes encode_texture_png(const Texture& texture);
-FileBytes encode_gray_png(int width, int height, std::span<const std::uint8_t> pixels);
 
 }  // namespace hashlight

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "image/srgb.h"
+#include "math/rotation.h"
 #include "math/scalar.h"
 #include "mesh/formats/formats.h"
 
@@ -101,11 +102,8 @@ std::vector<Vec3> linear_colors(const std::vector<Srgb8>& colors) {
 
 /// The shortest turn from `up` to glTF's, +y, as the quaternion (x, y, z, w).
 std::vector<double> upright(Vec3d up) {
-  const Vec3d axis = cross(up, Vec3d{0, 1, 0});
-  const double w = 1 + up.y;
-  const double norm = std::hypot(length(axis), w);
-  if (norm < 1e-6) return {1, 0, 0, 0};
-  return {axis.x / norm, axis.y / norm, axis.z / norm, w / norm};
+  const QuaternionParts parts = quaternion_parts(turn_between(up, {0, 1, 0}));
+  return {parts.begin(), parts.end()};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/file.h"
 #include "core/names.h"
+#include "math/matrix.h"
 #include "nerf/model/layout.h"
 #include "nerf/model/occupancy.h"
 #include "nerf/snapshot/document.h"
@@ -28,8 +29,6 @@ void check_array(const char* name, std::span<const float> values, std::size_t si
     fail("has invalid {}; if training diverged, lower the learning rate", name);
   }
 }
-
-double determinant(const Mat3d& m) { return dot(cross(m.x, m.y), m.z); }
 
 bool is_orthonormal(const Mat3d& m) {
   const Mat3d identity;

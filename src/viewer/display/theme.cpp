@@ -1,46 +1,42 @@
 #include "viewer/display/theme.h"
 
+#include <fontconfig/fontconfig.h>
+
 #include <cmath>
-#include <fstream>
-#include <string>
+#include <memory>
 
 namespace hashlight::viewer {
 namespace {
 
-/// Files under /usr/share/fonts, best first.
-struct FontFamily {
-  const char *regular, *heading;
-};
-constexpr FontFamily kFontFamilies[] = {
-    {"truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf",
-     "truetype/roboto/unhinted/RobotoTTF/Roboto-Medium.ttf"},
-    {"google-roboto/Roboto-Regular.ttf", "google-roboto/Roboto-Medium.ttf"},
-    {"TTF/Roboto-Regular.ttf", "TTF/Roboto-Medium.ttf"},
-    {"truetype/liberation/LiberationSans-Regular.ttf",
-     "truetype/liberation/LiberationSans-Bold.ttf"},
-    {"truetype/dejavu/DejaVuSans.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf"},
-    {"dejavu-sans-fonts/DejaVuSans.ttf", "dejavu-sans-fonts/DejaVuSans-Bold.ttf"},
-    {"TTF/DejaVuSans.ttf", "TTF/DejaVuSans-Bold.ttf"}};
+/// Families, best first, in the format that Dear ImGui reads.
+constexpr const char* kFontQuery =
+    "Roboto,Liberation Sans,DejaVu Sans,sans-serif:fontformat=TrueType";
+/// Nearest to medium in a family that has it, and otherwise nearer to bold than to regular.
+constexpr int kHeadingWeight = 145;
 
 /// Latin, Greek and Cyrillic for the names of files; punctuation; the minus sign.
 constexpr ImWchar kGlyphRanges[] = {0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2027, 0x2212, 0x2212, 0};
 
+/// On a system without fonts this adds none, and Dear ImGui takes its own.
+void add_font(int weight, float pixels) {
+  using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
+  const Pattern query(FcNameParse(reinterpret_cast<const FcChar8*>(kFontQuery)), FcPatternDestroy);
+  FcPatternAddInteger(query.get(), FC_WEIGHT, weight);
+  FcConfigSubstitute(nullptr, query.get(), FcMatchPattern);
+  FcDefaultSubstitute(query.get());
+  FcResult result{};
+  const Pattern font(FcFontMatch(nullptr, query.get(), &result), FcPatternDestroy);
+  FcChar8* file = nullptr;
+  if (!font || FcPatternGetString(font.get(), FC_FILE, 0, &file) != FcResultMatch) return;
+  ImGui::GetIO().Fonts->AddFontFromFileTTF(reinterpret_cast<const char*>(file), pixels, nullptr,
+                                           kGlyphRanges);
+}
+
 void choose_fonts(float scale) {
-  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-  fonts.Clear();
-  const auto add = [&](const char* name, float size) {
-    const std::string file = std::string("/usr/share/fonts/") + name;
-    return std::ifstream(file) &&
-           fonts.AddFontFromFileTTF(file.c_str(), std::round(size * scale), nullptr, kGlyphRanges);
-  };
-  for (const auto& [regular, heading] : kFontFamilies) {
-    if (!add(regular, 16)) continue;
-    add(heading, 16);
-    return;
+  ImGui::GetIO().Fonts->Clear();
+  for (const int weight : {FC_WEIGHT_REGULAR, kHeadingWeight}) {
+    add_font(weight, std::round(16 * scale));
   }
-  ImFontConfig built_in;
-  built_in.SizePixels = std::round(13 * scale);
-  fonts.AddFontDefault(&built_in);
 }
 
 ImVec4 grey(float level) { return {level, level * 1.04F, level * 1.16F, 1}; }

@@ -8,21 +8,6 @@
 namespace hashlight::viewer {
 namespace {
 
-/// Degrees about the dataset's x, then y, then z.
-Mat3d rotation_of(Vec3d degrees) {
-  const Vec3d angles = degrees * kRadiansPerDegree;
-  return turn_about({0, 0, 1}, angles.z) * turn_about({0, 1, 0}, angles.y) *
-         turn_about({1, 0, 0}, angles.x);
-}
-
-Vec3d degrees_of(const Mat3d& m) {
-  const double upright = std::hypot(m.x.x, m.x.y), y = std::atan2(-m.x.z, upright);
-  // With y at a right angle, x and z turn about the same axis.
-  const Vec3d angles = upright > 1e-9 ? Vec3d{std::atan2(m.y.z, m.z.z), y, std::atan2(m.x.y, m.x.x)}
-                                      : Vec3d{0, y, std::atan2(-m.y.x, m.y.y)};
-  return angles / kRadiansPerDegree + 0.0;  // Adding zero turns −0 into 0.
-}
-
 void box_fields(Controls& controls) {
   CropBox box = controls.crop->box;
   const double step = 0.002 * controls.navigation.scene_size();
@@ -35,9 +20,9 @@ void box_fields(Controls& controls) {
     controls.crop.edit().box.size = {std::max(box.size.x, least), std::max(box.size.y, least),
                                      std::max(box.size.z, least)};
   }
-  if (Vec3d degrees = degrees_of(box.axes);
+  if (Vec3d degrees = euler_degrees(box.axes);
       vector_field("Rotation", degrees, 0.25, "Degrees about the dataset's x, y and z.")) {
-    controls.crop.edit().box.axes = rotation_of(degrees);
+    controls.crop.edit().box.axes = rotation_of_euler_degrees(degrees);
   }
 }
 
