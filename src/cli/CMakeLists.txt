@@ -16,7 +16,7 @@ if(HASHLIGHT_VIEWER)
   # What an installation falls back on where the window's libraries are missing.
   hashlight_program(hashlight-headless no_window.cpp)
   target_compile_definitions(hashlight-headless PRIVATE
-    HASHLIGHT_WHY_NO_WINDOW="the window needs libX11, libGL and libOpenGL")
+    HASHLIGHT_WHY_NO_WINDOW="the window needs libX11, libGL, libOpenGL and libfontconfig")
 else()
   hashlight_program(hashlight no_window.cpp)
   target_compile_definitions(hashlight PRIVATE HASHLIGHT_WHY_NO_WINDOW="this build has no window")
