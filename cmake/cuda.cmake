@@ -15,10 +15,10 @@ if(NOT banner MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
   return()
 endif()
 
-# Build for the GPUs that are here. Without one, build for the H100 of the benchmarks, and add
-# PTX that the driver compiles for any other supported GPU.
+# Build for the GPUs that are here. Without one, build for Ampere, Ada and Hopper, and add PTX that
+# the driver compiles for Turing and for later GPUs.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(architectures 75-virtual 90-real)
+  set(architectures 75-virtual 80-real 86-real 89-real 90)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     OUTPUT_VARIABLE present RESULT_VARIABLE failed ERROR_QUIET)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)

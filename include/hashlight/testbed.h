@@ -54,7 +54,7 @@ class Testbed : public Field, public Trainable {
 
   /// The share of the photos' pixels that is on the device at a time.
   double resident_share() const;
-  /// The most device memory seen in use, context included; 0 on the CPU.
+  /// The most device memory that this program has held, context included; 0 on the CPU.
   double peak_device_mib() const;
 
   // As a `Renderable`.

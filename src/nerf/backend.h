@@ -26,20 +26,20 @@ class Backend {
 
   virtual NerfNetwork& network() = 0;
 
-  /// Holds the use of a device's own memory to `bytes`, as far as photos and frames decide it.
-  virtual void limit_memory(std::size_t /*bytes*/) {}
   /// The bytes that are left for photos beside batches and frames of these sizes.
   virtual std::size_t photo_room(int /*batch_size*/, const Intrinsics& /*frame*/) {
     return SIZE_MAX;
   }
   /// Takes the photos to train on. Their bytes outlive the backend.
   virtual void set_photos(std::span<const TrainingPhoto> photos) = 0;
+  /// Frees the photos and the batches, until `set_photos`.
+  virtual void release_photos() = 0;
   /// For later batches. It is no larger than the one that `set_photos` gave.
   virtual void replace_photo(int index, const TrainingPhoto& photo) = 0;
   /// Takes new cameras, gains and extra inputs for the pixels that it has.
   virtual void recalibrate_photos(std::span<const TrainingPhoto> photos) = 0;
 
-  /// Sets every cell to its `initial_thickness`.
+  /// Sets every cell as model/initial_occupancy.h says.
   virtual void reset_occupancy() = 0;
   /// Probes the latest weights.
   virtual void refresh_occupancy(const OccupancyRefresh& refresh) = 0;
@@ -67,9 +67,10 @@ class Backend {
   virtual std::vector<Clearance> read_clearance() = 0;
   /// Fills the arrays of `model`; those of its optimizer state only if it has one.
   virtual void read_model(Model& model) = 0;
+  /// Takes the arrays of a model of the same shape, and needs no more device memory for that.
+  virtual void write_model(const Model& model) = 0;
 
   StageTimer& timer() { return timer_; }
-  virtual double peak_device_mib() const { return 0; }
 
  private:
   StageTimer timer_;

@@ -21,6 +21,7 @@ class Schedule {
  public:
   Schedule(const Config& config, int extent, std::uint64_t seed);
 
+  const Config& config() const { return config_; }
   void set_config(const Config& config) { config_ = config; }
   void set_camera_distance(float distance) { camera_distance_ = distance; }
 

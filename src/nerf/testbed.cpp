@@ -8,6 +8,7 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "device/choose.h"
+#include "device/memory.h"
 #include "nerf/false_color.h"
 #include "nerf/model/config_file.h"
 #include "nerf/snapshot/snapshot.h"
@@ -21,22 +22,12 @@ namespace {
 constexpr double kSecondsPerCopy = 30;
 constexpr int kMaxRollbacks = 3;
 
+std::size_t memory_limit(const TestbedSetup& setup, const ChosenBackend& chosen) {
+  const double bytes = setup.max_device_mib * (1 << 20);
+  return chosen.cuda && bytes > 0 ? static_cast<std::size_t>(std::min(bytes, 0x1p60)) : SIZE_MAX;
+}
+
 }  // namespace
-
-/// A model on a backend, and all that refers to that backend. `info` must outlive it.
-struct Engine {
-  Engine(const ChosenBackend& chosen, const Model& model, const ModelInfo& info, std::uint64_t seed,
-         BudgetUse unfinished)
-      : backend(make_backend(chosen, model)),
-        trainer(*backend, model, seed, unfinished),
-        renderer(*backend, info),
-        sampler(*backend, info) {}
-
-  std::unique_ptr<Backend> backend;
-  Trainer trainer;
-  Renderer renderer;
-  Sampler sampler;
-};
 
 void warm_up_device(BackendChoice choice) {
   if (choice != BackendChoice::kCpu) start_cuda();
@@ -46,28 +37,24 @@ struct Testbed::State {
   State(TestbedSetup given, ChosenBackend choice, Snapshot start)
       : setup(std::move(given)),
         chosen(std::move(choice)),
+        limit(MemoryBudget::of_gpu(), memory_limit(setup, chosen)),
         info(start.model.info),
-        engine(std::make_unique<Engine>(chosen, start.model, info, setup.seed, start.unfinished)),
+        backend(make_backend(chosen, start.model)),
+        trainer(std::make_unique<Trainer>(*backend, start.model, setup.seed, start.unfinished)),
+        renderer(*backend, info),
+        sampler(*backend, info),
         device(chosen.describe()) {
     keep(std::move(start.model));
-    equip();
-  }
-
-  void equip() {
-    if (setup.max_device_mib > 0) {
-      engine->backend->limit_memory(static_cast<std::size_t>(setup.max_device_mib * (1 << 20)));
-    }
-    if (setup.scene) engine->trainer.set_scene(*setup.scene, good.info);
+    if (setup.scene) trainer->set_scene(*setup.scene, good.info);
   }
 
   Model read_model(bool with_optimizer) const {
-    const Trainer& trainer = engine->trainer;
     Model model;
     model.info = info;
-    model.info.step = trainer.stats().step;
-    if (trainer.has_photos()) model.info.corrections = trainer.refiner().corrections();
-    if (with_optimizer) model.optimizer.emplace().steps = trainer.optimizer_steps();
-    engine->backend->read_model(model);
+    model.info.step = trainer->stats().step;
+    if (trainer->has_photos()) model.info.corrections = trainer->refiner().corrections();
+    if (with_optimizer) model.optimizer.emplace().steps = trainer->optimizer_steps();
+    backend->read_model(model);
     return model;
   }
 
@@ -76,7 +63,7 @@ struct Testbed::State {
   void keep(Model model) {
     model.optimizer.reset();
     if (setup.scene) good = std::move(model);
-    good_seconds = engine->trainer.stats().seconds;
+    good_seconds = trainer->stats().seconds;
     edited = false;
   }
 
@@ -90,16 +77,16 @@ struct Testbed::State {
 
   /// The same rate would fail in the same way.
   void roll_back() {
-    const std::int64_t failed_step = engine->trainer.stats().step;
+    const std::int64_t failed_step = trainer->stats().step;
     good.info.config = info.config;
     good.info.config.optimizer.learning_rate /= 2;
-    auto next = std::make_unique<Engine>(chosen, good, info, setup.seed, BudgetUse{});
-    next->trainer.inherit_budget(engine->trainer, good_seconds);
-    next->backend->timer() = engine->backend->timer();
-    engine = std::move(next);  // Frees the device's copy of the photos.
+    backend->write_model(good);
+    auto next = std::make_unique<Trainer>(*backend, good, setup.seed);
+    next->inherit_budget(*trainer, good_seconds);
+    trainer = std::move(next);
     info.config = good.info.config;
-    good_seconds = engine->trainer.stats().seconds;
-    equip();
+    good_seconds = trainer->stats().seconds;
+    trainer->set_scene(*setup.scene, good.info);
     ++rollbacks;
     warnings.push_back(fmt::format(
         "training was no longer finite at step {}, so it went back to step {} and halved the "
@@ -107,10 +94,31 @@ struct Testbed::State {
         failed_step, good.info.step, info.config.optimizer.learning_rate));
   }
 
+  /// The present model, or the last good one if that has diverged or can no longer be read.
+  Model model_to_save(bool with_optimizer) {
+    try {
+      if (Model model = read_model(with_optimizer);
+          !trainer->has_photos() || !has_diverged(model)) {
+        return model;
+      }
+      roll_back();
+      return read_model(with_optimizer);
+    } catch (const std::exception& error) {
+      if (good.info.step == 0) throw;
+      warnings.push_back(
+          fmt::format("{}; the snapshot is the copy from step {}", explain(error), good.info.step));
+      return good;
+    }
+  }
+
   TestbedSetup setup;
   ChosenBackend chosen;
+  MemoryBudget::Limit limit;
   ModelInfo info;
-  std::unique_ptr<Engine> engine;
+  std::unique_ptr<Backend> backend;
+  std::unique_ptr<Trainer> trainer;
+  Renderer renderer;
+  Sampler sampler;
   DeviceInfo device;
 
   Model good;               ///< Empty without a scene.
@@ -146,22 +154,20 @@ void Testbed::configure(const std::vector<std::string>& overrides) {
     fail("an open model's network and occupancy grid cannot change; start a new one");
   }
   config = changed;
-  state_->engine->trainer.set_config(config);
+  state_->trainer->set_config(config);
 }
 
-std::vector<int> Testbed::layer_sizes() const {
-  return state_->engine->backend->network().layer_sizes();
-}
+std::vector<int> Testbed::layer_sizes() const { return state_->backend->network().layer_sizes(); }
 
-bool Testbed::can_train() const { return state_->engine->trainer.has_photos(); }
-double Testbed::resident_share() const { return state_->engine->trainer.resident_share(); }
-void Testbed::set_budget(const Budget& budget) { state_->engine->trainer.set_budget(budget); }
+bool Testbed::can_train() const { return state_->trainer->has_photos(); }
+double Testbed::resident_share() const { return state_->trainer->resident_share(); }
+void Testbed::set_budget(const Budget& budget) { state_->trainer->set_budget(budget); }
 
 bool Testbed::train(double seconds) {
   State& state = *state_;
   const bool copy_due = state.edited || stats().seconds >= state.good_seconds + kSecondsPerCopy;
   if (!can_train() || !copy_due || state.try_to_keep()) {
-    const bool remains = state.engine->trainer.train(seconds);
+    const bool remains = state.trainer->train(seconds);
     // A ReLU or an emptied occupancy grid can hide NaN from the loss, so the result is checked too.
     if (std::isfinite(stats().batch.loss) && (remains || state.try_to_keep())) return remains;
   }
@@ -175,72 +181,70 @@ bool Testbed::train(double seconds) {
 }
 
 std::vector<std::string> Testbed::take_warnings() { return std::exchange(state_->warnings, {}); }
-TrainingStats Testbed::stats() const { return state_->engine->trainer.stats(); }
+TrainingStats Testbed::stats() const { return state_->trainer->stats(); }
 
 Camera Testbed::refined(const Camera& camera) const {
-  return state_->engine->trainer.refiner().refined(camera);
+  return state_->trainer->refiner().refined(camera);
 }
 
 Picture Testbed::render(const Camera& camera, const RenderOptions& options) {
-  return draw_mode(state_->engine->renderer.plan(camera, options), framing(),
-                   state_->engine->renderer, state_->engine->sampler);
+  return draw_mode(state_->renderer.plan(camera, options), framing(), state_->renderer,
+                   state_->sampler);
 }
 
 SurfaceMap Testbed::render_surface(const Camera& camera, const RenderOptions& options) {
-  return state_->engine->renderer.surface(state_->engine->renderer.plan(camera, options));
+  return state_->renderer.surface(state_->renderer.plan(camera, options));
 }
 
 DepthMap Testbed::render_depth(const Camera& camera) {
-  return state_->engine->renderer.depths(state_->engine->renderer.plan(camera, {}));
+  return state_->renderer.depths(state_->renderer.plan(camera, {}));
 }
 
 std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {
-  return state_->engine->backend->share_texture(texture_name);
+  return state_->backend->share_texture(texture_name);
 }
 
 void Testbed::render(const Camera& camera, const RenderOptions& options, SharedTexture& texture) {
-  state_->engine->backend->render(state_->engine->renderer.plan(camera, options));
-  state_->engine->backend->write_frame(texture);
+  state_->backend->render(state_->renderer.plan(camera, options));
+  state_->backend->write_frame(texture);
 }
 
 FrameStats Testbed::time_frame(const Camera& camera, const RenderOptions& options) {
   const Stopwatch stopwatch;
-  const std::int64_t samples =
-      state_->engine->backend->render(state_->engine->renderer.plan(camera, options));
+  const std::int64_t samples = state_->backend->render(state_->renderer.plan(camera, options));
   return {stopwatch.seconds(), samples};
 }
 
 std::vector<float> Testbed::densities(std::span<const Vec3d> points) {
-  return state_->engine->sampler.densities(points);
+  return state_->sampler.densities(points);
 }
 std::vector<Vec3> Testbed::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
-  return state_->engine->sampler.colors(points, directions);
+  return state_->sampler.colors(points, directions);
 }
 
 const std::optional<CropBox>& Testbed::crop() const { return state_->info.crop; }
 void Testbed::set_crop(const std::optional<CropBox>& crop) { state_->info.crop = crop; }
-OccupiedCells Testbed::occupied_cells() { return state_->engine->sampler.occupied_cells(); }
+OccupiedCells Testbed::occupied_cells() { return state_->sampler.occupied_cells(); }
 std::vector<ErasedCell> Testbed::erase(std::span<const OccupancyCell> cells) {
   state_->edited = true;
-  return state_->engine->sampler.erase(cells);
+  return state_->sampler.erase(cells);
 }
 void Testbed::restore(std::span<const ErasedCell> cells) {
   state_->edited = true;
-  state_->engine->sampler.restore(cells);
+  state_->sampler.restore(cells);
 }
 
 void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimizer) {
-  Model model = state_->read_model(with_optimizer);
-  if (can_train() && has_diverged(model)) {
-    state_->roll_back();
-    model = state_->read_model(with_optimizer);
-  }
-  hashlight::save_snapshot(file, model, state_->engine->trainer.unfinished());
+  Model model = state_->model_to_save(with_optimizer);
+  hashlight::save_snapshot(file, model, state_->trainer->unfinished());
   state_->keep(std::move(model));
 }
 
-void Testbed::set_profiling(bool on) { state_->engine->backend->timer().set_on(on); }
-std::vector<StageTime> Testbed::stage_times() { return state_->engine->backend->timer().stages(); }
-double Testbed::peak_device_mib() const { return state_->engine->backend->peak_device_mib(); }
+void Testbed::set_profiling(bool on) { state_->backend->timer().set_on(on); }
+std::vector<StageTime> Testbed::stage_times() { return state_->backend->timer().stages(); }
+double Testbed::peak_device_mib() const {
+  const std::size_t bytes = state_->chosen.cuda ? MemoryBudget::of_gpu().peak() : 0;
+  return static_cast<double>(bytes) / (1 << 20);
+}
 
 }  // namespace hashlight

@@ -1,6 +1,8 @@
 #include "nerf/trainer.h"
 
 #include <algorithm>
+#include <mutex>
+#include <utility>
 #include <vector>
 
 #include "core/fail.h"
@@ -21,10 +23,9 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   std::vector<const Frame*> frames;
   std::vector<TrainingPhoto> photos;
   const float camera_distance = Viewpoints::of(scene, info.framing).distance;
-  Intrinsics largest_frame{.width = 1920, .height = 1080};
   const auto area = [](const Intrinsics& size) { return 1.0 * size.width * size.height; };
   for (const Frame& frame : scene.frames) {
-    largest_frame = std::ranges::max(largest_frame, frame.camera.intrinsics, {}, area);
+    largest_frame_ = std::ranges::max(largest_frame_, frame.camera.intrinsics, {}, area);
     if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
     const DepthMap& depth = frame.depth;
     // A plain floor or wall has no points, and is seldom much nearer than the subject.
@@ -39,10 +40,29 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   schedule_.set_camera_distance(camera_distance);
   if (photos.empty()) return;
   refiner_ = {std::move(frames), scene, info.framing, info.corrections, info.extra};
-  refiner_.calibrate(photos);
-  photos_ = {std::move(photos),
-             backend_.photo_room(info.config.training.batch_size, largest_frame)};
+  whole_photos_ = std::move(photos);
+  const std::scoped_lock in_use(photo_memory_);
+  place_photos();
+}
+
+void Trainer::set_config(const Config& config) {
+  const std::scoped_lock in_use(photo_memory_);
+  if (config.training.batch_size > schedule_.config().training.batch_size) release_photos();
+  schedule_.set_config(config);
+}
+
+void Trainer::place_photos() {
+  if (placed_) return;
+  backend_.release_photos();
+  refiner_.calibrate(whole_photos_);
+  photos_ = {whole_photos_,
+             backend_.photo_room(schedule_.config().training.batch_size, largest_frame_)};
   backend_.set_photos(photos_.photos());
+  placed_ = true;
+}
+
+void Trainer::release_photos() {
+  if (std::exchange(placed_, false)) backend_.release_photos();
 }
 
 void Trainer::set_budget(const Budget& budget) {
@@ -71,6 +91,8 @@ bool Trainer::train(double seconds) {
   if (!has_photos()) fail("there are no photos to train on; open a scene");
   if (budget_spent_) return false;
 
+  const std::scoped_lock in_use(photo_memory_);
+  place_photos();
   resumed_ = {};
   const Stopwatch stopwatch;
   const std::int64_t first_step = clock_.step;

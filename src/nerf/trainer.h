@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "device/memory.h"
 #include "hashlight/trainable.h"
 #include "nerf/backend.h"
 #include "nerf/schedule.h"
@@ -20,10 +22,10 @@ class Trainer {
 
   /// Hands the scene's training photos to the backend. The scene must outlive it.
   void set_scene(const Scene& scene, const ModelInfo& info);
-  bool has_photos() const { return !photos_.empty(); }
+  bool has_photos() const { return !whole_photos_.empty(); }
   double resident_share() const { return 1.0 / photos_.parts(); }
 
-  void set_config(const Config& config) { schedule_.set_config(config); }
+  void set_config(const Config& config);
   void set_budget(const Budget& budget);
   /// Takes over the budget of a trainer whose model was this one's when it had trained for
   /// `seconds`. What that has used since is given back.
@@ -37,13 +39,19 @@ class Trainer {
   std::int64_t optimizer_steps() const { return clock_.optimizer_step; }
 
  private:
+  /// Gives the backend as much of the photos as fits beside a batch, unless it has that.
+  void place_photos();
+  void release_photos();
   void step();
   /// The used share of the budget at `seconds` of training.
   std::optional<double> progress(double seconds) const;
 
   Backend& backend_;
   Schedule schedule_;
+  std::vector<TrainingPhoto> whole_photos_;
+  Intrinsics largest_frame_{.width = 1920, .height = 1080};  ///< Room is left to render it.
   ResidentPhotos photos_;
+  bool placed_ = false;
   Refiner refiner_;
   bool has_occupancy_;
 
@@ -56,6 +64,8 @@ class Trainer {
   std::int64_t budget_first_step_ = 0;
   double budget_first_second_ = 0;
   bool budget_spent_ = false;
+
+  MemoryBudget::Evictable photo_memory_{MemoryBudget::of_gpu(), [this] { release_photos(); }};
 };
 
 }  // namespace hashlight

@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "hashlight/evaluation.h"
 #include "support/cuda.h"
@@ -63,6 +64,13 @@ class OnBackend : public ::testing::TestWithParam<BackendChoice> {
     testbed.set_budget({steps, std::nullopt});
     while (testbed.train(1)) {
     }
+  }
+  /// Trains until the testbed has gone back.
+  static void diverge(Testbed& testbed) {
+    // Adam then divides by nothing wherever a gradient vanishes.
+    testbed.configure({"optimizer.learning_rate=10", "optimizer.beta2=0", "optimizer.epsilon=1e-30",
+                       "optimizer.l2_reg=0"});
+    while (testbed.take_warnings().empty()) ASSERT_TRUE(testbed.train(0));
   }
   double held_out_psnr(Testbed& testbed) const {
     return psnr_on(testbed, held_out_frames(*scene_));
@@ -141,25 +149,47 @@ TEST_P(OnBackend, ASnapshotRemembersOnlyAnUnfinishedBudget) {
   EXPECT_EQ(finished.stats().progress, 0);
 }
 
-TEST(Rollback, ReturnsToTheLastSaveWithItsPictureAndItsBudget) {
-  const ScratchDir dir;
-  TestbedSetup setup;
-  setup.backend = BackendChoice::kCpu;
-  setup.scene = std::make_shared<const Scene>(load_scene(testing::demo_dir(), {.downscale = 16}));
+TEST_P(OnBackend, DivergenceReturnsToTheLastSaveWithItsPictureAndItsBudget) {
+  TestbedSetup setup = demo();
   setup.overrides = {"training.batch_size=1024"};
   Testbed testbed(setup);
   testbed.set_budget({.steps = 200});
   for (int step = 0; step < 20; ++step) testbed.train(0);
-  testbed.save_snapshot(dir / "a.hlight");
+  testbed.save_snapshot(dir_ / "a.hlight");
   const Picture saved = testbed.render(testbed.home_view());
 
-  // Adam then divides by nothing wherever a gradient vanishes.
-  testbed.configure({"optimizer.learning_rate=10", "optimizer.beta2=0", "optimizer.epsilon=1e-30",
-                     "optimizer.l2_reg=0"});
-  while (testbed.take_warnings().empty()) ASSERT_TRUE(testbed.train(0));
+  diverge(testbed);
   EXPECT_EQ(testbed.stats().step, 20);
   EXPECT_EQ(testbed.stats().progress, 0.1);
   EXPECT_EQ(largest_difference(testbed.render(testbed.home_view()), saved), 0);
+}
+
+TEST_P(OnBackend, JustEnoughMemoryToTrainIsEnoughToSaveGoBackAndStartOver) {
+  if (GetParam() != BackendChoice::kCuda) GTEST_SKIP() << "the limit is on a GPU's memory";
+  TestbedSetup setup = demo();
+  setup.network = "gpu";
+  const auto is_refused = [&](int mib) {
+    setup.max_device_mib = mib;
+    return static_cast<bool>(fails_with("--max_device_mib", [&] { const Testbed testbed(setup); }));
+  };
+  std::vector<int> limits(4096);
+  std::iota(limits.begin(), limits.end(), 1);
+  setup.max_device_mib = *std::ranges::partition_point(limits, is_refused);
+  RecordProperty("max_device_mib", static_cast<int>(setup.max_device_mib));
+
+  for (int start = 0; start < 2; ++start) {
+    Testbed testbed(setup);
+    testbed.set_budget({.steps = 500});
+    for (int step = 0; step < 20; ++step) testbed.train(0);
+    testbed.save_snapshot(dir_ / "a.hlight");
+    diverge(testbed);
+    EXPECT_EQ(testbed.stats().step, 20);
+    // This picture fits only while the photos and batches make way.
+    EXPECT_EQ(testbed.render(pinhole_view(testbed.home_view(), 2560, 1440)).width, 2560);
+    testbed.save_snapshot(dir_ / "a.hlight");
+    EXPECT_TRUE(testbed.take_warnings().empty());
+  }
+  EXPECT_EQ(Testbed(from(dir_ / "a.hlight")).stats().step, 20);
 }
 
 TEST_P(OnBackend, RendersInstantNgpSnapshotsWithin40Db) {

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "device/choose.h"
-
 #include <gtest/gtest.h>
 
-#include "nerf/backend.h"
+#include "device/choose.h"
 
 #define SKIP_WITHOUT_GPU()                                             \
   if (const std::string why = ::hashlight::start_cuda(); !why.empty()) \

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string>
 
 #include "device/choose.h"
+#include "device/memory.h"
 #include "hashlight/error.h"
 
 namespace hashlight {
@@ -16,12 +18,22 @@ std::vector<const void*>& enlisted() {
   return kernels;
 }
 
-/// What other programs held when this one started. The runtime does not tell their memory from our
-/// context's, so the context is taken to be as large as any that is known.
-std::size_t used_by_others() {
+struct CardMemory {
+  std::size_t free = 0, total = 0;
+
+  static CardMemory now() {
+    CardMemory memory;
+    check(cudaMemGetInfo(&memory.free, &memory.total), "reading the memory in use");
+    return memory;
+  }
+};
+
+/// The runtime does not tell other programs' memory from our context's, so the context is taken to
+/// be all that is in use, up to the largest that is known.
+void charge_context() {
   constexpr std::size_t kLargestContext = 768 << 20;
-  static const std::size_t at_start = MemoryUse::now().used;
-  return at_start - std::min(at_start, kLargestContext);
+  const auto [free, total] = CardMemory::now();
+  MemoryBudget::of_gpu().charge(std::min(total - free, kLargestContext), [] { return true; });
 }
 
 }  // namespace
@@ -40,16 +52,27 @@ void check(cudaError_t status, std::string_view action) {
   throw Error("CUDA: " + std::string(action) + ": " + cudaGetErrorString(status) + "; " + remedy);
 }
 
-MemoryUse MemoryUse::now() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "reading the memory in use");
-  return {total - free, free};
+std::size_t memory_room() {
+  return std::min(CardMemory::now().free, MemoryBudget::of_gpu().room());
 }
 
-std::size_t MemoryUse::room(std::size_t limit) const {
-  const std::size_t own = used - std::min(used, used_by_others());
-  return std::min(free, limit - std::min(limit, own));
+Allocation allocate(std::size_t bytes) {
+  // The driver gives a large allocation whole pages, and packs small ones together.
+  constexpr std::size_t kPage = 2 << 20;
+  const std::size_t charged = bytes > kPage / 2 ? round_up(bytes, kPage) : bytes;
+  void* memory = nullptr;
+  MemoryBudget::of_gpu().charge(charged, [&] {
+    const cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status != cudaErrorMemoryAllocation) check(status, "allocating memory");
+    cudaGetLastError();  // Or the next launch would report a full card.
+    return status == cudaSuccess;
+  });
+  return {memory, Release{charged}};
+}
+
+void Release::operator()(void* memory) const {
+  cudaFree(memory);
+  MemoryBudget::of_gpu().refund(charged);
 }
 
 Event::Event(unsigned flags) {
@@ -94,8 +117,9 @@ Queue::Queue(StageTimer* timer, Priority priority) : timer_(timer) {
 
 std::string start_cuda() {
   int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return "no NVIDIA driver was found";
+  cudaDriverGetVersion(&driver);
+  if (std::string obstacle = driver_obstacle(driver, CUDART_VERSION); !obstacle.empty()) {
+    return obstacle;
   }
   // Asking about a kernel creates the context, and finds out whether this build has code for it.
   for (const void* kernel : cuda::enlisted()) {
@@ -104,14 +128,12 @@ std::string start_cuda() {
       return std::string("CUDA says: ") + cudaGetErrorString(cudaGetLastError());
     }
   }
-  cuda::used_by_others();
+  static std::once_flag charged;
+  std::call_once(charged, cuda::charge_context);
   return "";
 }
 
-std::size_t cuda_memory_bytes() {
-  const auto [used, free] = cuda::MemoryUse::now();
-  return used + free;
-}
+std::size_t cuda_memory_bytes() { return cuda::CardMemory::now().total; }
 
 std::string cuda_device_name() {
   cudaDeviceProp properties{};

@@ -25,14 +25,16 @@ __global__ void file_marker() {}
 [[maybe_unused]] const bool kEnlisted = enlist(reinterpret_cast<const void*>(file_marker));
 }  // namespace
 
-/// The card's memory in bytes, for all programs together.
-struct MemoryUse {
-  std::size_t used = 0, free = 0;
+/// What can still be allocated, by the budget and on the card.
+std::size_t memory_room();
 
-  static MemoryUse now();
-  /// What this program may still allocate if it is to use no more than `limit` in all.
-  std::size_t room(std::size_t limit) const;
+/// Device memory that is charged to the GPU's `MemoryBudget`.
+struct Release {
+  std::size_t charged = 0;
+  void operator()(void* memory) const;
 };
+using Allocation = std::unique_ptr<void, Release>;
+Allocation allocate(std::size_t bytes);
 
 class Event {
  public:
@@ -113,7 +115,7 @@ class Buffer {
   explicit Buffer(std::size_t size) { reserve(size); }
   explicit Buffer(std::span<const T> values) : Buffer(values.size()) { upload(values); }
 
-  T* data() const { return data_.get(); }
+  T* data() const { return static_cast<T*>(data_.get()); }
   std::size_t size() const { return size_; }
 
   /// Grows to at least `size` elements, losing the content if it has to.
@@ -121,9 +123,7 @@ class Buffer {
     if (size <= size_) return;
     data_.reset();
     size_ = 0;
-    T* data = nullptr;
-    check(cudaMalloc(&data, size * sizeof(T)), "allocating memory");
-    data_.reset(data);
+    data_ = allocate(size * sizeof(T));
     size_ = size;
   }
 
@@ -144,7 +144,7 @@ class Buffer {
   }
 
  private:
-  std::unique_ptr<T, decltype(&cudaFree)> data_{nullptr, cudaFree};
+  Allocation data_;
   std::size_t size_ = 0;
 };
 

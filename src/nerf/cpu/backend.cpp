@@ -25,6 +25,11 @@ class CpuBackend final : public Backend {
     photos_.assign(photos.begin(), photos.end());
   }
 
+  void release_photos() override {
+    photos_.clear();
+    totals_ = {};
+  }
+
   void replace_photo(int index, const TrainingPhoto& photo) override { photos_[index] = photo; }
 
   void recalibrate_photos(std::span<const TrainingPhoto> photos) override { set_photos(photos); }
@@ -94,6 +99,11 @@ class CpuBackend final : public Backend {
     model.optimizer->weights = parameters.latest.to_vector();
     model.optimizer->first_moments = parameters.first_moments.to_vector();
     model.optimizer->second_moments = parameters.second_moments.to_vector();
+  }
+
+  void write_model(const Model& model) override {
+    network_.parameters().write(model);
+    occupancy_.write(model.occupancy);
   }
 
  private:

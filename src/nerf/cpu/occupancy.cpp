@@ -1,9 +1,30 @@
 #include "nerf/cpu/occupancy.h"
 
+#include <algorithm>
+#include <array>
+
+#include "nerf/model/initial_occupancy.h"
+
 namespace hashlight::cpu {
 namespace {
 
 constexpr int kCellChunk = 1 << 14;  ///< Cells that a worker takes at a time.
+
+void reset_block(OccupancyShape shape, const CellBlock& block,
+                 std::span<const TrainingPhoto> photos, std::span<float> thickness) {
+  std::array<InitialCell, CellBlock::kCells> cells;
+  for (int i = 0; i < CellBlock::kCells; ++i) cells[i] = InitialCell::at(shape, block.cell(i));
+  bool sight_matters = true;
+  for (const TrainingPhoto& photo : photos) {
+    if (!block.concerns(photo, sight_matters)) continue;
+    for (InitialCell& cell : cells) cell.look(photo);
+    if (std::ranges::none_of(cells, &InitialCell::awaits_clearing)) break;
+    sight_matters = std::ranges::any_of(cells, &InitialCell::awaits_sight);
+  }
+  for (int i = 0; i < CellBlock::kCells; ++i) {
+    thickness[shape.index(block.cell(i))] = cells[i].thickness();
+  }
+}
 
 }  // namespace
 
@@ -11,10 +32,9 @@ Occupancy::Occupancy(const Model& model, const Team& team)
     : team_(team),
       shape_(OccupancyShape::of(model.info.config, model.info.framing.extent)),
       threshold_(model.info.config.marching.occupancy_threshold),
-      thickness_(model.occupancy),
-      clearance_(shape_.cells(), kMaxClearance),
+      clearance_(shape_.cells()),
       spread_(shape_.cells()) {
-  if (!thickness_.empty()) derive_clearance();
+  write(model.occupancy);
 }
 
 template <typename Visit>
@@ -28,16 +48,20 @@ void Occupancy::for_cells(int first, int count, const Visit& visit) const {
 }
 
 void Occupancy::reset(std::span<const TrainingPhoto> photos) {
-  const TrainingSet set{photos.data(), static_cast<int>(photos.size())};
   thickness_.resize(shape_.cells());
-  for_cells(0, shape_.cells(),
-            [&](int index) { thickness_[index] = initial_thickness(shape_, index, set); });
+  team_.share(CellBlock::count(shape_), 1, [&](IndexRange block, int /*worker*/) {
+    reset_block(shape_, CellBlock::at(shape_, static_cast<int>(block.begin)), photos, thickness_);
+  });
   derive_clearance();
 }
 
 void Occupancy::write(std::span<const float> thickness) {
   thickness_.assign(thickness.begin(), thickness.end());
-  derive_clearance();
+  if (thickness_.empty()) {
+    std::ranges::fill(clearance_, kMaxClearance);
+  } else {
+    derive_clearance();
+  }
 }
 
 void Occupancy::refresh(const OccupancyRefresh& refresh, Network& network) {

@@ -21,20 +21,30 @@ float* allocate_floats(std::size_t count) {
 
 }  // namespace
 
-WeightArray::WeightArray(std::size_t size, std::span<const float> values)
-    : size_(size), values_(allocate_floats(size), &std::free) {
-  std::fill(std::ranges::copy(values, data()).out, data() + size, 0.0F);
+WeightArray::WeightArray(std::size_t size)
+    : size_(size), values_(allocate_floats(size), &std::free) {}
+
+void WeightArray::assign(std::span<const float> values) {
+  std::fill(std::ranges::copy(values, data()).out, data() + size_, 0.0F);
 }
 
 Parameters::Parameters(const Model& model)
-    : averaged(model.weights.size(), model.weights),
-      latest(model.weights.size(), model.optimizer ? model.optimizer->weights : model.weights),
+    : averaged(model.weights.size()),
+      latest(model.weights.size()),
       gradients(model.weights.size()),
       first_moments(model.weights.size()),
       second_moments(model.weights.size()) {
-  if (!model.optimizer) return;
-  std::ranges::copy(model.optimizer->first_moments, first_moments.data());
-  std::ranges::copy(model.optimizer->second_moments, second_moments.data());
+  write(model);
+}
+
+void Parameters::write(const Model& model) {
+  const OptimizerState fresh;
+  const OptimizerState& state = model.optimizer ? *model.optimizer : fresh;
+  averaged.assign(model.weights);
+  latest.assign(model.optimizer ? state.weights : model.weights);
+  gradients.assign({});
+  first_moments.assign(state.first_moments);
+  second_moments.assign(state.second_moments);
 }
 
 }  // namespace hashlight::cpu

@@ -15,8 +15,10 @@ namespace hashlight::cpu {
 /// has them, since table entries are read at random and would each miss the TLB.
 class WeightArray {
  public:
-  /// `values`, then zeros up to `size`.
-  explicit WeightArray(std::size_t size, std::span<const float> values = {});
+  /// Uninitialised.
+  explicit WeightArray(std::size_t size);
+  /// Takes `values`, then zeros.
+  void assign(std::span<const float> values);
 
   float* data() { return values_.get(); }
   const float* data() const { return values_.get(); }
@@ -29,6 +31,7 @@ class WeightArray {
 
 struct Parameters {
   explicit Parameters(const Model& model);
+  void write(const Model& model);
 
   const float* weights(WeightSet set) const {
     return (set == WeightSet::kLatest ? latest : averaged).data();

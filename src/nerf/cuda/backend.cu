@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "device/cuda/interop.cuh"
-#include "hashlight/error.h"
 #include "nerf/backend.h"
 #include "nerf/cuda/network.cuh"
 #include "nerf/cuda/render.cuh"
@@ -21,32 +21,32 @@ class CudaBackend final : public Backend {
 
   NerfNetwork& network() override { return network_; }
 
-  void limit_memory(std::size_t bytes) override { memory_limit_ = bytes; }
   std::size_t photo_room(int batch_size, const Intrinsics& frame) override {
-    training_.reserve(batch_size, feature_quarters(network_.layout()));
-    const std::size_t room = MemoryUse::now().room(memory_limit_);
+    training().reserve(batch_size, feature_quarters(network_.layout()));
+    const std::size_t room = memory_room();
     return room - std::min(room, renderer_.growth_for(frame) + kSpareBytes);
   }
-  void set_photos(std::span<const TrainingPhoto> photos) override { training_.set_photos(photos); }
+  void set_photos(std::span<const TrainingPhoto> photos) override { training().set_photos(photos); }
+  void release_photos() override { training_.reset(); }
   void replace_photo(int index, const TrainingPhoto& photo) override {
-    training_.photos().replace(index, photo);
+    training().photos().replace(index, photo);
   }
   void recalibrate_photos(std::span<const TrainingPhoto> photos) override {
-    training_.photos().describe(photos);
+    training().photos().describe(photos);
   }
 
   void reset_occupancy() override {
-    occupancy_.reset(training_.photos().set());
-    training_.rays_depend_on_queued_work();
+    occupancy_.reset(training().photos().set());
+    occupancy_changed();
   }
   void refresh_occupancy(const OccupancyRefresh& refresh) override {
     occupancy_.refresh(network_.weights(), refresh);
-    training_.rays_depend_on_queued_work();
+    occupancy_changed();
   }
   void compute_gradients(const BatchPlan& plan) override {
-    training_.compute_gradients(plan, network_.weights(), occupancy_);
+    training().compute_gradients(plan, network_.weights(), occupancy_);
   }
-  std::vector<PhotoTerms> photo_gradients() override { return training_.photo_gradients(); }
+  std::vector<PhotoTerms> photo_gradients() override { return training().photo_gradients(); }
   void apply_gradients(const UpdatePlan& plan) override {
     network_.weights().update(plan);
     // The host stays a few steps ahead: the GPU never idles, and the clock stays close to true.
@@ -57,15 +57,10 @@ class CudaBackend final : public Backend {
   int queued_steps() const override { return static_cast<int>(step_ends_.size()); }
   BatchTotals finish() override {
     queue_.finish();
-    return training_.totals();
+    return training_ ? training_->totals() : BatchTotals{};
   }
 
   std::int64_t render(const FramePlan& plan) override {
-    const std::size_t growth = renderer_.growth_for(plan.camera.intrinsics);
-    if (growth > 0 && growth > MemoryUse::now().room(memory_limit_)) {
-      throw Error("the picture needs " + std::to_string((growth >> 20) + 1) +
-                  " MiB more device memory; make it smaller, or raise --max_device_mib");
-    }
     return renderer_.render(plan, network_.weights(), occupancy_);
   }
   Picture read_frame() override { return renderer_.read(); }
@@ -79,28 +74,31 @@ class CudaBackend final : public Backend {
   std::vector<float> read_occupancy() override { return occupancy_.read(); }
   void write_occupancy(std::span<const float> thickness) override {
     occupancy_.write(thickness);
-    training_.rays_depend_on_queued_work();
+    occupancy_changed();
   }
   std::vector<Clearance> read_clearance() override { return occupancy_.read_clearance(); }
   void read_model(Model& model) override {
     network_.weights().read(model);
     model.occupancy = occupancy_.read();
   }
-
-  /// Buffers only grow, so the present use is the peak.
-  double peak_device_mib() const override {
-    return static_cast<double>(MemoryUse::now().used) / (1 << 20);
+  void write_model(const Model& model) override {
+    network_.weights().write(model);
+    write_occupancy(model.occupancy);
   }
 
  private:
+  Training& training() { return training_ ? *training_ : training_.emplace(queue_, timer()); }
+  void occupancy_changed() {
+    if (training_) training_->rays_depend_on_queued_work();
+  }
+
   Queue queue_{&timer()};
   CudaNetwork network_;
   Occupancy occupancy_;
-  Training training_{queue_, timer()};
+  std::optional<Training> training_;
   Renderer renderer_{queue_};
   std::array<Event, 3> step_ends_;
   std::size_t steps_ = 0;
-  std::size_t memory_limit_ = SIZE_MAX;
 };
 
 }  // namespace

@@ -9,8 +9,9 @@ namespace hashlight::cuda {
 
 struct BatchCounters {
   BatchTotals totals;
-  int marched = 0;  ///< Rays that met an occupied cell.
-  int claimed = 0;  ///< Of those, how many the trace has started.
+  int marched = 0;     ///< Rays that met an occupied cell.
+  int claimed = 0;     ///< Of those, how many the trace has started.
+  int moved_runs = 0;  ///< The room given to lists that outgrew their first place.
 };
 
 /// A ray that met an occupied cell.
@@ -18,6 +19,7 @@ struct MarchedRay {
   RayPath path;
   int ray;
   int samples;
+  int first_run;  ///< In `Batch::runs`.
 };
 
 /// A ray's samples at consecutive steps.
@@ -25,8 +27,8 @@ struct alignas(4) SampleRun {
   std::uint16_t end;    ///< The number of the sample after them.
   std::uint16_t shift;  ///< From a sample's number to its step.
 };
-/// A ray with more runs treats the rest of its path as occupied.
-inline constexpr int kMaxRuns = 32;
+/// The room that each ray has for runs at first.
+inline constexpr int kFirstRuns = 32;
 
 /// A sample that went through the network.
 struct alignas(16) TracedSample {
@@ -47,7 +49,10 @@ struct Batch {
   TrainingRay* rays;    ///< [ray]
   Segment* ray_totals;  ///< [ray]
   MarchedRay* marched;  ///< [counters->marched]
-  SampleRun* runs;      ///< [ray × kMaxRuns]
+
+  int run_capacity;
+  SampleRun*
+      runs;  ///< `kFirstRuns` for each ray that was drawn, then the lists that outgrew those.
 
   int row_capacity;
   TracedSample* traced;  ///< [row]

@@ -1,4 +1,5 @@
 #include "nerf/cuda/occupancy.cuh"
+#include "nerf/model/initial_occupancy.h"
 
 namespace hashlight::cuda {
 namespace {
@@ -13,8 +14,23 @@ struct Cells {
   Occupancy::Counters* counters;
 };
 
-__global__ void reset_kernel(Cells cells, TrainingSet set) {
-  cells.thickness[thread_index()] = initial_thickness(cells.shape, thread_index(), set);
+/// A thread has one cell of a block. In each round it first judges one photo for the whole block.
+__global__ void __launch_bounds__(CellBlock::kCells) reset_kernel(Cells cells, TrainingSet set) {
+  __shared__ int concerned[CellBlock::kCells], count;
+  const CellBlock block = CellBlock::at(cells.shape, blockIdx.x);
+  InitialCell cell = InitialCell::at(cells.shape, block.cell(threadIdx.x));
+  for (int first = 0; first < set.photo_count && __syncthreads_or(cell.awaits_clearing());
+       first += CellBlock::kCells) {
+    if (threadIdx.x == 0) count = 0;
+    const bool sight_matters = __syncthreads_or(cell.awaits_sight());
+    const int photo = first + threadIdx.x;
+    if (photo < set.photo_count && block.concerns(set.photos[photo], sight_matters)) {
+      concerned[atomicAdd(&count, 1)] = photo;
+    }
+    __syncthreads();
+    for (int i = 0; i < count; ++i) cell.look(set.photos[concerned[i]]);
+  }
+  cells.thickness[cells.shape.index(block.cell(threadIdx.x))] = cell.thickness();
 }
 
 __global__ void choose_kernel(Cells cells, const Clearance* clearance, OccupancyRefresh refresh,
@@ -70,12 +86,11 @@ Occupancy::Occupancy(Queue& queue, const Model& model)
       clearance_(shape_.cells()),
       scratch_(shape_.cells()),
       probes_(shape_.cells()) {
-  queue.clear(thickness_.data(), thickness_.size());
   write(model.occupancy);
 }
 
 void Occupancy::reset(const TrainingSet& set) {
-  queue_.launch("occupancy reset", reset_kernel, threads_for(shape_.cells(), kThreads),
+  queue_.launch("occupancy reset", reset_kernel, threads_for(shape_.cells(), CellBlock::kCells),
                 Cells{shape_, thickness_.data(), counters_.data()}, set);
   trained_ = true;
   derive_clearance();
@@ -99,6 +114,7 @@ std::vector<float> Occupancy::read() const {
 }
 
 void Occupancy::write(std::span<const float> thickness) {
+  if (thickness.empty()) queue_.clear(thickness_.data(), thickness_.size());
   thickness_.upload(thickness);
   trained_ = !thickness.empty();
   derive_clearance();

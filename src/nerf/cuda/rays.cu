@@ -5,20 +5,28 @@ namespace {
 
 constexpr int kThreads = 64;
 
-/// Returns the samples in them.
-__device__ int list_runs(const Marcher& marcher, const RayPath& path, SampleRun* runs) {
+/// Lists a ray's runs and counts its samples. The few rays that outgrow their place move their list
+/// to a larger one, from `spare` on. Returns false if the batch has no room left for that.
+__device__ bool list_runs(const Marcher& marcher, const Batch& batch, int spare, MarchedRay& ray) {
   int count = 0;
-  int samples = 0;
+  int room = kFirstRuns;
   int shift = -1;
-  for (PathCursor cursor; cursor.step < path.end && samples < kMaxRaySamples;) {
-    if (!marcher.approach(path, cursor)) continue;
-    if (cursor.step - samples != shift) ++count;
-    shift = cursor.step - samples;
-    cursor.step = count == kMaxRuns ? path.end : cursor.occupied_end;
-    samples = lesser(cursor.step - shift, kMaxRaySamples);
-    runs[count - 1] = {static_cast<std::uint16_t>(samples), static_cast<std::uint16_t>(shift)};
+  for (PathCursor cursor; cursor.step < ray.path.end && ray.samples < kMaxRaySamples;) {
+    if (!marcher.approach(ray.path, cursor)) continue;
+    if (cursor.step - ray.samples != shift && count++ == room) {
+      room *= 4;
+      const int place = spare + atomicAdd(&batch.counters->moved_runs, room);
+      if (place + room > batch.run_capacity) return false;
+      for (int i = 0; i < count - 1; ++i) batch.runs[place + i] = batch.runs[ray.first_run + i];
+      ray.first_run = place;
+    }
+    shift = cursor.step - ray.samples;
+    cursor.step = cursor.occupied_end;
+    ray.samples = lesser(cursor.step - shift, kMaxRaySamples);
+    batch.runs[ray.first_run + count - 1] = {static_cast<std::uint16_t>(ray.samples),
+                                             static_cast<std::uint16_t>(shift)};
   }
-  return samples;
+  return true;
 }
 
 /// Marching waits on one memory read after another, but needs no weights. So it runs beside the
@@ -29,13 +37,16 @@ __global__ void __launch_bounds__(kThreads)
   const int index = thread_index();
   if (index == 0) batch.counters->totals.rays = ray_count;
 
-  MarchedRay marched{.path = {}, .ray = index, .samples = 0};
+  MarchedRay marched{.path = {}, .ray = index, .samples = 0, .first_run = index * kFirstRuns};
   if (index < ray_count) {
     const TrainingRay ray = plan.draw_ray(set, marcher, index);
     batch.rays[index] = ray;
     batch.ray_totals[index] = {};
     marched.path = ray.path;
-    marched.samples = list_runs(marcher, ray.path, batch.runs + index * kMaxRuns);
+    if (!list_runs(marcher, batch, ray_count * kFirstRuns, marched)) {
+      batch.ray_totals[index].transmittance = kDroppedRay;
+      marched.samples = 0;
+    }
   }
   const int place = warp_append(&batch.counters->marched, marched.samples > 0);
   if (marched.samples > 0) batch.marched[place] = marched;

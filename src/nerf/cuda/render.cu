@@ -6,8 +6,7 @@
 namespace hashlight::cuda {
 namespace {
 
-constexpr int kPatchSide = 16;           ///< A block's pixels; a warp has 8×4 of them.
-constexpr int kMaxBandPixels = 1 << 22;  ///< Bounds the list of rays.
+constexpr int kPatchSide = 16;  ///< A block's pixels; a warp has 8×4 of them.
 
 /// Rays are claimed this many at a time, to stay among neighbours.
 constexpr int kRefillLanes = 8;
@@ -97,8 +96,10 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
   block_add<unsigned long long>(total_samples, samples);
 }
 
-int band_rows_of(const Intrinsics& frame) {
-  return lesser(frame.height, kMaxBandPixels / frame.width / kPatchSide * kPatchSide);
+/// The rows of a band of about so many pixels.
+int band_rows_of(const Intrinsics& frame, std::int64_t pixels) {
+  const int patches = greater(static_cast<int>(pixels) / frame.width / kPatchSide, 1);
+  return lesser(frame.height, patches * kPatchSide);
 }
 
 }  // namespace
@@ -108,16 +109,16 @@ std::size_t Renderer::growth_for(const Intrinsics& frame) const {
     const std::size_t size = std::size_t{1} * frame.width * rows;
     return (size - lesser(size, buffer.size())) * sizeof *buffer.data();
   };
-  return growth(pixels_, frame.height) + growth(rays_, band_rows_of(frame));
+  return growth(pixels_, frame.height) + growth(rays_, band_rows_of(frame, kMaxBandPixels));
 }
 
 std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy) {
   const int width = plan.camera.intrinsics.width;
   const int height = plan.camera.intrinsics.height;
-  const int band_rows = band_rows_of(plan.camera.intrinsics);
+  const int band_rows = band_rows_of(plan.camera.intrinsics, pacer_.items());
   width_ = height_ = 0;  // There is no frame if an allocation fails.
   pixels_.reserve(width * height);
-  rays_.reserve(width * band_rows);
+  rays_.reserve(width * band_rows_of(plan.camera.intrinsics, kMaxBandPixels));
   width_ = width;
   height_ = height;
 
@@ -126,6 +127,7 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
   const RayList list{rays_.data(), counters_.data()};
   const LaunchSize patches{dim3(divide_up(width, kPatchSide), divide_up(band_rows, kPatchSide)),
                            kPatchSide * kPatchSide};
+  const Stopwatch stopwatch;
   queue_.clear(pixels_.data(), width * height);
   queue_.clear(samples_.data());
   for (int pass = 0; pass < plan.options.samples_per_pixel; ++pass) {
@@ -139,7 +141,9 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
       });
     }
   }
-  return static_cast<std::int64_t>(samples_.download().front());
+  const auto samples = static_cast<std::int64_t>(samples_.download().front());
+  pacer_.record(std::int64_t{plan.options.samples_per_pixel} * width * height, stopwatch.seconds());
+  return samples;
 }
 
 Picture Renderer::read() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/cuda/interop.cuh"
+#include "device/launch_pacer.h"
 #include "nerf/cuda/occupancy.cuh"
 #include "nerf/model/frame.h"
 
@@ -29,7 +30,11 @@ class Renderer {
   };
 
  private:
+  /// A launch shades a band of rows. The largest bounds the list of rays.
+  static constexpr int kMinBandPixels = 1 << 16, kMaxBandPixels = 1 << 22;
+
   Queue& queue_;
+  LaunchPacer pacer_{kMinBandPixels, kMaxBandPixels};
   int width_ = 0, height_ = 0;
   Buffer<Rgba> pixels_;
   Buffer<PixelRay> rays_;

@@ -34,14 +34,13 @@ struct Flight {
   MarchedRay ray{};
   Segment front;  ///< The samples that are done.
   int done = 0;
-  int run = 0;  ///< Not past the one that holds this lane's next sample.
 
   __device__ bool busy() const { return done < ray.samples; }
 
+  /// A lane asks for ever later samples, so it forgets the runs that it has passed.
   __device__ int step_of(int sample, const Batch& batch) {
-    const SampleRun* const runs = batch.runs + ray.ray * kMaxRuns;
-    while (sample >= runs[run].end) ++run;
-    return sample + runs[run].shift;
+    while (sample >= batch.runs[ray.first_run].end) ++ray.first_run;
+    return sample + batch.runs[ray.first_run].shift;
   }
 };
 

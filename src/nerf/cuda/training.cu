@@ -18,6 +18,7 @@ Training::Training(Queue& queue, StageTimer& timer)
 
 void Training::set_photos(std::span<const TrainingPhoto> photos) {
   photos_.emplace(ray_queue_, photos);
+  d_photos_ = Buffer<PhotoTerms>(photos.size());
   rays_depend_on_queued_work();
 }
 
@@ -25,12 +26,16 @@ Batch Training::reserve(int batch_size, int feature_quarters) {
   // `BatchPlan::ray_count` aims at `batch_size` visible samples and at most twice as many
   // evaluated ones. The rest is slack, past which rays or samples are dropped.
   constexpr int kFewRays = 8 * kMaxRaySamples;
+  constexpr int kSpareRuns = 1 << 21;
   const int rays = lesser(batch_size, kMaxBatchRays);
+  const int runs = rays * kFirstRuns + kSpareRuns;
   const int rows = round_up(batch_size / 2 * 5 + kFewRays, kWarp);
   const int trained = batch_size / 2 * 3 + kFewRays;
 
   BatchCounters* const counters = counters_.data() + current_;
   d_features_.reserve(std::size_t{1} * trained * feature_quarters);
+  d_views_.reserve(std::size_t{1} * trained * kViewQuarters);
+  d_points_.reserve(trained);
   features_.reserve(std::size_t{1} * rows * feature_quarters);
   return {.last = counters_.data() + 1 - current_,
           .counters = counters,
@@ -38,7 +43,8 @@ Batch Training::reserve(int batch_size, int feature_quarters) {
           .rays = reserved(rays_, rays),
           .ray_totals = reserved(ray_totals_, rays),
           .marched = reserved(marched_rays_, rays),
-          .runs = reserved(runs_, rays * kMaxRuns),
+          .run_capacity = runs,
+          .runs = reserved(runs_, runs),
           .row_capacity = rows,
           .traced = reserved(traced_, rows),
           .features = features_.data(),
@@ -67,14 +73,13 @@ void Training::compute_gradients(const BatchPlan& plan, Weights& weights,
     return;
   }
 
-  const std::size_t samples = batch.trained.capacity;
-  Half4* const d_views = reserved(d_views_, samples * kViewQuarters);
-  Vec3* const d_points = reserved(d_points_, samples);
+  Half4* const d_views = d_views_.data();
+  Vec3* const d_points = d_points_.data();
   point_gradients(queue_, network.grid,
                   backward(queue_, weights, network, batch.trained, {d_features_.data(), d_views}),
                   d_points);
   differentiate_photos(queue_, plan, set, marcher, batch, {d_points, d_views, network.extra_inputs},
-                       reserved(d_photos_, set.photo_count));
+                       d_photos_.data());
   rays_depend_on_queued_work();
 }
 

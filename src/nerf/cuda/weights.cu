@@ -30,16 +30,27 @@ __global__ void convert_kernel(const From* from, To* to, int count) {
 }
 
 template <typename From, typename To>
-void convert(Queue& queue, const Buffer<From>& from, Buffer<To>& to) {
-  to.reserve(from.size());
-  queue.launch("convert weights", convert_kernel<From, To>, threads_for(from.size()), from.data(),
-               to.data(), static_cast<int>(from.size()));
+void convert(Queue& queue, const From* from, To* to, std::size_t count) {
+  queue.launch("convert weights", convert_kernel<From, To>, threads_for(count), from, to,
+               static_cast<int>(count));
 }
 
-template <typename T>
-void fill_with_zeros(Queue& queue, Buffer<T>& buffer, std::size_t size) {
-  buffer.reserve(size);
-  queue.clear(buffer.data(), size);
+template <typename... T>
+void reserve_all(std::size_t size, Buffer<T>&... buffers) {
+  (buffers.reserve(size), ...);
+}
+
+template <typename... T>
+void clear_all(Queue& queue, Buffer<T>&... buffers) {
+  (queue.clear(buffers.data(), buffers.size()), ...);
+}
+
+/// Calls `copy(first, count)` for pieces of `size` values that each fit `staging`.
+template <typename Copy>
+void in_pieces(std::size_t size, const Buffer<float>& staging, const Copy& copy) {
+  for (std::size_t first = 0; first < size; first += staging.size()) {
+    copy(first, std::min(staging.size(), size - first));
+  }
 }
 
 __global__ void pack_kernel(MatrixArrays matrices) {
@@ -60,35 +71,37 @@ Weights::Weights(Queue& queue, const NetworkLayout& layout, const Model& model)
     place_mlp(layout.density, Shape::Density::slots(), places);
     place_mlp(layout.color, Shape::Color::slots(), places);
     places_ = Buffer<MatrixPlace>(places);
-    for (auto* tiles : {&forward_, &transposed_, &published_matrices_}) {
-      fill_with_zeros(queue, *tiles, Shape::kWeightTiles * kWarp);
-    }
-    fill_with_zeros(queue, matrix_gradients_, Shape::kWeightTiles * kTileValues);
+    reserve_all(Shape::kWeightTiles * kWarp, forward_, transposed_, published_matrices_);
+    matrix_gradients_.reserve(Shape::kWeightTiles * kTileValues);
   });
-  fill_with_zeros(queue, grid_gradients_, layout.grid_size());
+  reserve_all(layout.grid_offset, matrix_weights_, matrix_first_, matrix_second_, matrix_average_);
+  reserve_all(layout.grid_size(), grid_weights_, grid_gradients_, published_grid_, grid_first_,
+              grid_second_, grid_average_);
+  clear_all(queue, forward_, transposed_, published_matrices_);
+  write(model);
+}
 
-  // The grid's average is the staging area of the other arrays, so it is written last.
-  grid_average_.reserve(layout.grid_size());
+void Weights::write(const Model& model) {
   const auto upload = [&](std::span<const float> values, Buffer<float>& matrices, auto& grid) {
-    matrices = Buffer<float>(values.first(layout.grid_offset));
-    grid_average_.upload(values.subspan(layout.grid_offset));
-    convert(queue, grid_average_, grid);
+    matrices.upload(values.first(layout_.grid_offset));
+    in_pieces(grid.size(), staging_, [&](std::size_t first, std::size_t count) {
+      staging_.upload(values.subspan(layout_.grid_offset + first, count));
+      convert(queue_, staging_.data(), grid.data() + first, count);
+    });
   };
+  upload(model.weights, matrix_average_, grid_average_);
   if (const auto& state = model.optimizer) {
+    upload(state->weights, matrix_weights_, grid_weights_);
     upload(state->first_moments, matrix_first_, grid_first_);
     upload(state->second_moments, matrix_second_, grid_second_);
-    upload(state->weights, matrix_weights_, grid_weights_);
+  } else {
+    convert(queue_, matrix_average_.data(), matrix_weights_.data(), layout_.grid_offset);
+    convert(queue_, grid_average_.data(), grid_weights_.data(), layout_.grid_size());
+    clear_all(queue_, matrix_first_, matrix_second_, grid_first_, grid_second_);
   }
-  upload(model.weights, matrix_average_, published_grid_);
-  if (!model.optimizer) {
-    convert(queue, matrix_average_, matrix_weights_);
-    convert(queue, grid_average_, grid_weights_);
-    for (auto* moments : {&matrix_first_, &matrix_second_})
-      fill_with_zeros(queue, *moments, layout.grid_offset);
-    for (auto* moments : {&grid_first_, &grid_second_})
-      fill_with_zeros(queue, *moments, layout.grid_size());
-  }
-  queue.launch("convert weights", pack_kernel, threads_for(layout.grid_offset), matrices());
+  clear_all(queue_, matrix_gradients_, grid_gradients_);
+  queue_.launch("convert weights", pack_kernel, threads_for(layout_.grid_offset), matrices());
+  average_changed_ = true;
 }
 
 NetworkView Weights::view(WeightSet set) {
@@ -134,18 +147,19 @@ GridArrays Weights::grid() const {
 void Weights::publish_average() {
   if (!average_changed_) return;
   average_changed_ = false;
-  convert(queue_, grid_average_, published_grid_);
+  convert(queue_, grid_average_.data(), published_grid_.data(), layout_.grid_size());
   queue_.launch("convert weights", pack_average_kernel, threads_for(layout_.grid_offset),
                 matrices(), reinterpret_cast<__half*>(published_matrices_.data()));
 }
 
 void Weights::read(Model& model) {
-  Buffer<float> staging;
   const auto download = [&](const Buffer<float>& matrices, const auto& grid) {
     std::vector<float> values(layout_.size);
-    convert(queue_, grid, staging);
     matrices.download(std::span(values).first(layout_.grid_offset));
-    staging.download(std::span(values).subspan(layout_.grid_offset));
+    in_pieces(grid.size(), staging_, [&](std::size_t first, std::size_t count) {
+      convert(queue_, grid.data() + first, staging_.data(), count);
+      staging_.download(std::span(values).subspan(layout_.grid_offset + first, count));
+    });
     return values;
   };
   publish_average();

@@ -59,7 +59,9 @@ class Weights {
   /// One step of the optimizer.
   void update(const UpdatePlan& plan);
 
+  /// These allocate nothing on the device, so they work on a full card.
   void read(Model& model);
+  void write(const Model& model);
   std::vector<float> read_gradients();
 
  private:
@@ -79,6 +81,8 @@ class Weights {
   Buffer<__nv_bfloat16> grid_first_, grid_second_;
   Buffer<float> grid_average_;
   bool average_changed_ = true;
+
+  Buffer<float> staging_{1 << 20};  ///< The grid's arrays pass through it to and from the host.
 };
 
 }  // namespace hashlight::cuda

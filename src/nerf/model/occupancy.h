@@ -94,23 +94,6 @@ struct OccupancyShape {
   HL_HOST_DEVICE float extent() const { return static_cast<float>(1 << (cascades - 1)); }
 };
 
-/// A cell's thickness before training: occupied if a camera sees it, and none has it in the clear.
-HL_HOST_DEVICE float initial_thickness(OccupancyShape shape, int index, const TrainingSet& set) {
-  const OccupancyCell cell = shape.cell(index);
-  if (shape.is_covered(cell)) return 0;
-  const Vec3 center = shape.point(cell, {0.5F, 0.5F, 0.5F});
-  const float radius = 0.87F * shape.cell_size(cell.cascade);
-  bool seen = false;
-  for (int i = 0; i < set.photo_count; ++i) {
-    const TrainingPhoto& photo = set.photos[i];
-    const Vec3 offset = center - photo.camera.position;
-    const float reach = photo.clear_radius - radius;
-    if (reach > 0 && dot(offset, offset) < reach * reach) return kUnseen;
-    seen = seen || photo.camera.sees(center, radius);
-  }
-  return seen ? 0.02F : kUnseen;
-}
-
 /// One refresh of the thicknesses from the network.
 struct OccupancyRefresh {
   std::uint32_t round = 0;  ///< Counts refreshes.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "cpu_reference.h"
+#include "nerf/model/initial_occupancy.h"
 
 namespace hashlight::testing {
 namespace {
@@ -321,10 +322,38 @@ TEST_F(CpuBackend, ARefreshProbesItsCellsAndLeavesTheRest) {
   for (int i = 0; i < shape.cells(); ++i) points[i] = refresh.probe_point(shape, i);
   const std::vector<float> log_densities = backend->network().density_forward(points);
   for (int i = 0; i < shape.cells(); ++i) {
-    ASSERT_EQ(before[i], initial_thickness(shape, i, {&photo, 1}));
     const float density = activate_density(log_densities[i]);
     const bool probed = refresh.probes(shape, i, before[i], 0);
     ASSERT_NEAR(after[i], probed ? refresh.updated(before[i], density) : before[i], 1e-6) << i;
+  }
+}
+
+TEST_F(CpuBackend, RulingOutPhotosByBlocksChangesNoCell) {
+  model.info.config.marching.occupancy_resolution = 32;
+  model = lively_model(model.info.config, 4);
+  const OccupancyShape wide = OccupancyShape::of(32, 4);
+  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+    Random random(seed, 0);
+    std::vector<TrainingPhoto> photos(3, photo);
+    for (TrainingPhoto& moved : photos) {
+      const Vec3 axis = normalize(random.uniform3() - 0.5F);
+      const float angle = 6 * random.uniform();
+      const auto turned = [&](Vec3 v) { return rotate(v, axis, angle); };
+      moved.camera.rotation = {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
+      moved.camera.position = random.uniform3() * 3 - 1;
+      Intrinsics& lens = moved.camera.intrinsics;
+      lens.fx = lens.fy = static_cast<float>(lens.width) * (0.3F + 2 * random.uniform());
+      moved.clear_radius = seed % 2 == 0 ? 0 : random.uniform();
+    }
+    const auto backend = make_cpu_backend(model);
+    backend->set_photos(photos);
+    backend->reset_occupancy();
+    const std::vector<float> thickness = backend->read_occupancy();
+    for (int i = 0; i < wide.cells(); ++i) {
+      InitialCell cell = InitialCell::at(wide, wide.cell(i));
+      for (const TrainingPhoto& moved : photos) cell.look(moved);
+      ASSERT_EQ(thickness[i], cell.thickness()) << "seed " << seed << ", cell " << i;
+    }
   }
 }
 
