@@ -2,14 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
+#include <functional>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
-#include <string_view>
+#include <string>
 
 namespace hashlight {
 
-/// What becomes of the bare `NaN` and `Infinity` that Python writes.
+/// What becomes of the bare `NaN` and `Infinity` that Python writes, and printf's `nan` and `inf`.
 enum class NonFinite : std::uint8_t { kNull, kRefused };
 
 /// Reads JSON as people and their tools write it: UTF-8 or UTF-16, with or without a byte order
@@ -18,13 +18,20 @@ enum class NonFinite : std::uint8_t { kNull, kRefused };
 nlohmann::json read_json(const std::filesystem::path& file,
                          NonFinite non_finite = NonFinite::kNull);
 
-/// By key: the length of its list, or 0 if its value is no list.
-using JsonOutline = std::map<std::string_view, std::size_t>;
+/// What a file's outermost JSON object holds.
+struct JsonOutline {
+  bool is_object = false;  ///< Whether the file starts as one.
+  /// By key: the length of its list, or 0 if its value is no list.
+  std::map<std::string, std::size_t> lengths;
+  std::string problem;  ///< The error that `read_json` would give for the object, if any.
 
-/// Those of `keys` that the file's outermost object has, as far as its first `bytes` show. This
-/// builds no document and checks no syntax, so it takes a fraction of `read_json`'s time and
-/// memory.
-JsonOutline outline_json(const std::filesystem::path& file, std::initializer_list<const char*> keys,
-                         std::size_t bytes = SIZE_MAX);
+  bool has(const std::string& key) const { return lengths.contains(key); }
+  std::size_t length(const std::string& key) const { return has(key) ? lengths.at(key) : 0; }
+};
+
+/// Builds no document, so it takes a fraction of `read_json`'s time and memory. It reads only the
+/// start of a large file that is no object, or whose outline so far `is_enough`.
+JsonOutline outline_json(const std::filesystem::path& file,
+                         const std::function<bool(const JsonOutline&)>& is_enough = {});
 
 }  // namespace hashlight

@@ -1,37 +1,35 @@
 #include "reconstruct/footage.h"
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include "core/fail.h"
-#include "core/file.h"
 #include "core/folders.h"
 #include "core/names.h"
-#include "image/codec/codec.h"
+#include "core/subprocess.h"
 #include "scene/import/importers.h"
 
 namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::string_view_literals;
 
-/// HEIC, AVIF and some raw photos share MP4's container.
-bool is_mp4_or_quicktime(Bytes head) {
-  const auto has_any = [&](std::size_t offset, std::initializer_list<std::string_view> texts) {
-    return std::ranges::any_of(texts, [&](auto text) { return has_text_at(head, offset, text); });
-  };
-  return has_any(4, {"ftyp", "moov", "mdat", "wide"}) &&
-         !has_any(8, {"hei", "mif1", "avif", "crx"});
-}
-
-/// Packets start with a G. Camcorders put a time code before each.
-bool is_transport_stream(Bytes head) {
-  const auto has_packets = [&](std::size_t first, std::size_t size) {
-    return std::ranges::all_of(std::array{0, 1, 2, 3, 4},
-                               [&](int i) { return has_text_at(head, first + i * size, "G"); });
-  };
-  return has_packets(0, 188) || has_packets(4, 192);
+/// Only the largest files are candidates, since asking ffprobe takes a tenth of a second for each.
+std::vector<fs::path> videos_in(const fs::path& folder) {
+  constexpr std::size_t kCandidates = 8;
+  std::multimap<std::uintmax_t, fs::path, std::greater<>> by_size;
+  for (const std::string& name : names_in(folder)) {
+    std::error_code no_file;
+    const std::uintmax_t size = fs::file_size(folder / name, no_file);
+    if (!no_file && !names_a_photo(name)) by_size.emplace(size, folder / name);
+  }
+  std::vector<fs::path> videos;
+  std::size_t asked = 0;
+  for (const auto& [size, file] : by_size) {
+    if (++asked > kCandidates) break;
+    if (is_video(file)) videos.push_back(file);
+  }
+  return videos;
 }
 
 void list_photos(const fs::path& root, const fs::path& folder, int depth,
@@ -49,13 +47,25 @@ void list_photos(const fs::path& root, const fs::path& folder, int depth,
 
 bool is_video(const fs::path& file) {
   if (!is_file(file)) return false;
+  // ffprobe would also take photos, plain text, and playlists that name other files.
+  constexpr const char* kContainers = "mov,matroska,avi,mpeg,mpegts,asf,flv,mxf";
   try {
-    const std::vector<std::uint8_t> head = read_file(file, 1024);
-    return is_mp4_or_quicktime(head) || is_transport_stream(head) ||
-           has_text_at(head, 0, "\x1a\x45\xdf\xa3") || has_text_at(head, 8, "AVI ") ||
-           has_text_at(head, 0, "\0\0\1\xba"sv);
-  } catch (const Error&) {
+    bool moves = false;
+    // HEIC, AVIF and some raw photos are MP4 files of one frame.
+    const auto take = [&](std::string_view line) {
+      moves |= line.starts_with("nb_frames=") && line != "nb_frames=1";
+    };
+    Subprocess(
+        {.program = "ffprobe",
+         .arguments = {"-loglevel", "quiet", "-format_whitelist", kContainers, "-select_streams",
+                       "V:0", "-show_entries", "stream=nb_frames", ffmpeg_file(file)},
+         .on_line = take})
+        .finish();
+    return moves;
+  } catch (const ProgramFailure&) {
     return false;
+  } catch (const Error& error) {
+    fail("{}: cannot tell whether it is a video: {}", file.string(), error.what());
   }
 }
 
@@ -71,10 +81,9 @@ std::optional<Footage> find_footage(const fs::path& path) {
   std::ranges::sort(footage.photos, natural_less);
   if (footage.photos.size() >= kFewestPhotos) return footage;
 
-  std::vector<std::string> videos = names_in(path);
-  std::erase_if(videos, [&](const std::string& name) { return !is_video(path / name); });
-  if (videos.size() > 1) fail("{}: it holds {} videos; name one", path.string(), videos.size());
-  return videos.empty() ? std::nullopt : std::optional(Footage{path / videos[0]});
+  const std::vector<fs::path> videos = videos_in(path);
+  if (videos.size() > 1) fail("{}: it holds several videos; name one", path.string());
+  return videos.empty() ? std::nullopt : std::optional(Footage{videos[0]});
 }
 
 }  // namespace hashlight

@@ -10,7 +10,7 @@ namespace hashlight {
 
 inline constexpr std::size_t kFewestPhotos = 3;
 
-/// Whether the file is an MP4, QuickTime, Matroska, WebM, AVI or MPEG video, by its content.
+/// Whether ffprobe finds a video in the file. Throws if ffprobe is not installed.
 bool is_video(const std::filesystem::path& file);
 
 struct Footage {

@@ -67,11 +67,16 @@ void note_test_photos_in_training(Scene& scene) {
 }  // namespace
 
 Scene load_scene(const fs::path& path, const SceneOptions& options) {
+  return load_found_scene(CameraSearch(path), options);
+}
+
+Scene load_found_scene(const CameraSearch& cameras, const SceneOptions& options) {
+  const fs::path& path = cameras.opened().path();
   if (options.downscale < 1 || options.holdout < 0) {
     fail("{}: cannot load it with downscale {} and holdout {}; use at least 1 and 0", path.string(),
          options.downscale, options.holdout);
   }
-  SceneDescription description = describe_scene(path);
+  SceneDescription description = cameras.describe_scene();
   check_frame_count(path, description.frames.size());
   Scene scene{.source = path,
               .skipped = std::move(description.skipped),

@@ -10,15 +10,15 @@
 #include "nerf/model/config_file.h"
 #include "nerf/snapshot/snapshot.h"
 #include "reconstruct/footage.h"
+#include "scene/import/importers.h"
 
 namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::string_view_literals;
 using Bytes = std::span<const std::uint8_t>;
 
-constexpr std::size_t kHeadBytes = 4096;
+constexpr std::size_t kHeadBytes = 8;
 
 bool starts_with(Bytes bytes, std::string_view magic) {
   return bytes.size() >= magic.size() &&
@@ -43,19 +43,10 @@ bool is_snapshot(Bytes head) {
          is_message_pack_map(head);
 }
 
-/// Whether the text opens with an object or a comment, in UTF-8 or UTF-16. It spares a video or a
-/// photo from being read whole only to be called bad JSON.
-bool may_be_json(Bytes head) {
-  constexpr std::string_view kBlanksAndByteOrderMarks = "\0 \t\r\n\xef\xbb\xbf\xfe\xff"sv;
-  const std::string text(head.begin(), head.end());
-  const std::size_t first = text.find_first_not_of(kBlanksAndByteOrderMarks);
-  return first != std::string::npos && (text[first] == '{' || text[first] == '/');
-}
-
-FileKind json_kind(const fs::path& file) {
-  const nlohmann::json json = read_json(file);
+FileKind json_kind(const fs::path& file, const JsonOutline& json) {
+  if (!json.problem.empty()) throw Error(json.problem);
   const auto has_any = [&](std::initializer_list<const char*> keys) {
-    return std::ranges::any_of(keys, [&](const char* key) { return json.contains(key); });
+    return std::ranges::any_of(keys, [&](const char* key) { return json.has(key); });
   };
   if (has_any({"path", "camera_path", "keyframes"})) return FileKind::kCameraPath;
   if (has_any({"parent", "encoding", "network", "dir_encoding", "rgb_network", "loss", "optimizer",
@@ -81,12 +72,15 @@ FileKind file_kind(const fs::path& path) {
   if (fs::is_directory(path, ignored)) return FileKind::kScene;
   const std::vector<std::uint8_t> head = read_file(path, kHeadBytes);
   if (head.empty()) fail("{}: is empty; copy or export it again", path.string());
-  if (is_video(path) || describes_cameras(path)) return FileKind::kScene;
+  const CameraSearch cameras(path);
+  if (cameras.found_any()) return FileKind::kScene;
   if (is_snapshot(head)) return FileKind::kSnapshot;
-  if (may_be_json(head)) return json_kind(path);
+  if (const JsonOutline& json = cameras.opened().outline(); json.is_object)
+    return json_kind(path, json);
+  if (is_video(path)) return FileKind::kScene;
   fail(
-      "{}: is not a scene, a snapshot, a network config or a camera path; open a folder of photos, "
-      "a video, or a .hlight, .ingp or .msgpack file",
+      "{}: is not a scene, a snapshot, a network config or a camera path, or it is damaged; open a "
+      "folder of photos, a whole video, or a .hlight, .ingp or .msgpack file",
       path.string());
 }
 

@@ -4,10 +4,13 @@
 #include <sstream>
 
 #include "core/fail.h"
+#include "core/file.h"
+#include "core/folders.h"
 #include "core/names.h"
 #include "hashlight/capture.h"
 #include "image/retouch.h"
 #include "reconstruct/reconstruct.h"
+#include "scene/import/importers.h"
 
 namespace hashlight {
 namespace {
@@ -129,9 +132,16 @@ void sharpen_training_photos(Scene& scene, float amount, const OnProgress& progr
 }  // namespace
 
 Scene open_scene(const fs::path& path, const SceneOptions& options, const CaptureOptions& capture) {
-  const auto footage = describes_cameras(path) ? std::nullopt : find_footage(path);
+  const CameraSearch cameras(path);
+  const bool has_cameras = cameras.found_any() || cameras.opened().outline().is_object;
+  const auto footage = has_cameras ? std::nullopt : find_footage(path);
+  if (!has_cameras && !footage && is_file(path)) {
+    read_file(path, 0);  // This says why, if it cannot be read.
+    fail("{}: the video is damaged, or this is no video or camera file at all; copy it again",
+         path.string());
+  }
   Scene scene =
-      footage ? scene_from_footage(*footage, options, capture) : load_scene(path, options);
+      footage ? scene_from_footage(*footage, options, capture) : load_found_scene(cameras, options);
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;
 }

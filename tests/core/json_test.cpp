@@ -1,5 +1,6 @@
 #include "core/json.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "math/random.h"
@@ -27,6 +28,7 @@ std::string utf16(std::u16string_view text, bool big_endian) {
 TEST(Json, AcceptsCommentsByteOrderMarksAndWindowsLines) {
   EXPECT_EQ(reread("\xef\xbb\xbf// \"[\r\n{\"a\": /* NaN \" */ 1,\r\n\"b\": \"//\"}\r\n// end"),
             R"({"a":1,"b":"//"})");
+  EXPECT_EQ(reread("// Old Macs end lines so.\r[1]"), "[1]");
 }
 
 TEST(Json, AcceptsUtf16InEitherOrderWithOrWithoutAMark) {
@@ -39,6 +41,8 @@ TEST(Json, AcceptsUtf16InEitherOrderWithOrWithoutAMark) {
 TEST(Json, ReadsNonFiniteNumbersAsNullButLeavesStrings) {
   EXPECT_EQ(reread(R"([NaN, -Infinity, Infinity, -nan, inf, -1, "NaN \" NaN"])"),
             R"([null,null,null,null,null,-1,"NaN \" NaN"])");
+  EXPECT_EQ(reread(R"({"nan":nan, "inf": /**/-inf, "x": ", nan"})"),
+            R"({"inf":null,"nan":null,"x":", nan"})");
 }
 
 TEST(Json, DropsATrailingCommaAndNoOther) {
@@ -62,10 +66,43 @@ TEST(Json, AnOutlineCountsTheItemsOfTheOutermostLists) {
   const auto file =
       dir.write("a.json", R"(/* {"e": [1]} */ {"a": [1, "],[", [2, 3], {"e": [4]}, /* , */],
       "b": [ ], "c": {"a": [1], "x": 2}, "d": "e", "other": [1, 2]})");
-  EXPECT_EQ(outline_json(file, {"a", "b", "c", "d", "e"}),
-            (JsonOutline{{"a", 4}, {"b", 0}, {"c", 0}, {"d", 0}}));
-  EXPECT_EQ(outline_json(file, {"a", "b"}, 30), (JsonOutline{{"a", 2}}));
-  EXPECT_TRUE(outline_json(dir.write("a.json", R"([{"a": [1]}])"), {"a"}).empty());
+  using Lengths = decltype(JsonOutline::lengths);
+  EXPECT_EQ(outline_json(file).lengths,
+            (Lengths{{"a", 4}, {"b", 0}, {"c", 0}, {"d", 0}, {"other", 2}}));
+  EXPECT_EQ(outline_json(file).problem, "");
+  EXPECT_FALSE(outline_json(dir.write("a.json", R"([{"a": [1]}])")).is_object);
+  EXPECT_TRUE(outline_json(dir.write("a.json", R"({"a": [1,)"))
+                  .problem.ends_with(
+                      "a.json:1: not valid JSON (the file ends too soon); correct that line"));
+}
+
+TEST(Json, TheOutlineOfALargeFileStopsWhenItIsEnough) {
+  const ScratchDir dir;
+  const auto file =
+      dir.write("a.json", "{\"a\": [1," + std::string(2 << 20, ' ') + "2], \"b\": 3}");
+  EXPECT_EQ(outline_json(file).length("a"), 2);
+  const JsonOutline start =
+      outline_json(file, [](const JsonOutline& json) { return json.has("a"); });
+  EXPECT_EQ(start.length("a"), 1);
+  EXPECT_EQ(start.problem, "");
+}
+
+TEST(Json, NumbersKeepTheirTypeAndEveryBit) {
+  EXPECT_EQ(reread("[18446744073709551615, -9223372036854775808, 1.0, -0.0, 1e-999, 1E2]"),
+            "[18446744073709551615,-9223372036854775808,1.0,-0.0,0.0,100.0]");
+  EXPECT_TRUE(fails_with("9e308 is too large", [] { reread("[9e308]"); }));
+  nlohmann::json numbers;
+  Random random(2, 0);
+  for (int i = 0; i < 2000; ++i) {
+    numbers.push_back(std::ldexp(random.bits() / 3.0, static_cast<int>(random.below(2000)) - 1060));
+  }
+  EXPECT_EQ(reread(numbers.dump()), numbers.dump());
+}
+
+TEST(Json, StringsMustBeUnicode) {
+  EXPECT_EQ(reread(R"(["\ud55c"])"), "[\"한\"]");
+  EXPECT_TRUE(fails_with("not in UTF-8", [] { reread("[\"caf\xe9\"]"); }));
+  EXPECT_TRUE(fails_with("surrogate", [] { reread(R"(["\udc80"])"); }));
 }
 
 TEST(Json, DamagedTextParsesOrFailsInOneLine) {

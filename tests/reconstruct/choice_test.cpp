@@ -6,11 +6,10 @@
 #include "reconstruct/pairs.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/video.h"
 
 namespace hashlight::testing {
 namespace {
-
-using namespace std::string_view_literals;
 
 TEST(FrameChoice, GivesDistinctFramesUpToTheLimitWhateverTheVideo) {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
@@ -47,18 +46,26 @@ TEST(ShotPairs, LikelyOnesGrowLinearlyAndTheOthersCompleteThem) {
   }
 }
 
+TEST(Footage, AVideoIsKnownByItsContent) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  const ScratchDir dir;
+  for (const char* container : {"avi", "mpegts", "vob"}) {
+    EXPECT_TRUE(is_video(write_tiny_video(dir / container, container))) << container;
+  }
+  EXPECT_FALSE(is_video(write_tiny_video(dir / "still.mp4", "mp4", 1)));
+  EXPECT_FALSE(is_video(dir.write("list", "ffconcat version 1.0\nfile avi\n")));
+  const ScopedPath empty(dir.path());
+  EXPECT_TRUE(fails_with("install ffmpeg", [&] { is_video(dir / "avi"); }));
+}
+
 TEST(Footage, PhotosComeBeforeAVideoBesideThem) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
   const ScratchDir dir;
   EXPECT_FALSE(find_footage(dir.path()));
-  EXPECT_FALSE(find_footage(dir.write("photo.mp4",
-                                      "\0\0\0\x18"
-                                      "ftypheic"sv)));
-  const auto video = dir.write("clip",
-                               "\0\0\0\x18"
-                               "ftypisom"sv);
+  const auto video = write_tiny_video(dir / "clip", "mp4");
   EXPECT_EQ(find_footage(dir.path()).value().path, video);
-  dir.write("other.mkv", "\x1a\x45\xdf\xa3");
-  EXPECT_TRUE(fails_with("2 videos; name one", [&] { find_footage(dir.path()); }));
+  write_tiny_video(dir / "other.mkv", "matroska");
+  EXPECT_TRUE(fails_with("several videos; name one", [&] { find_footage(dir.path()); }));
 
   for (const char* name : {"10.JPG", "9.png", "left/1.jpg", ".hidden.jpg", "notes.txt"}) {
     dir.write(std::string("images/") + name, "");

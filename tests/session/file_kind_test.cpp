@@ -2,6 +2,7 @@
 #include "math/random.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/video.h"
 
 namespace hashlight {
 namespace {
@@ -21,7 +22,6 @@ TEST(FileKind, ContentDecidesAndNamesDoNot) {
            {R"({"marching": {}})", FileKind::kNetworkConfig},
            {R"({"path": []})", FileKind::kCameraPath},
            {R"({"camera_path": []})", FileKind::kCameraPath},
-           {"\0\0\0 ftypisom"sv, FileKind::kScene},
            {"HLIGHT", FileKind::kSnapshot},
            {"\x1f\x8b\x08", FileKind::kSnapshot},
            {"\x78\x9c", FileKind::kSnapshot},
@@ -32,7 +32,14 @@ TEST(FileKind, ContentDecidesAndNamesDoNot) {
   }
 }
 
+TEST(FileKind, AVideoIsAScene) {
+  SKIP_WITHOUT_PROGRAM("ffmpeg");
+  const ScratchDir dir;
+  EXPECT_EQ(file_kind(testing::write_tiny_video(dir / "file.json", "mp4")), FileKind::kScene);
+}
+
 TEST(FileKind, OtherFilesAreRefusedByName) {
+  SKIP_WITHOUT_PROGRAM("ffprobe");
   const ScratchDir dir;
   for (const auto& [content, message] : {
            std::pair{""sv, "odd: is empty"},
@@ -40,7 +47,7 @@ TEST(FileKind, OtherFilesAreRefusedByName) {
            {"\xff\xd8\xff\xe0", "odd: is not a scene"},
            {"{\"frames\": [", "odd"},
            {"{}", "odd: is neither"},
-           {"/**/ 3", "odd: is neither"},
+           {"/**/ 3", "odd: is not a scene"},
        }) {
     const auto file = dir.write("odd", content);
     EXPECT_TRUE(fails_with(message, [&] { file_kind(file); }));
@@ -50,6 +57,7 @@ TEST(FileKind, OtherFilesAreRefusedByName) {
 
 TEST(FileKind, RandomBytesAreRefusedOrLeftToTheSnapshotReader) {
   const ScratchDir dir;
+  const testing::ScopedPath without_ffprobe(dir.path());  // Which is too slow to ask so often.
   for (std::uint32_t trial = 0; trial < 300; ++trial) {
     Random random(7, trial);
     std::string bytes(random.below(7), '\0');

@@ -112,22 +112,24 @@ void note_low_coverage(SceneDescription& scene) {
 
 }  // namespace
 
-std::optional<fs::path> find_colmap(const fs::path& path) {
+std::optional<InputPath> find_colmap(const InputPath& opened) {
+  const fs::path& path = opened.path();
   if (!is_folder(path)) {
     const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
     constexpr std::array kParts{"cameras", "images", "points3D", "rigs", "frames"};
     const bool is_part = std::ranges::count(kParts, path.stem()) > 0 &&
                          (path.extension() == ".bin" || path.extension() == ".txt");
-    return is_part && is_file(path) && is_colmap_model(folder) ? std::optional(folder)
+    return is_part && is_file(path) && is_colmap_model(folder) ? std::optional(InputPath(folder))
                                                                : std::nullopt;
   }
   for (const char* place : kModelPlaces) {
-    if (!models_in(path / place).empty()) return path / place;
+    if (!models_in(path / place).empty()) return InputPath(path / place);
   }
   return std::nullopt;
 }
 
-SceneDescription import_colmap(const fs::path& opened, const fs::path& models) {
+SceneDescription import_colmap(const fs::path& opened, const InputPath& found) {
+  const fs::path& models = found.path();
   SceneDescription scene;
   const ColmapModel model = largest_model(models, scene.notes);
   const auto cameras = read_colmap_cameras(model.folder);
@@ -136,9 +138,9 @@ SceneDescription import_colmap(const fs::path& opened, const fs::path& models) {
   scene.folder = place.workspace;
   for (const ColmapImage& image : model.images) {
     scene.add((place.subfolder / tidy_path(image.name)).generic_string(), [&] {
-      const auto found = cameras.find(image.camera);
-      if (found == cameras.end()) fail("the model lacks camera {}; export it again", image.camera);
-      const auto& [lens, width, height, parameters] = found->second;
+      const auto camera = cameras.find(image.camera);
+      if (camera == cameras.end()) fail("the model lacks camera {}; export it again", image.camera);
+      const auto& [lens, width, height, parameters] = camera->second;
       return FrameDescription{.intrinsics = lens->intrinsics(width, height, parameters),
                               .pose = pose_of(image)};
     });

@@ -1,11 +1,9 @@
 #include "scene/import/importers.h"
 
-#include <algorithm>
 #include <array>
 
 #include "core/fail.h"
 #include "core/folders.h"
-#include "core/json.h"
 
 namespace hashlight {
 namespace {
@@ -29,45 +27,30 @@ constexpr std::array kImporters{
 
 }  // namespace
 
-void check_frame_count(const fs::path& path, std::size_t count) {
-  constexpr std::size_t kMaxSceneFrames = 50'000;
-  if (count > kMaxSceneFrames) {
-    fail("{}: has over {} frames, the most that a scene may have; keep fewer", path.string(),
-         kMaxSceneFrames);
-  }
-}
+bool describes_cameras(const fs::path& path) { return CameraSearch(path).found_any(); }
 
-void check_listed_frames(const fs::path& file, const char* key) {
-  constexpr std::size_t kHeadBytes = 64 << 20;  // Enough to tell, unless frames are very wordy.
-  check_frame_count(file, outline_json(file, {key}, kHeadBytes)[key]);
-  if (std::error_code ignored; fs::file_size(file, ignored) > kHeadBytes) {
-    check_frame_count(file, outline_json(file, {key})[key]);
-  }
-}
-
-bool describes_cameras(const fs::path& path) {
-  return std::ranges::any_of(
-      kImporters, [&](const Importer& importer) { return importer.find(path).has_value(); });
-}
-
-SceneDescription describe_scene(const fs::path& path) {
-  std::optional<SceneDescription> scene;
-  fs::path taken;
+CameraSearch::CameraSearch(const fs::path& path) : opened_(path) {
   for (const Importer& importer : kImporters) {
-    const std::optional<fs::path> found = importer.find(path);
-    if (!found) continue;
-    if (!scene) {
-      scene = importer.read(path, *found);
-      taken = *found;
-    } else if (*found != taken) {
-      scene->notes.push_back(fmt::format("took the cameras from {}; to use {} instead, open that",
-                                         taken.lexically_proximate(path).generic_string(),
-                                         found->lexically_proximate(path).generic_string()));
-    }
+    if (auto file = importer.find(opened_)) finds_.push_back({std::move(*file), importer.read});
   }
-  if (scene) return std::move(*scene);
+}
+
+SceneDescription CameraSearch::describe_scene() const {
+  const fs::path& path = opened_.path();
+  if (found_any()) {
+    const fs::path& taken = finds_[0].file.path();
+    SceneDescription scene = finds_[0].read(path, finds_[0].file);
+    for (const Find& other : finds_) {
+      if (other.file.path() == taken) continue;
+      scene.notes.push_back(
+          fmt::format("took the cameras from {}; to use {} instead, open that",
+                      taken.lexically_proximate(path).generic_string(),
+                      other.file.path().lexically_proximate(path).generic_string()));
+    }
+    return scene;
+  }
   // Most such files are damaged JSON, and its reader can say where.
-  if (!is_folder(path)) return import_transforms_json(path, path);
+  if (!is_folder(path)) return import_transforms_json(path, opened_);
   fail(
       "{}: it holds no cameras (transforms.json, a COLMAP model, poses_bounds.npy or Record3D's "
       "metadata.json); name the folder that does, or the camera file itself",

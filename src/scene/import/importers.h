@@ -1,42 +1,56 @@
 // The formats of camera files, one source file each.
 //
 // `find_FORMAT` takes a file or a folder and returns the camera file in that format which it stands
-// for, if there is one. It never throws. `import_FORMAT` then takes both paths.
+// for, if there is one. It never throws. `import_FORMAT` then takes both.
 #pragma once
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "scene/import/description.h"
+#include "scene/import/input_path.h"
 
 namespace hashlight {
 
-/// Reads the best camera file that `path` stands for.
-SceneDescription describe_scene(const std::filesystem::path& path);
-
 /// instant-ngp, the Blender set and nerfstudio.
-std::optional<std::filesystem::path> find_transforms_json(const std::filesystem::path& path);
+std::optional<InputPath> find_transforms_json(const InputPath& opened);
 /// The only transforms file in a folder, whatever its name.
-std::optional<std::filesystem::path> find_renamed_transforms(const std::filesystem::path& path);
+std::optional<InputPath> find_renamed_transforms(const InputPath& opened);
 SceneDescription import_transforms_json(const std::filesystem::path& opened,
-                                        const std::filesystem::path& file);
+                                        const InputPath& found);
 
 /// It finds the folder of a sparse model, or the one that holds several.
-std::optional<std::filesystem::path> find_colmap(const std::filesystem::path& path);
-SceneDescription import_colmap(const std::filesystem::path& opened,
-                               const std::filesystem::path& models);
+std::optional<InputPath> find_colmap(const InputPath& opened);
+SceneDescription import_colmap(const std::filesystem::path& opened, const InputPath& found);
 
-std::optional<std::filesystem::path> find_record3d(const std::filesystem::path& path);
-SceneDescription import_record3d(const std::filesystem::path& opened,
-                                 const std::filesystem::path& file);
+std::optional<InputPath> find_record3d(const InputPath& opened);
+SceneDescription import_record3d(const std::filesystem::path& opened, const InputPath& found);
 
-std::optional<std::filesystem::path> find_llff(const std::filesystem::path& path);
-SceneDescription import_llff(const std::filesystem::path& opened,
-                             const std::filesystem::path& file);
+std::optional<InputPath> find_llff(const InputPath& opened);
+SceneDescription import_llff(const std::filesystem::path& opened, const InputPath& found);
 
-/// Throws if the scene at `path` has more frames than any may.
-void check_frame_count(const std::filesystem::path& path, std::size_t count);
-/// The same for the list under `key` in a JSON file, without the time and memory of parsing it.
-void check_listed_frames(const std::filesystem::path& file, const char* key);
+/// The camera files that a path stands for, in any format.
+class CameraSearch {
+ public:
+  explicit CameraSearch(const std::filesystem::path& path);
+
+  const InputPath& opened() const { return opened_; }
+  bool found_any() const { return !finds_.empty(); }
+  /// Reads the best of them. If there is none, it throws with the reason.
+  SceneDescription describe_scene() const;
+
+ private:
+  struct Find {
+    InputPath file;
+    decltype(&import_colmap) read;
+  };
+
+  InputPath opened_;
+  std::vector<Find> finds_;  ///< Best first.
+};
+
+/// The public `load_scene`, for a caller that has already searched.
+Scene load_found_scene(const CameraSearch& cameras, const SceneOptions& options);
 
 }  // namespace hashlight

@@ -4,33 +4,9 @@
 #include <cmath>
 
 #include "core/fail.h"
-#include "core/file.h"
-#include "core/json.h"
 #include "core/readers.h"
 
 namespace hashlight {
-
-std::optional<std::filesystem::path> json_with_keys(const std::filesystem::path& file,
-                                                    std::initializer_list<const char*> keys) {
-  try {
-    // The first sign spares a video from being read whole.
-    const std::vector<std::uint8_t> head = read_file(file, 1024);
-    const auto sign = std::ranges::find_if(head, [](std::uint8_t c) { return c > ' ' && c < 127; });
-    if (sign == head.end() || (*sign != '{' && *sign != '/')) return std::nullopt;
-    // Parsing a large file only to recognise it would take longer than refusing it may.
-    constexpr std::size_t kLargeBytes = 1 << 20;
-    if (std::error_code ignored; std::filesystem::file_size(file, ignored) > kLargeBytes) {
-      const bool has_all = outline_json(file, keys, kLargeBytes).size() == keys.size() ||
-                           outline_json(file, keys).size() == keys.size();
-      return has_all ? std::optional(file) : std::nullopt;
-    }
-    const nlohmann::json root = read_json(file);
-    const auto is_there = [&](const char* key) { return root.contains(key); };
-    return std::ranges::all_of(keys, is_there) ? std::optional(file) : std::nullopt;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
 
 std::string excerpt(const nlohmann::json& value) {
   constexpr std::size_t kLength = 40;

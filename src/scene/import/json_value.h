@@ -1,8 +1,6 @@
 // Lenient readers for the values in camera files. Their `Error`s name the key, not the file.
 #pragma once
 
-#include <filesystem>
-#include <initializer_list>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
@@ -10,10 +8,6 @@
 #include <vector>
 
 namespace hashlight {
-
-/// `file`, if it holds a JSON object with all of `keys`. The syntax of a large file is not checked.
-std::optional<std::filesystem::path> json_with_keys(const std::filesystem::path& file,
-                                                    std::initializer_list<const char*> keys);
 
 /// The value as the file might spell it, cut to fit in a message.
 std::string excerpt(const nlohmann::json& value);

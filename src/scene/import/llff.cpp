@@ -55,16 +55,18 @@ std::optional<DepthRange> llff_depths(const NumberTable& table) {
 
 }  // namespace
 
-std::optional<fs::path> find_llff(const fs::path& path) {
+std::optional<InputPath> find_llff(const InputPath& opened) {
+  const fs::path& path = opened.path();
   const fs::path file = is_folder(path) ? path / "poses_bounds.npy" : path;
   try {
-    return is_npy(read_file(file, 8)) ? std::optional(file) : std::nullopt;
+    return is_npy(read_file(file, 8)) ? std::optional(InputPath(file)) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-SceneDescription import_llff(const fs::path& /*opened*/, const fs::path& file) {
+SceneDescription import_llff(const fs::path& /*opened*/, const InputPath& found) {
+  const fs::path& file = found.path();
   const NumberTable table = read_npy(file, [&](int rows, int columns) {
     if (columns != kLlffColumns) {
       fail("{}: its rows have {} numbers and LLFF's have {}; name a poses_bounds.npy",

@@ -2,7 +2,6 @@
 // ARKit's: camera to world, in metres, with y against gravity, and the camera's axes are ours.
 #include "core/fail.h"
 #include "core/folders.h"
-#include "core/json.h"
 #include "math/rotation.h"
 #include "scene/import/importers.h"
 #include "scene/import/json_value.h"
@@ -42,17 +41,17 @@ FrameDescription record3d_frame(const Json& root, std::size_t index) {
 
 }  // namespace
 
-std::optional<fs::path> find_record3d(const fs::path& path) {
-  for (const fs::path& file :
-       {path, path / "metadata.json", path / "metadata", path / "EXR_RGBD/metadata.json"}) {
-    if (json_with_keys(file, {"K", "poses"})) return file;
+std::optional<InputPath> find_record3d(const InputPath& opened) {
+  if (opened.has_keys({"K", "poses"})) return opened;
+  for (const char* name : {"metadata.json", "metadata", "EXR_RGBD/metadata.json"}) {
+    if (InputPath file(opened.path() / name); file.has_keys({"K", "poses"})) return file;
   }
   return std::nullopt;
 }
 
-SceneDescription import_record3d(const fs::path& /*opened*/, const fs::path& file) {
-  check_listed_frames(file, "poses");
-  const Json root = read_json(file);
+SceneDescription import_record3d(const fs::path& /*opened*/, const InputPath& found) {
+  const fs::path& file = found.path();
+  const Json root = found.read("poses");
   if (!root["poses"].is_array() || root["poses"].empty()) {
     fail("{}: it lists no \"poses\"; record with the rear camera, which tracks its position",
          file.string());

@@ -7,7 +7,6 @@
 
 #include "core/fail.h"
 #include "core/folders.h"
-#include "core/json.h"
 #include "core/names.h"
 #include "scene/import/importers.h"
 #include "scene/import/json_value.h"
@@ -229,9 +228,9 @@ void read_points(const Json& root, SceneDescription& scene) {
 }
 
 /// Only the training file has a say in the scene as a whole.
-void read_camera_file(const fs::path& file, Split split, SceneDescription& scene) {
-  check_listed_frames(file, "frames");
-  const Json root = read_json(file);
+void read_camera_file(const InputPath& input, Split split, SceneDescription& scene) {
+  const fs::path& file = input.path();
+  const Json root = input.read("frames");
   try {
     if (split == Split::kTrain) scene.framing = read_framing(root);
     const Framing stated = scene.framing.as_instant_ngp();
@@ -248,34 +247,39 @@ void read_camera_file(const fs::path& file, Split split, SceneDescription& scene
 
 }  // namespace
 
-std::optional<fs::path> find_transforms_json(const fs::path& path) {
-  if (!is_folder(path)) return json_with_keys(path, {"frames"});
+std::optional<InputPath> find_transforms_json(const InputPath& opened) {
+  if (opened.has_keys({"frames"})) return opened;
   for (const char* name : {"transforms_train.json", "transforms.json"}) {
-    if (is_file(path / name)) return path / name;
+    if (is_file(opened.path() / name)) return InputPath(opened.path() / name);
   }
   return std::nullopt;
 }
 
-std::optional<fs::path> find_renamed_transforms(const fs::path& path) {
-  if (!is_folder(path) || find_transforms_json(path)) return std::nullopt;
-  std::vector<std::string> names = names_in(path);
-  std::erase_if(names, [&](const std::string& name) {
-    return !name.ends_with(".json") || name == "transforms_val.json" ||
-           name == "transforms_test.json" || !json_with_keys(path / name, {"frames"});
-  });
-  return names.size() == 1 ? std::optional(path / names[0]) : std::nullopt;
+std::optional<InputPath> find_renamed_transforms(const InputPath& opened) {
+  if (!is_folder(opened.path()) || find_transforms_json(opened)) return std::nullopt;
+  std::vector<InputPath> files;
+  for (const std::string& name : names_in(opened.path())) {
+    if (!name.ends_with(".json") || name == "transforms_val.json" ||
+        name == "transforms_test.json") {
+      continue;
+    }
+    if (InputPath file(opened.path() / name); file.has_keys({"frames"}))
+      files.push_back(std::move(file));
+  }
+  return files.size() == 1 ? std::optional(files[0]) : std::nullopt;
 }
 
-SceneDescription import_transforms_json(const fs::path& opened, const fs::path& file) {
+SceneDescription import_transforms_json(const fs::path& opened, const InputPath& found) {
+  const fs::path& file = found.path();
   SceneDescription scene{.folder = file.parent_path()};
-  read_camera_file(file, Split::kTrain, scene);
+  read_camera_file(found, Split::kTrain, scene);
   if (opened == file) return scene;
   if (file.filename() == "transforms_train.json" && is_file(opened / "transforms.json")) {
     scene.notes.emplace_back("training on transforms_train.json; transforms.json is not read");
   }
   for (const auto& [name, split] : {std::pair{"transforms_val.json", Split::kVal},
                                     std::pair{"transforms_test.json", Split::kTest}}) {
-    if (is_file(opened / name)) read_camera_file(opened / name, split, scene);
+    if (is_file(opened / name)) read_camera_file(InputPath(opened / name), split, scene);
   }
   return scene;
 }
