@@ -23,7 +23,7 @@ function(hashlight_tests name)
 endfunction()
 
 foreach(folder support core math device image camera scene reconstruct render mesh nerf extract video
-    session fuzz cli)
+    session engines fuzz cli)
   add_subdirectory(${folder})
 endforeach()
 if(NOT HASHLIGHT_SANITIZE)  # Such a build is not for installing.

@@ -7,7 +7,8 @@
 namespace hashlight {
 
 /// Writes the scene's cameras as `model` has refined them, in the dataset's frame, as a
-/// transforms.json that finds the photos from its own folder. Masks and depth maps are not listed.
+/// transforms.json that opens as the same scene: with its framing, splits, points, masks and depth
+/// maps, and with the photos at their files' size.
 void save_cameras(const std::filesystem::path& file, const Scene& scene, const Renderable& model);
 
 }  // namespace hashlight

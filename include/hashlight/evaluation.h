@@ -51,9 +51,23 @@ struct EvaluationOptions {
   OnProgress progress;
 };
 
-/// Renders each view once, for both its score and its screenshot.
+/// Renders each view once, for both its score and its screenshot. Pixels that a mask says to ignore
+/// are not scored, and neither is a photo that has no others.
 Evaluation evaluate(Renderable& model, std::span<const View> views,
                     const EvaluationOptions& options);
+
+/// Views that are meant as held out, checked against what a model has trained on.
+struct HeldOutViews {
+  /// All that were given. Those that were trained on have lost their photo, and so get no score.
+  std::vector<View> views;
+  int trained_on = 0;  ///< How many those are.
+  bool verified =
+      true;  ///< False if the model may have trained on photos that it has no record of.
+  std::vector<std::string> warnings;  ///< Says either to the user.
+};
+
+/// Call it after training, on any views whose scores will be reported as held out.
+HeldOutViews verify_held_out(const Renderable& model, std::span<const View> views);
 
 /// The mean cost of a frame.
 struct FrameTime {

@@ -32,8 +32,17 @@ struct Photo {
   PixelFormat format;
   bool has_alpha = false;  ///< Some pixel is not opaque.
   std::vector<std::uint8_t> bytes;
+  /// The CRC-32 of the file that a scene's photo came from, at whatever size it was loaded; else 0.
+  std::uint32_t checksum = 0;
 
   Rgba at(int x, int y) const;
+};
+
+/// What a camera file asks of its photos.
+struct Retouching {
+  bool white_is_empty = false, black_is_empty = false;
+  bool straight_exr = false;  ///< The colour in EXR files is not premultiplied.
+  float sharpen = 0;
 };
 
 /// Measured distances along the camera's axis, in the dataset's units and in rows from the top. It

@@ -14,6 +14,8 @@ namespace hashlight {
 /// The most pixels along a side of a rendered picture.
 inline constexpr int kMaxPictureSide = 16384;
 
+class TrainingRecord;
+
 /// A model that a camera can see: colour and depth, in the dataset's frame. Scoring, screenshots,
 /// video and the window need nothing more, so they work on every engine. Use it from one thread at
 /// a time.
@@ -30,6 +32,10 @@ class Renderable {
   /// One of the scene's cameras, with the corrections that training has learnt. One that was not
   /// trained on keeps its pose, and shares the lens of those that were.
   virtual Camera refined(const Camera& camera) const { return camera; }
+  /// The photos that it has learnt from. By default they are unknown.
+  virtual const TrainingRecord& training_record() const;
+  /// The least `RenderOptions::min_transmittance` that has an effect.
+  virtual float least_transmittance() const { return 0; }
 
   virtual Picture render(const Camera& camera, const RenderOptions& options = {}) = 0;
   /// Takes one ray through each pixel's centre, and heeds only the step scale of `options`.

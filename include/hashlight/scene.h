@@ -16,6 +16,16 @@ namespace hashlight {
 
 enum class Split : std::uint8_t { kTrain, kVal, kTest };
 
+/// How a frame was made from its files, so that `save_cameras` can describe it again.
+struct FrameOrigin {
+  int width = 0, height = 0;  ///< Of the photo before it was downscaled; 0 if it has no file.
+  int downscale = 1;
+  std::filesystem::path mask, depth;  ///< Absolute, or empty.
+  std::optional<double> depth_unit;
+  std::optional<double> image_circle;  ///< Its radius, as a share of the width.
+  Retouching retouching;
+};
+
 /// One photo and the camera that took it.
 struct Frame {
   std::string image;  ///< The photo's path relative to the scene, with `/` between folders.
@@ -23,6 +33,7 @@ struct Frame {
   Camera camera;   ///< For the photo as loaded.
   Photo photo;     ///< Empty only for a missing photo under `SceneOptions::photos_optional`.
   DepthMap depth;  ///< Empty if the capture has none.
+  FrameOrigin origin;
 };
 
 struct SkippedFrame {

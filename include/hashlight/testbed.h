@@ -63,6 +63,8 @@ class Testbed : public Field, public Trainable {
   const Camera& home_view() const override;
   CropBox bounds() const override;
   Camera refined(const Camera& camera) const override;
+  const TrainingRecord& training_record() const override;
+  float least_transmittance() const override;
   Picture render(const Camera& camera, const RenderOptions& options = {}) override;
   SurfaceMap render_surface(const Camera& camera, const RenderOptions& options = {}) override;
   DepthMap render_depth(const Camera& camera) override;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "core/fail.h"
 #include "device/parallel.h"
 #include "extract/region.h"
 #include "mesh/disjoint_sets.h"
 #include "nerf/model/occupancy.h"
+#include "scene/checks.h"
 
 namespace hashlight {
 namespace {
@@ -30,6 +32,7 @@ bool is_real_cell(OccupancyShape shape, const Voxel& voxel) {
 std::vector<RayCamera> training_cameras(const Scene* scene, const Field& field) {
   std::vector<RayCamera> cameras;
   if (scene == nullptr) return cameras;
+  check_scene(*scene);
   for (const Frame& frame : scene->frames) {
     if (frame.split != Split::kTrain) continue;
     cameras.push_back(RayCamera::from(field.refined(frame.camera), field.framing()));
@@ -85,6 +88,9 @@ std::vector<int> piece_sizes(std::span<const Voxel> cells, OccupancyShape shape,
 }  // namespace
 
 Floaters find_floaters(Field& field, const Scene* scene, const FloaterOptions& options) {
+  if (!(options.max_share >= 0 && options.max_share <= 1)) {
+    fail("a floater cannot have a share of {} of the cells; choose from 0 to 1", options.max_share);
+  }
   const OccupiedCells occupied = field.occupied_cells();
   const OccupancyShape shape{occupied.log2_side, occupied.cascades};
   const BackendChoice backend = backend_of(field);

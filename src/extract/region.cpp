@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/fail.h"
 #include "device/parallel.h"
 #include "nerf/model/occupancy.h"
 #include "scene/framing.h"
@@ -10,6 +11,7 @@ namespace hashlight {
 
 Region Region::of(const CropBox& box, int resolution) {
   const double cell = std::max({box.size.x, box.size.y, box.size.z}) / resolution;
+  if (!(cell > 0)) fail("cannot export: the crop box is empty; widen it");
   const auto cells = [&](double side) {
     return std::max(static_cast<int>(std::lround(side / cell)), 1);
   };

@@ -7,6 +7,7 @@
 #include "core/stage.h"
 #include "device/parallel.h"
 #include "math/rotation.h"
+#include "scene/checks.h"
 
 namespace hashlight {
 namespace {
@@ -43,11 +44,12 @@ std::vector<Camera> as_pinholes(const Camera& camera, Vec3d subject) {
   return cube_faces;
 }
 
-std::vector<Camera> training_pinholes(const Scene& scene, Vec3d subject) {
+std::vector<Camera> training_pinholes(const Field& field, const Scene& scene, Vec3d subject) {
   std::vector<Camera> cameras;
   for (const Frame& frame : scene.frames) {
     if (frame.split != Split::kTrain) continue;
-    std::ranges::copy(as_pinholes(frame.camera, subject), std::back_inserter(cameras));
+    std::ranges::copy(as_pinholes(field.refined(frame.camera), subject),
+                      std::back_inserter(cameras));
   }
   return cameras;
 }
@@ -195,7 +197,10 @@ std::vector<RenderedView> render_views(Field& field, const Scene* scene, const R
   const Stage choosing(progress, "choosing views");
   const Vec3d subject = region.to_dataset(region.center());
   std::vector<Camera> cameras;
-  if (scene != nullptr) cameras = training_pinholes(*scene, subject);
+  if (scene != nullptr) {
+    check_scene(*scene);
+    cameras = training_pinholes(field, *scene, subject);
+  }
   if (cameras.empty()) {
     cameras = trustworthy(field, orbit(field, subject, std::max(count, 160)), region, choosing);
   }

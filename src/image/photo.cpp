@@ -81,6 +81,11 @@ std::vector<std::uint8_t> zeroed_bytes(std::size_t size) {
 }  // namespace
 
 Rgba Photo::at(int x, int y) const {
+  if (x < 0 || y < 0 || x >= width || y >= height ||
+      index_of(*this, x, y) >= bytes.size() / format.bytes_per_pixel()) {
+    fail("a photo of {}x{} pixels and {} bytes has no pixel ({}, {})", width, height, bytes.size(),
+         x, y);
+  }
   return read_pixel(bytes.data(), format, index_of(*this, x, y));
 }
 

@@ -8,13 +8,6 @@
 
 namespace hashlight {
 
-/// What a camera file asks of its photos.
-struct Retouching {
-  bool white_is_empty = false, black_is_empty = false;
-  bool straight_exr = false;  ///< The colour in EXR files is not premultiplied.
-  float sharpen = 0;
-};
-
 void retouch(Photo& photo, const Retouching& retouching);
 
 /// Takes the alpha from the linear value of `image`'s red.

@@ -10,6 +10,7 @@
 #include "core/file.h"
 #include "core/names.h"
 #include "hashlight/image.h"
+#include "image/checks.h"
 #include "image/codec/codec.h"
 #include "image/photo.h"
 #include "image/pixels.h"
@@ -114,18 +115,21 @@ std::vector<std::uint8_t> rgba_bytes(const Picture& picture, std::optional<Vec3>
 }
 
 void save_picture(const fs::path& file, const Picture& picture, std::optional<Vec3> background) {
+  check_picture(picture);
   if (is_exr_name(file)) return save_exr(file, picture, background);
   if (background) return save_png(file, picture, *background);
   write_png(file, picture.width, picture.height, 4, rgba_bytes(picture, std::nullopt));
 }
 
 void save_depth(const fs::path& file, const SurfaceMap& surface) {
+  check_depths(surface);
   ExrChannels exr("Z", surface.width, surface.height);
   for (const float depth : surface.depths) exr.add({depth});
   exr.save(file, TINYEXR_PIXELTYPE_FLOAT);
 }
 
 void save_normals(const fs::path& file, const SurfaceMap& surface) {
+  check_normals(surface);
   ExrChannels exr("BGR", surface.width, surface.height);
   for (const Vec3 normal : surface.normals) exr.add({normal.z, normal.y, normal.x});
   exr.save(file, TINYEXR_PIXELTYPE_HALF);

@@ -1,7 +1,10 @@
 #include <limits>
 
+#include "camera/checks.h"
 #include "camera/pinhole.h"
 #include "hashlight/mesh.h"
+#include "hashlight/renderable.h"
+#include "mesh/checks.h"
 #include "mesh/formats/formats.h"
 #include "mesh/raster.h"
 
@@ -81,6 +84,8 @@ class MeshCanvas {
 }  // namespace
 
 Picture draw_mesh(const Mesh& mesh, const Camera& camera, MeshLook look) {
+  check_mesh(mesh, {.normals = look == MeshLook::kClay, .colors = look != MeshLook::kClay});
+  check_camera(camera, kMaxPictureSide);
   MeshCanvas canvas(mesh, camera, look);
   for (const Face& face : mesh.faces) canvas.draw_face(face);
   for (std::uint32_t i = 0; mesh.faces.empty() && i < mesh.positions.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "camera/checks.h"
 #include "core/fail.h"
 #include "hashlight/renderable.h"
 #include "image/each_pixel.h"
@@ -32,14 +33,13 @@ Vec3 tangent(const Rgba& before, const Rgba& here, const Rgba& after) {
 }  // namespace
 
 FramePlan Renderer::plan(const Camera& camera, RenderOptions options) const {
-  const Intrinsics& picture = camera.intrinsics;
-  if (std::min(picture.width, picture.height) < 1 ||
-      std::max(picture.width, picture.height) > kMaxPictureSide) {
-    fail("cannot render {}x{} pixels; each side must be from 1 to {}", picture.width,
-         picture.height, kMaxPictureSide);
-  }
+  check_camera(camera, kMaxPictureSide);
   if (options.samples_per_pixel < 1 || !(options.step_scale > 0) || !(options.focus_distance > 0)) {
     fail("cannot render: the samples a pixel, step scale and focus distance must be positive");
+  }
+  if (!std::isfinite(options.step_scale + options.focus_distance + options.aperture +
+                     options.exposure + options.min_transmittance)) {
+    fail("cannot render: one of the render options is not finite; correct it");
   }
   const Framing& framing = info_.framing;
   const MarchingConfig& marching = info_.config.marching;

@@ -127,6 +127,7 @@ float Schedule::average_share(const TrainingClock& clock) const {
   const std::int64_t steps_done = clock.step + 1;
   if (steps_done <= kAverageInterval) return 1;
   if (steps_done % kAverageInterval != 0) return 0;
+  if (config_.optimizer.average_decay == 0) return 1;  // The config has no EMA.
   // The window is a share of the steps at most, so that the first, poor weights soon leave it.
   // Without a budget there is no cooldown to settle the weights, and a long window does that.
   const auto window_of = [&](double share) { return steps_done / (steps_done + 1 / share); };

@@ -8,6 +8,7 @@
 #include "nerf/model/config_file.h"
 #include "nerf/model/layout.h"
 #include "scene/backdrop.h"
+#include "scene/checks.h"
 #include "train/viewpoints.h"
 
 namespace hashlight {
@@ -94,6 +95,8 @@ Model untrained_model(const TestbedSetup& setup, const ChosenBackend& backend) {
   info.framing = scene.framing;
   info.home_view = {first->camera.intrinsics, first->camera.pose};
   info.crop = scene.crop;
+  info.given_cameras = given_cameras(scene);
+  info.trained_on = {};
   info.hdr = std::ranges::any_of(scene.frames, [&](const Frame& frame) {
     return is_training(frame) && frame.photo.format.range > 1;
   });
@@ -116,15 +119,26 @@ Snapshot stored_model(const TestbedSetup& setup) {
     fail("{}: a snapshot's network and occupancy grid cannot change; train from the scene instead",
          setup.snapshot.string());
   }
-  snapshot.model.info.config = changed;
+  ModelInfo& info = snapshot.model.info;
+  info.config = changed;
+  if (setup.scene) {
+    drop_outdated_terms(info.corrections, info.given_cameras, GivenCamera::of(info.home_view),
+                        *setup.scene);
+    info.given_cameras = given_cameras(*setup.scene);
+  }
   return snapshot;
 }
 
 }  // namespace
 
 Snapshot starting_model(const TestbedSetup& setup, const ChosenBackend& backend) {
+  if (setup.scene) check_scene(*setup.scene);
   return setup.snapshot.empty() ? Snapshot{untrained_model(setup, backend), {}}
                                 : stored_model(setup);
+}
+
+std::vector<std::string> network_warnings(const TestbedSetup& setup) {
+  return is_default(setup.network) ? std::vector<std::string>() : config_warnings(setup.network);
 }
 
 bool can_become(const Config& config, const Config& changed) {

@@ -5,10 +5,12 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "camera/checks.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "device/choose.h"
 #include "device/memory.h"
+#include "nerf/advice.h"
 #include "nerf/false_color.h"
 #include "nerf/model/config_file.h"
 #include "nerf/snapshot/snapshot.h"
@@ -111,6 +113,13 @@ struct Testbed::State {
     }
   }
 
+  /// What the advice renders is no stage of training, so it stays out of the profile.
+  void advise(Testbed& testbed) {
+    const StageTimer timer = std::exchange(backend->timer(), {});
+    advice.on_training(testbed, *setup.scene, warnings);
+    backend->timer() = timer;
+  }
+
   TestbedSetup setup;
   ChosenBackend chosen;
   MemoryBudget::Limit limit;
@@ -125,12 +134,15 @@ struct Testbed::State {
   double good_seconds = 0;  ///< The training time at which the model was that.
   bool edited = false;      ///< Cells were erased or restored since.
   int rollbacks = 0;
+  bool recorded = false;  ///< The scene's photos are in `info.trained_on`.
+  Advice advice;
   std::vector<std::string> warnings;
 };
 
 Testbed::Testbed(const TestbedSetup& setup) {
   const ChosenBackend chosen = choose_backend(setup.backend);
   state_ = std::make_unique<State>(setup, chosen, starting_model(setup, chosen));
+  state_->advice.on_opening(*this, setup, state_->warnings);
 }
 
 Testbed::~Testbed() = default;
@@ -155,6 +167,7 @@ void Testbed::configure(const std::vector<std::string>& overrides) {
   }
   config = changed;
   state_->trainer->set_config(config);
+  state_->advice.on_configuring(overrides);
 }
 
 std::vector<int> Testbed::layer_sizes() const { return state_->backend->network().layer_sizes(); }
@@ -167,9 +180,16 @@ bool Testbed::train(double seconds) {
   State& state = *state_;
   const bool copy_due = state.edited || stats().seconds >= state.good_seconds + kSecondsPerCopy;
   if (!can_train() || !copy_due || state.try_to_keep()) {
+    const bool steps = can_train() && stats().progress < 1;
+    if (steps && !std::exchange(state.recorded, true)) {
+      state.info.trained_on.add(*state.setup.scene);
+    }
     const bool remains = state.trainer->train(seconds);
     // A ReLU or an emptied occupancy grid can hide NaN from the loss, so the result is checked too.
-    if (std::isfinite(stats().batch.loss) && (remains || state.try_to_keep())) return remains;
+    if (std::isfinite(stats().batch.loss) && (remains || state.try_to_keep())) {
+      if (steps) state.advise(*this);
+      return remains;
+    }
   }
   state.roll_back();
   if (state.rollbacks > kMaxRollbacks) {
@@ -185,6 +205,11 @@ TrainingStats Testbed::stats() const { return state_->trainer->stats(); }
 
 Camera Testbed::refined(const Camera& camera) const {
   return state_->trainer->refiner().refined(camera);
+}
+
+const TrainingRecord& Testbed::training_record() const { return state_->info.trained_on; }
+float Testbed::least_transmittance() const {
+  return state_->info.config.marching.min_transmittance;
 }
 
 Picture Testbed::render(const Camera& camera, const RenderOptions& options) {
@@ -219,11 +244,18 @@ std::vector<float> Testbed::densities(std::span<const Vec3d> points) {
   return state_->sampler.densities(points);
 }
 std::vector<Vec3> Testbed::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
+  if (directions.size() != points.size() || !std::ranges::all_of(points, is_usable_point)) {
+    fail("cannot sample {} points with {} directions; give finite points, and a direction for each",
+         points.size(), directions.size());
+  }
   return state_->sampler.colors(points, directions);
 }
 
 const std::optional<CropBox>& Testbed::crop() const { return state_->info.crop; }
-void Testbed::set_crop(const std::optional<CropBox>& crop) { state_->info.crop = crop; }
+void Testbed::set_crop(const std::optional<CropBox>& crop) {
+  if (crop) check_crop(*crop);
+  state_->info.crop = crop;
+}
 OccupiedCells Testbed::occupied_cells() { return state_->sampler.occupied_cells(); }
 std::vector<ErasedCell> Testbed::erase(std::span<const OccupancyCell> cells) {
   state_->edited = true;

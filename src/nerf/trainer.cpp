@@ -39,7 +39,7 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   }
   schedule_.set_camera_distance(camera_distance);
   if (photos.empty()) return;
-  refiner_ = {std::move(frames), scene, info.framing, info.corrections, info.extra};
+  refiner_ = {frames, scene, info.framing, info.corrections, info.extra};
   whole_photos_ = std::move(photos);
   const std::scoped_lock in_use(photo_memory_);
   place_photos();

@@ -3,6 +3,8 @@
 #include <deque>
 #include <future>
 
+#include "core/fail.h"
+#include "hashlight/training_record.h"
 #include "image/metrics.h"
 
 namespace hashlight {
@@ -67,7 +69,7 @@ Evaluation evaluate(Renderable& model, std::span<const View> views,
   double done = 0;
   for (const View& view : views) {
     Picture picture = model.render(model.refined(view.camera), options.render);
-    if (view.photo != nullptr) {
+    if (view.photo != nullptr && !is_wholly_masked(*view.photo)) {
       evaluation.views.push_back({view.name, score(picture, *view.photo, options.background)});
     }
     if (!view.screenshot.empty()) {
@@ -80,8 +82,36 @@ Evaluation evaluate(Renderable& model, std::span<const View> views,
   return evaluation;
 }
 
+HeldOutViews verify_held_out(const Renderable& model, std::span<const View> views) {
+  const TrainingRecord& record = model.training_record();
+  HeldOutViews held_out{{views.begin(), views.end()}};
+  std::string example;
+  for (View& view : held_out.views) {
+    if (view.photo == nullptr) continue;
+    if (record.contains(PhotoId::of(view.name, view.camera.pose, *view.photo))) {
+      view.photo = nullptr;
+      if (held_out.trained_on++ == 0) example = view.name;
+    } else {
+      held_out.verified = record.is_complete();
+    }
+  }
+  if (held_out.trained_on > 0) {
+    held_out.warnings.push_back(fmt::format(
+        "the model has trained on {} of the {} held-out photos, such as {}, so those are not "
+        "scored; hold out the same photos in every run",
+        held_out.trained_on, views.size(), example));
+  }
+  if (!held_out.verified) {
+    held_out.warnings.emplace_back(
+        "it is unknown whether the scored photos were trained on, since the model comes from a "
+        "file with no record of that; train anew for scores that are surely held out");
+  }
+  return held_out;
+}
+
 FrameTime time_frames(Renderable& model, std::span<const View> views,
                       const RenderOptions& options) {
+  if (views.empty()) fail("there are no views to time; give at least one");
   FrameStats total;
   for (const View& view : views) {
     const Camera camera = pinhole_view(view.camera, FrameTime::kWidth, FrameTime::kHeight);

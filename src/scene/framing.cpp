@@ -197,6 +197,7 @@ void frame_scene(const StatedFraming& stated, Scene& scene) {
   } else {
     place_automatically(rig, stated, scene);
   }
+  scene.subject_distance = stated.subject_distance.value_or(scene.subject_distance);
   // Beyond this, rays would not be finite as floats, and a snapshot could not hold the framing.
   const Framing& framing = scene.framing;
   if (!is_usable_scale(framing.scale) || !(length(framing.offset) < 1e15)) {

@@ -23,6 +23,7 @@ struct StatedFraming {
   std::optional<Vec3d> up;
   bool keeps_axes = false;  ///< The model's axes are the dataset's, as with Mitsuba's cameras.
   std::optional<DepthRange> depths;
+  std::optional<double> subject_distance;  ///< As in `Scene`.
 
   /// The framing that instant-ngp would take, with its defaults for what is not stated.
   Framing as_instant_ngp(int model_extent = 1) const;

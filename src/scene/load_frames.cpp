@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/checksum.h"
 #include "core/fail.h"
 #include "device/parallel.h"
 #include "image/codec/codec.h"
@@ -66,7 +67,8 @@ class FrameLoader {
   void remark(std::string_view text) { files_.remarks.push_back(text); }
 
   void load_with_photo(int downscale) {
-    Photo photo = decode_as_posed();
+    const std::vector<std::uint8_t> file = read_photo_file(folder_ / files_.photo);
+    Photo photo = decode_as_posed(file);
     const StatedIntrinsics& stated = stated_.intrinsics;
     const int width = photo.width;
     const int height = photo.height;
@@ -76,14 +78,31 @@ class FrameLoader {
     } else if (stated.width.value_or(width) != width || stated.height.value_or(height) != height) {
       remark("differ in size from their cameras; the intrinsics were rescaled");
     }
+    note_origin(width, height, downscale);
     apply_companions(photo);
     frame_.photo = downscaled(std::move(photo), downscale);
+    frame_.photo.checksum = checksum_of(file);
     if (!files_.depth.empty()) add_depth();
   }
 
+  void note_origin(int width, int height, int downscale) {
+    const auto located = [&](const fs::path& file) {
+      return file.empty() ? file : fs::absolute(folder_ / file);
+    };
+    frame_.origin = {.width = width,
+                     .height = height,
+                     .downscale = downscale,
+                     .mask = located(files_.mask),
+                     .depth = located(files_.depth),
+                     .depth_unit = stated_.depth_unit,
+                     .retouching = stated_.retouching};
+    if (stated_.image_circle) {
+      frame_.origin.image_circle = *stated_.image_circle / stated_.intrinsics.width.value_or(width);
+    }
+  }
+
   /// Posing tools differ on whether they obey EXIF. Only the stated size can tell.
-  Photo decode_as_posed() {
-    const std::vector<std::uint8_t> file = read_photo_file(folder_ / files_.photo);
+  Photo decode_as_posed(const std::vector<std::uint8_t>& file) {
     Photo photo = decode_photo(file, stated_.retouching.straight_exr);
     const int orientation = exif_orientation(file);
     if (orientation == 1) return photo;
@@ -114,10 +133,7 @@ class FrameLoader {
                [&](const Photo& mask) { apply_mask(photo, mask, MaskPolarity::kBlackIsIgnored); });
     with_image(files_.dynamic_mask,
                [&](const Photo& mask) { apply_mask(photo, mask, MaskPolarity::kBlackIsKept); });
-    if (stated_.image_circle) {
-      mask_outside_circle(photo,
-                          *stated_.image_circle / stated_.intrinsics.width.value_or(photo.width));
-    }
+    if (frame_.origin.image_circle) mask_outside_circle(photo, *frame_.origin.image_circle);
   }
 
   /// A photo is worth keeping without its depth.
@@ -141,6 +157,7 @@ class FrameLoader {
     const int width = whole(*stated.width);
     const int height = whole(*stated.height);
     check_photo_size(width / downscale, height / downscale);
+    note_origin(width, height, downscale);
     frame_.camera.intrinsics = fit_intrinsics(stated, width, height, downscale);
   }
 

@@ -1,7 +1,9 @@
 #include "train/refiner.h"
 
 #include <algorithm>
+#include <climits>
 
+#include "camera/checks.h"
 #include "math/matrix.h"
 #include "train/adam.h"
 #include "train/viewpoints.h"
@@ -31,27 +33,30 @@ float pull_on_poses(float batch_size, std::size_t photos) {
   return kPull * std::sqrt(std::min(1.0F, samples / kSamplesForFullPull));
 }
 
-bool same_lens(const Intrinsics& a, const Intrinsics& b) {
-  return a.width == b.width && a.height == b.height && a.fx == b.fx && a.fy == b.fy &&
-         a.lens.model == b.lens.model && a.lens.k1 == b.lens.k1;
-}
-
 }  // namespace
 
-Refiner::Refiner(std::vector<const Frame*> frames, const Scene& scene, const Framing& framing,
-                 const PhotoCorrections& stored, std::vector<float> extra)
+Refiner::LensKey Refiner::lens_key(const Intrinsics& k) {
+  return {k.width, k.height, k.fx, k.fy, k.lens.model, k.lens.k1};
+}
+
+Refiner::CameraKey Refiner::camera_key(const Camera& camera) {
+  const Vec3d at = camera.pose.position, back = camera.pose.rotation.z;
+  return {lens_key(camera.intrinsics), {at.x, at.y, at.z, back.x, back.y, back.z}};
+}
+
+Refiner::Refiner(const std::vector<const Frame*>& frames, const Scene& scene,
+                 const Framing& framing, const PhotoCorrections& stored, std::vector<float> extra)
     : framing_(framing), extra_(std::move(extra)) {
   for (const Frame* frame : frames) {
     const Mat3d axes = framing_.rotation * frame->camera.pose.rotation;
     const double distance = distance_to_scene(frame->camera, scene, framing_);
-    const auto owner = std::ranges::find_if(frames, [&](const Frame* other) {
-      return same_lens(other->camera.intrinsics, frame->camera.intrinsics);
-    });
+    const std::size_t owner =
+        by_lens_.try_emplace(lens_key(frame->camera.intrinsics), photos_.size()).first->second;
+    by_camera_.try_emplace(camera_key(frame->camera), photos_.size());
     const auto terms = stored.find(frame->image);
     photos_.push_back({frame, axes,
                        framing_.to_model(frame->camera.pose.position) - axes.z * distance, distance,
-                       static_cast<std::size_t>(owner - frames.begin()),
-                       terms == stored.end() ? Terms{} : terms->second});
+                       owner, terms == stored.end() ? Terms{} : terms->second});
   }
 }
 
@@ -106,15 +111,16 @@ void Refiner::calibrate(std::span<TrainingPhoto> photos) const {
 }
 
 Camera Refiner::refined(const Camera& given) const {
+  // A key with a NaN in it would seem equal to any other.
+  check_camera(given, INT_MAX);
+  if (const auto photo = by_camera_.find(camera_key(given)); photo != by_camera_.end()) {
+    return corrected(photos_[photo->second]);
+  }
   Camera camera = given;
-  for (const Photo& photo : photos_) {
-    const auto& [intrinsics, pose, motion] = photo.frame->camera;
-    if (!same_lens(intrinsics, given.intrinsics)) continue;
-    if (pose.position == given.pose.position && pose.rotation.z == given.pose.rotation.z) {
-      return corrected(photo);
-    }
-    camera.intrinsics = with_lens_terms(given.intrinsics, photo.terms.value[Terms::kFocal],
-                                        photo.terms.value[Terms::kBend]);
+  if (const auto owner = by_lens_.find(lens_key(given.intrinsics)); owner != by_lens_.end()) {
+    const Terms& terms = photos_[owner->second].terms;
+    camera.intrinsics =
+        with_lens_terms(given.intrinsics, terms.value[Terms::kFocal], terms.value[Terms::kBend]);
   }
   return camera;
 }

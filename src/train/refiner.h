@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "hashlight/scene.h"
@@ -26,13 +29,13 @@ class Refiner {
   Refiner() = default;
   /// `frames` must outlive it. Those that have `stored` corrections start from them. `extra` is the
   /// appearance embedding that all photos share.
-  Refiner(std::vector<const Frame*> frames, const Scene& scene, const Framing& framing,
+  Refiner(const std::vector<const Frame*>& frames, const Scene& scene, const Framing& framing,
           const PhotoCorrections& stored = {}, std::vector<float> extra = {});
 
   void learn(std::span<const PhotoTerms> gradients, const RefinementPlan& plan);
   /// Gives each frame's photo its camera, gain and extra inputs.
   void calibrate(std::span<TrainingPhoto> photos) const;
-  /// See `Testbed::refined`.
+  /// See `Renderable::refined`.
   Camera refined(const Camera& given) const;
   /// Those that are not zero.
   PhotoCorrections corrections() const;
@@ -52,11 +55,19 @@ class Refiner {
     Vec3d position() const { return pivot + axes.z * distance; }
   };
 
+  using LensKey = std::tuple<int, int, float, float, LensModel, float>;
+  using CameraKey = std::pair<LensKey, std::array<double, 6>>;
+  static LensKey lens_key(const Intrinsics& k);
+  static CameraKey camera_key(const Camera& camera);
+
   Camera corrected(const Photo& photo) const;
   void remove_shared_motion();
   void remove_mean(int term);
 
   std::vector<Photo> photos_;
+  // The first of the photos that has each.
+  std::map<LensKey, std::size_t> by_lens_;
+  std::map<CameraKey, std::size_t> by_camera_;
   Framing framing_;
   std::vector<float> extra_;
   int updates_ = 0;

@@ -11,6 +11,7 @@
 #include "core/subprocess.h"
 #include "hashlight/view_files.h"
 #include "image/pixels.h"
+#include "video/checks.h"
 
 namespace hashlight {
 namespace {
@@ -34,7 +35,7 @@ class Shoot {
  public:
   Shoot(const CameraPath& path, const VideoOptions& options)
       : path_(path), options_(options), frames_(count_frames(path, options)) {
-    if (path.keys.empty()) fail("the camera path has no keys; add one");
+    check_camera_path(path);
     if (options.first_frame < 0 || options.first_frame > last_frame()) {
       fail("there is no frame to render: the video has frames 0 to {}; choose another range",
            frames_ - 1);

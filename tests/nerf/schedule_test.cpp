@@ -48,6 +48,12 @@ TEST(Schedule, TheAverageForgetsAtTheConfiguredRate) {
   EXPECT_NEAR(kept, std::pow(0.95, 64), 1e-5);
 }
 
+TEST(Schedule, WithoutAnEmaNothingIsAveragedWithOrWithoutABudget) {
+  const Schedule schedule(Config{}, 1, 0);
+  EXPECT_EQ(schedule.update(at(1023, 0)).average_share, 1);
+  EXPECT_EQ(schedule.update(at(1023, std::nullopt)).average_share, 1);
+}
+
 TEST(Schedule, OccupancyIsRefreshedLessOftenAndLessKindlyWithAge) {
   const Schedule schedule(Config{}, 1, 0);
   const auto refreshes = [&](int first) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "image/photo.h"
 #include "math/random.h"
 #include "support/errors.h"
 
@@ -94,6 +95,23 @@ TEST(Metrics, SsimAgreesWithThePlainFormula) {
     }
     EXPECT_NEAR(score(picture_of(a), b, {}).ssim, sum / (7 * 4 * 3), 1e-5);
   }
+}
+
+TEST(Metrics, MaskedPixelsNeitherHarmNorHelp) {
+  Photo photo = plain_photo(30, 20, 100);
+  Picture picture = picture_of(plain_photo(30, 20, 160));
+  const Score whole = score(picture, photo, {});
+  Random random(1, 0);
+  for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
+    if (i % 30 < 12 && random.below(4) > 0) continue;
+    write_masked(photo, i);
+    picture.pixels[i].rgb = random.uniform3();
+  }
+  EXPECT_NEAR(score(picture, photo, {1, 1, 1}).psnr, whole.psnr, 1e-3);
+  EXPECT_NEAR(score(picture, photo, {1, 1, 1}).ssim, whole.ssim, 1e-3);
+
+  for (std::size_t i = 0; i < picture.pixels.size(); ++i) write_masked(photo, i);
+  EXPECT_TRUE(testing::fails_with("ignores all", [&] { score(picture, photo, {}); }));
 }
 
 TEST(Metrics, SizesMustAgree) {

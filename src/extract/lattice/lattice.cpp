@@ -125,6 +125,12 @@ NeighborMap Lattice::neighbors(std::span<const Voxel> targets, const Kernel& ker
   return map;
 }
 
-PairLists Lattice::pair_lists(const NeighborMap& map) const { return executor_->pair_lists(map); }
+PairLists Lattice::pair_lists(const NeighborMap& map) const {
+  if (map.offsets < 1 || map.rows.size() % map.offsets != 0 || map.rows.size() > INT_MAX) {
+    fail("lattice: {} rows are no neighbour map of {} offsets; give each target a row an offset",
+         map.rows.size(), map.offsets);
+  }
+  return executor_->pair_lists(map);
+}
 
 }  // namespace hashlight

@@ -10,6 +10,7 @@
 
 #include "core/fail.h"
 #include "core/file.h"
+#include "image/checks.h"
 #include "image/codec/codec.h"
 #include "image/photo.h"
 
@@ -128,6 +129,7 @@ void write_png(const std::filesystem::path& file, int width, int height, int cha
 }
 
 void save_png(const std::filesystem::path& file, const Picture& picture, Vec3 background) {
+  check_picture(picture);
   std::vector<std::array<std::uint8_t, 3>> pixels(picture.pixels.size());
   std::ranges::transform(picture.pixels, pixels.begin(), [&](const Rgba& pixel) {
     const Vec3 color = pixel.over(background);

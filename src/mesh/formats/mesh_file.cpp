@@ -3,8 +3,10 @@
 
 #include "core/fail.h"
 #include "core/file.h"
+#include "core/json_node.h"
 #include "core/names.h"
 #include "math/scalar.h"
+#include "mesh/checks.h"
 #include "mesh/formats/formats.h"
 
 namespace hashlight {
@@ -30,7 +32,8 @@ Vec3d far_origin(const Mesh& mesh) {
 
 Srgb8 texel_at(const Texture& texture, Vec2 uv) {
   const auto index = [&](float share) {
-    return clamp(static_cast<int>(share * texture.size), 0, texture.size - 1);
+    const float within = share > 0 ? lesser(share, 1.0F) : 0;
+    return lesser(static_cast<int>(within * texture.size), texture.size - 1);
   };
   return texture.texels[index(uv.y) * texture.size + index(uv.x)];
 }
@@ -55,6 +58,8 @@ void check_mesh_writable(const std::filesystem::path& file) {
 void save_mesh(const std::filesystem::path& file, const Mesh& mesh) {
   const MeshFormat format = mesh_format(file);
   if (mesh.positions.empty()) fail("{}: the mesh is empty; make one first", file.string());
+  const bool needs_normals = format != MeshFormat::kObj || !mesh.faces.empty();
+  with_source(file.string(), [&] { check_mesh(mesh, {.normals = needs_normals}); });
   if (format != MeshFormat::kObj) {
     write_file_atomically(file, format == MeshFormat::kGlb ? encode_glb(mesh) : encode_ply(mesh));
     return;

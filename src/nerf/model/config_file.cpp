@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/json.h"
+#include "core/names.h"
 #include "nerf/model/config_keys.h"
 #include "nerf/model/nerf_network.h"
 
@@ -217,6 +218,49 @@ Config read_config(const JsonNode& root, UnknownKeys unknown) {
   return config;
 }
 
+// Keys without an effect. instant-ngp has some that we lack, so they cannot be refused.
+
+void warn_of_others(const JsonNode& block, const std::string& path,
+                    std::vector<std::string_view> names,
+                    std::initializer_list<std::string_view> more,
+                    std::vector<std::string>& warnings) {
+  names.insert(names.end(), more);
+  for (const std::string& key : block.keys()) {
+    if (contains(names, key) || !block[key]) continue;
+    warnings.push_back(fmt::format("{}.{:.60} has no effect; check its spelling against {}", path,
+                                   tidy_path(key), fmt::join(names, ", ")));
+  }
+}
+
+/// A link may have any link's keys, since a child that changes its `otype` inherits the old ones.
+void warn_of_optimizer_keys(const JsonNode& link, const std::string& path,
+                            std::vector<std::string>& warnings) {
+  std::vector<std::string_view> names = names_of(kAdamKeys);
+  std::ranges::copy(names_of(kEmaKeys), std::back_inserter(names));
+  std::ranges::copy(names_of(kStepDecayKeys), std::back_inserter(names));
+  warn_of_others(link, path, names, {"otype", "nested"}, warnings);
+  if (link["nested"]) warn_of_optimizer_keys(link["nested"], path + ".nested", warnings);
+}
+
+std::vector<std::string> ignored_keys(const JsonNode& root) {
+  std::vector<std::string> warnings;
+  const auto warn = [&](const char* block, std::vector<std::string_view> names,
+                        std::initializer_list<std::string_view> more) {
+    warn_of_others(root[block], block, std::move(names), more, warnings);
+  };
+  warn("encoding", names_of(kGridKeys), {"otype", "type", "n_features", "interpolation", "hash"});
+  warn("network", names_of(kMlpKeys),
+       {"otype", "activation", "output_activation", "n_output_dims"});
+  warn("rgb_network", names_of(kMlpKeys),
+       {"otype", "activation", "output_activation", kExtraInputKeys[0].name});
+  warn("dir_encoding", {}, {"otype", "nested", "degree", "n_dims_to_encode"});
+  warn_of_others(root["dir_encoding"]["nested"].at(0), "dir_encoding.nested[0]", {},
+                 {"otype", "degree", "n_dims_to_encode"}, warnings);
+  warn("loss", {}, {"otype"});
+  warn_of_optimizer_keys(root["optimizer"], "optimizer", warnings);
+  return warnings;
+}
+
 // Parents and overrides.
 
 /// instant-ngp's commands and configs say "base.json" for its own copy. A `file` that exists wins.
@@ -302,6 +346,13 @@ void apply_override(Json& json, const std::string& text) {
 Config load_config(const std::string& preset_or_file, std::span<const std::string> overrides) {
   return override_config(
       config_from_json(read_with_parents(preset_or_file, {}, {}), preset_or_file), overrides);
+}
+
+std::vector<std::string> config_warnings(const std::string& preset_or_file) {
+  const Json json = read_with_parents(preset_or_file, {}, {});
+  auto warnings = with_source(preset_or_file, [&] { return ignored_keys(JsonNode(json)); });
+  for (std::string& warning : warnings) warning.insert(0, preset_or_file + ": ");
+  return warnings;
 }
 
 Config override_config(const Config& config, std::span<const std::string> overrides) {

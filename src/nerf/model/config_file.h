@@ -4,6 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "nerf/model/config.h"
 
@@ -12,6 +13,9 @@ namespace hashlight {
 /// Reads a preset by name or a config file, resolves its `parent`s and applies `overrides`, each
 /// `block.key=JSON value`.
 Config load_config(const std::string& preset_or_file, std::span<const std::string> overrides = {});
+
+/// A line for each key of instant-ngp's blocks that `load_config` ignores, such as a misspelt one.
+std::vector<std::string> config_warnings(const std::string& preset_or_file);
 
 /// `config` with `overrides` applied.
 Config override_config(const Config& config, std::span<const std::string> overrides);

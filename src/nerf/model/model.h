@@ -8,7 +8,9 @@
 #include "hashlight/camera.h"
 #include "hashlight/framing.h"
 #include "hashlight/render.h"
+#include "hashlight/training_record.h"
 #include "nerf/model/config.h"
+#include "train/given_cameras.h"
 #include "train/photo_terms.h"
 
 namespace hashlight {
@@ -30,6 +32,8 @@ struct ModelInfo {
   std::vector<float> extra;  ///< The `Config::extra_inputs` values that every ray gets.
   std::int64_t step = 0;
   PhotoCorrections corrections;
+  GivenCameras given_cameras;  ///< That `corrections` apply to.
+  TrainingRecord trained_on = TrainingRecord::unknown();
 };
 
 /// A radiance field in host memory, independent of any backend: the content of a snapshot.

@@ -1,8 +1,6 @@
 // A `.hlight` file is a preamble, raw arrays, a JSON header that describes the model and locates
 // the arrays, and a CRC-32 of all that. The header follows the arrays because their types are only
 // known once they are written.
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -10,6 +8,7 @@
 
 #include "camera/json_values.h"
 #include "camera/lens_names.h"
+#include "core/checksum.h"
 #include "math/floats.h"
 #include "nerf/model/config_file.h"
 #include "nerf/model/layout.h"
@@ -41,8 +40,6 @@ T load(Bytes bytes) {
   std::copy_n(bytes.data(), sizeof value, reinterpret_cast<std::uint8_t*>(&value));
   return value;
 }
-
-Checksum checksum(Bytes bytes) { return crc32_z(0, bytes.data(), bytes.size()); }
 
 // The model's description.
 
@@ -106,6 +103,13 @@ Json write_corrections(const ModelInfo& info) {
   for (const auto& [image, terms] : info.corrections) {
     const std::span values(terms.value, PhotoTerms::kExtra + info.extra.size());
     list.push_back({{"image", image}, {"terms", std::vector(values.begin(), values.end())}});
+    if (const auto given = info.given_cameras.find(image); given != info.given_cameras.end()) {
+      const auto& [position, back, zoom, k1] = given->second;
+      list.back()["given"] = {{"position", write_vector(position)},
+                              {"back", write_vector(back)},
+                              {"zoom", zoom},
+                              {"k1", k1}};
+    }
   }
   return list;
 }
@@ -121,6 +125,38 @@ PhotoCorrections read_corrections(const JsonNode& list) {
   return corrections;
 }
 
+GivenCameras read_given_cameras(const JsonNode& corrections) {
+  GivenCameras cameras;
+  for (std::size_t photo = 0; photo < corrections.size(); ++photo) {
+    if (const JsonNode given = corrections.at(photo)["given"]) {
+      cameras[corrections.at(photo)["image"].text()] = {
+          read_vector(given["position"]), read_vector(given["back"]), given["zoom"].number(),
+          given["k1"].number()};
+    }
+  }
+  return cameras;
+}
+
+Json write_record(const TrainingRecord& record) {
+  Json photos = Json::array();
+  for (const auto& [name, pose, content] : record.photos()) photos.push_back({name, pose, content});
+  return {{"complete", record.is_complete()}, {"photos", photos}};
+}
+
+TrainingRecord read_record(const JsonNode& header) {
+  const JsonNode node = header["trained_on"];
+  const bool complete = node ? node["complete"].boolean() : header["step"].integer(kCounts) == 0;
+  TrainingRecord record = complete ? TrainingRecord() : TrainingRecord::unknown();
+  const JsonNode photos = node["photos"];
+  for (std::size_t photo = 0; photo < photos.size(); ++photo) {
+    const auto part = [&](int i) {
+      return static_cast<Checksum>(photos.at(photo).at(i).integer({0, UINT32_MAX}));
+    };
+    record.add({part(0), part(1), part(2)});
+  }
+  return record;
+}
+
 Json write_info(const ModelInfo& info) {
   return {{"config", config_to_json(info.config)},
           {"framing", write_framing(info.framing)},
@@ -129,7 +165,8 @@ Json write_info(const ModelInfo& info) {
           {"hdr", info.hdr},
           {"extra", info.extra},
           {"step", info.step},
-          {"corrections", write_corrections(info)}};
+          {"corrections", write_corrections(info)},
+          {"trained_on", write_record(info.trained_on)}};
 }
 
 ModelInfo read_info(const JsonNode& header) {
@@ -142,7 +179,9 @@ ModelInfo read_info(const JsonNode& header) {
           .hdr = header["hdr"].boolean(),
           .extra = extra,
           .step = header["step"].integer(kCounts),
-          .corrections = read_corrections(header["corrections"])};
+          .corrections = read_corrections(header["corrections"]),
+          .given_cameras = read_given_cameras(header["corrections"]),
+          .trained_on = read_record(header)};
 }
 
 // The arrays. Matrices and grid are stored apart, since a backend may hold them in different types.
@@ -212,7 +251,7 @@ Snapshot decode_hlight(Bytes bytes) {
   check_hlight_preamble(bytes, bytes.size());
   const Bytes content = bytes.first(bytes.size() - sizeof(Checksum));
   const std::uint64_t header_offset = load<Preamble>(bytes).header_offset;
-  if (checksum(content) != load<Checksum>(bytes.last(sizeof(Checksum))) ||
+  if (checksum_of(content) != load<Checksum>(bytes.last(sizeof(Checksum))) ||
       header_offset > content.size()) {
     fail("is damaged, as its checksum shows; copy or save it again");
   }
@@ -269,7 +308,7 @@ std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished
                           .file_size = bytes.size() + text.size() + sizeof(Checksum)};
   std::memcpy(bytes.data(), &preamble, sizeof preamble);
   bytes.insert(bytes.end(), text.begin(), text.end());
-  const Checksum sum = checksum(bytes);
+  const Checksum sum = checksum_of(bytes);
   for (int shift = 0; shift < 32; shift += 8) bytes.push_back(sum >> shift & 0xff);
   return bytes;
 }

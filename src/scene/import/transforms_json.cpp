@@ -119,6 +119,10 @@ CropBox read_box(const Json& root, const char* key) {
 StatedFraming read_framing(const Json& root) {
   StatedFraming stated{find_number(root, "scale"), find_vector(root, "offset"),
                        find_number(root, "aabb_scale"), find_vector(root, "up")};
+  stated.subject_distance = find_number(root, "subject_distance");
+  if (stated.subject_distance.value_or(0) < 0 || stated.subject_distance.value_or(0) > 1e15) {
+    fail("\"subject_distance\" is out of range; correct or remove it");
+  }
   if (is_from_mitsuba(root)) {
     stated.keeps_axes = true;
     stated.scale = stated.scale.value_or(0.66);
@@ -208,9 +212,21 @@ int count_points_ahead(const SceneDescription& scene, std::span<const Vec3d> poi
   return count;
 }
 
+/// Those that `save_cameras` writes into the file itself.
+std::vector<Vec3d> listed_points(const Json& list) {
+  const std::vector<double> v = to_numbers(list, "sparse_points");
+  if (v.size() % 3 != 0) fail("\"sparse_points\" is incomplete; write three numbers a point");
+  std::vector<Vec3d> points;
+  for (std::size_t i = 0; i < v.size(); i += 3) points.push_back({v[i], v[i + 1], v[i + 2]});
+  return points;
+}
+
 /// The poses have had `applied_transform` applied. So have the points that nerfstudio writes, but
 /// not those that people export from COLMAP themselves; only the cameras can tell which these are.
 void read_points(const Json& root, SceneDescription& scene) {
+  if (root.contains("sparse_points")) {
+    scene.add_points([&] { return listed_points(root["sparse_points"]); });
+  }
   const std::string file = find_path(root, "ply_file_path");
   if (file.empty()) return;
   scene.add_points([&] { return read_ply_points(scene.folder / file); });
