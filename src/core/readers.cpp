@@ -100,10 +100,19 @@ void BinaryReader::refuse(std::string_view cause) const {
 
 LineReader::LineReader(const fs::path& file) : file_(file), stream_(open_stream(file)) {}
 
+bool LineReader::take_line() {
+  if (unread_.empty()) {
+    if (!std::getline(stream_, buffer_)) return false;
+    position_ += buffer_.size() + 1;
+    unread_ = buffer_;
+  }
+  rest_ = unread_.substr(0, unread_.find('\r'));
+  unread_.remove_prefix(std::min(rest_.size() + 1, unread_.size()));
+  return true;
+}
+
 bool LineReader::next_line() {
-  while (std::getline(stream_, line_)) {
-    position_ += line_.size() + 1;
-    rest_ = line_;
+  while (take_line()) {
     if (++line_number_ == 1) {
       if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
       if (rest_.find('\0') != std::string_view::npos) {

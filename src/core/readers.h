@@ -77,10 +77,13 @@ class LineReader {
   [[noreturn]] void refuse(std::string_view cause) const;
 
  private:
+  /// A line ends in a line feed, a carriage return or both.
+  bool take_line();
+
   std::filesystem::path file_;
   std::ifstream stream_;
-  std::string line_;
-  std::string_view rest_;
+  std::string buffer_;              ///< The text up to a line feed.
+  std::string_view rest_, unread_;  ///< Of the line, and of the buffer after it.
   std::uint64_t line_number_ = 0, position_ = 0;
 };
 

@@ -6,7 +6,9 @@
 #include "core/fail.h"
 #include "core/file.h"
 #include "core/json.h"
+#include "core/names.h"
 #include "hashlight/files.h"
+#include "image/codec/codec.h"
 #include "nerf/model/config_file.h"
 #include "nerf/snapshot/snapshot.h"
 #include "reconstruct/footage.h"
@@ -16,15 +18,8 @@ namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
-using Bytes = std::span<const std::uint8_t>;
 
 constexpr std::size_t kHeadBytes = 8;
-
-bool starts_with(Bytes bytes, std::string_view magic) {
-  return bytes.size() >= magic.size() &&
-         std::equal(magic.begin(), magic.end(), bytes.begin(),
-                    [](char a, std::uint8_t b) { return static_cast<std::uint8_t>(a) == b; });
-}
 
 bool is_zlib(Bytes head) {
   return head.size() >= 2 && head[0] == 0x78 && (head[0] * 256 + head[1]) % 31 == 0;
@@ -33,13 +28,13 @@ bool is_zlib(Bytes head) {
 /// A map whose first key is a short string. The map's tag alone would match PNG too.
 bool is_message_pack_map(Bytes head) {
   const auto is_key = [&](std::size_t at) { return at < head.size() && (head[at] & 0xe0) == 0xa0; };
-  if (starts_with(head, "\xde")) return is_key(3);
-  if (starts_with(head, "\xdf")) return is_key(5);
+  if (has_text_at(head, 0, "\xde")) return is_key(3);
+  if (has_text_at(head, 0, "\xdf")) return is_key(5);
   return is_key(1) && (head[0] & 0xf0) == 0x80;
 }
 
 bool is_snapshot(Bytes head) {
-  return starts_with(head, "HLIGHT") || starts_with(head, "\x1f\x8b") || is_zlib(head) ||
+  return has_text_at(head, 0, "HLIGHT") || has_text_at(head, 0, "\x1f\x8b") || is_zlib(head) ||
          is_message_pack_map(head);
 }
 
@@ -77,7 +72,9 @@ FileKind file_kind(const fs::path& path) {
   if (is_snapshot(head)) return FileKind::kSnapshot;
   if (const JsonOutline& json = cameras.opened().outline(); json.is_object)
     return json_kind(path, json);
-  if (is_video(path)) return FileKind::kScene;
+  const bool is_photo = is_png(head) || is_jpeg(head) || is_exr(head);
+  if (!is_photo && is_video(path)) return FileKind::kScene;
+  if (extension_of(path) == ".json") read_json(path);  // Its error says which line is wrong.
   fail(
       "{}: is not a scene, a snapshot, a network config or a camera path, or it is damaged; open a "
       "folder of photos, a whole video, or a .hlight, .ingp or .msgpack file",

@@ -133,9 +133,9 @@ void sharpen_training_photos(Scene& scene, float amount, const OnProgress& progr
 
 Scene open_scene(const fs::path& path, const SceneOptions& options, const CaptureOptions& capture) {
   const CameraSearch cameras(path);
-  const bool has_cameras = cameras.found_any() || cameras.opened().outline().is_object;
-  const auto footage = has_cameras ? std::nullopt : find_footage(path);
-  if (!has_cameras && !footage && is_file(path)) {
+  const bool is_camera_file = cameras.found_any() || cameras.opened().outline().is_object;
+  const auto footage = is_camera_file ? std::nullopt : find_footage(path);
+  if (!is_camera_file && !footage && is_file(path) && extension_of(path) != ".json") {
     read_file(path, 0);  // This says why, if it cannot be read.
     fail("{}: the video is damaged, or this is no video or camera file at all; copy it again",
          path.string());

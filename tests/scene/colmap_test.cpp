@@ -115,6 +115,7 @@ TEST_F(ColmapTest, ErrorsGiveTheFileAndThePlace) {
   EXPECT_TRUE(refused("cameras.txt", "\n70 PINHOLE 8 6 1 2 3", "cameras.txt:2: PINHOLE takes 4"));
   EXPECT_TRUE(refused("cameras.txt", "70 MIRROR 8 6 1", "model MIRROR is unknown"));
   EXPECT_TRUE(refused("cameras.txt", "1 PINHOLE 8 6 1 2 3 4", "lacks camera 70"));
+  EXPECT_TRUE(refused("cameras.txt", "", "cameras.txt: it lists no camera"));
   EXPECT_TRUE(refused("images.txt", "#\n1 0,5 0 0 0 1 2 3 70 a.png", "images.txt:2: \"0,5\""));
   EXPECT_TRUE(refused("images.txt", "1 1 0 0 0 1 2 3 70 b.png", "missing (tried images/b.png"));
   write_binary("", {"a.png"});

@@ -52,6 +52,8 @@ TEST(FileKind, OtherFilesAreRefusedByName) {
     const auto file = dir.write("odd", content);
     EXPECT_TRUE(fails_with(message, [&] { file_kind(file); }));
   }
+  const auto pasted = dir.write("pasted.json", "```json\n{}\n```");
+  EXPECT_TRUE(fails_with("pasted.json:1: not valid JSON", [&] { file_kind(pasted); }));
   EXPECT_TRUE(fails_with("absent: cannot read", [&] { file_kind(dir / "absent"); }));
 }
 

@@ -1,4 +1,5 @@
 #include <png.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -93,6 +94,46 @@ class PngDecoder {
   png_infop info_;
 };
 
+/// libpng's one-call writer cannot choose a filter, and is either slower or makes larger files.
+class PngEncoder {
+ public:
+  PngEncoder()
+      : png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr)),
+        info_(png_create_info_struct(png_)) {}
+  PngEncoder(const PngEncoder&) = delete;
+  PngEncoder& operator=(const PngEncoder&) = delete;
+  ~PngEncoder() { png_destroy_write_struct(&png_, &info_); }
+
+  /// The size must be valid, so that only memory can run out.
+  std::vector<std::uint8_t> encode(int width, int height, int channels, Bytes pixels) {
+    constexpr std::array kTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
+                                PNG_COLOR_TYPE_RGBA};
+    if (info_ == nullptr) throw std::bad_alloc();
+    if (setjmp(png_jmpbuf(png_)) != 0) throw std::bad_alloc();
+    png_set_write_fn(png_, &file_, on_write, [](png_structp /*png*/) {});
+    png_set_IHDR(png_, info_, width, height, 8, kTypes.at(channels - 1), PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (channels >= 3) png_set_sRGB(png_, info_, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_filter(png_, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_SUB);
+    png_set_compression_strategy(png_, Z_RLE);
+    png_write_info(png_, info_);
+    const std::size_t row_size = pixels.size() / height;
+    for (int y = 0; y < height; ++y) png_write_row(png_, &pixels[y * row_size]);
+    png_write_end(png_, nullptr);
+    return std::move(file_);
+  }
+
+ private:
+  static void on_write(png_structp png, png_bytep bytes, std::size_t count) {
+    auto& file = *static_cast<std::vector<std::uint8_t>*>(png_get_io_ptr(png));
+    file.insert(file.end(), bytes, bytes + count);
+  }
+
+  std::vector<std::uint8_t> file_;
+  png_structp png_;
+  png_infop info_;
+};
+
 }  // namespace
 
 PhotoHeader read_png_header(Bytes file) { return PngDecoder(file).read_header(); }
@@ -100,21 +141,11 @@ PhotoHeader read_png_header(Bytes file) { return PngDecoder(file).read_header();
 Photo decode_png(Bytes file) { return PngDecoder(file).decode(); }
 
 std::vector<std::uint8_t> png_bytes(int width, int height, int channels, Bytes pixels) {
-  constexpr std::array<png_uint_32, 4> kFormats{PNG_FORMAT_GRAY, PNG_FORMAT_GA, PNG_FORMAT_RGB,
-                                                PNG_FORMAT_RGBA};
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(width),
-                  .height = static_cast<png_uint_32>(height),
-                  .format = kFormats.at(channels - 1),
-                  .flags = PNG_IMAGE_FLAG_FAST};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::vector<std::uint8_t> encoded(size);
-  if (width < 1 || height < 1 || pixels.size() != PNG_IMAGE_SIZE(image) ||
-      png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+  if (std::min(width, height) < 1 || std::max(width, height) > PNG_USER_WIDTH_MAX ||
+      pixels.size() != static_cast<std::size_t>(width) * height * channels) {
     fail("cannot encode {}x{} pixels as PNG; choose another size", width, height);
   }
-  encoded.resize(size);
-  return encoded;
+  return PngEncoder().encode(width, height, channels, pixels);
 }
 
 void write_png(const std::filesystem::path& file, int width, int height, int channels,

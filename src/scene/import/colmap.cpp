@@ -54,7 +54,10 @@ ColmapModel largest_model(const fs::path& place, std::vector<std::string>& notes
     if (images.size() > largest.images.size()) largest = {folder, std::move(images)};
   }
   if (largest.images.empty()) {
-    fail("{}: COLMAP posed no photo; capture again with more overlap", place.string());
+    fail(
+        "{}: COLMAP posed no photo, as its list of images is empty; copy the model again, or "
+        "capture again with more overlap",
+        place.string());
   }
   if (folders.size() > 1) {
     notes.push_back(

@@ -63,6 +63,7 @@ ColmapCameras text_cameras(const fs::path& file) {
                             camera.parameters.size()));
     }
   }
+  if (cameras.empty()) fail("{}: it lists no camera; copy or export it again", file.string());
   return cameras;
 }
 
