@@ -1,12 +1,15 @@
 #include "cli/console.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <csignal>
 #include <cstdio>
 #include <ctime>
+#include <utility>
 
 #include "hashlight/error.h"
 
@@ -22,6 +25,15 @@ std::string bar(double share) {
   std::string cells;
   for (int cell = 1; cell <= kBarCells; ++cell) cells += cell <= share * kBarCells ? "█" : "░";
   return cells;
+}
+
+bool& bar_is_shown() {
+  static bool shown = false;
+  return shown;
+}
+
+void wipe_bar() {
+  if (std::exchange(bar_is_shown(), false)) static_cast<void>(std::fputs(kWipeLine, stderr));
 }
 
 /// What a signal handler may touch.
@@ -63,6 +75,23 @@ void on_interrupt(void (*handler)(int)) {
 
 }  // namespace
 
+void show_message(const Message& message) {
+  wipe_bar();
+  print_message(message);
+}
+
+void survive_failed_writes() {
+  // Unlike an ignored signal, a handler is not handed down to the programs that this one starts.
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) {};
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGPIPE, SIGXFSZ}) sigaction(signal, &action, nullptr);
+  // The next file to be opened would take a closed stream's number, and receive its messages.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 InterruptGuard::InterruptGuard() { on_interrupt(remember_signal); }
 
 InterruptGuard::~InterruptGuard() { on_interrupt(SIG_DFL); }
@@ -78,22 +107,22 @@ void obey_interrupt() {
 }
 
 Progress::Progress(std::string task)
-    : task_(std::move(task)), on_terminal_(isatty(STDERR_FILENO) != 0) {}
-
-Progress::~Progress() { wipe(); }
-
-void Progress::wipe() {
-  if (on_terminal_ && shown_) static_cast<void>(std::fputs(kWipeLine, stderr));
-  shown_ = false;
+    : task_(std::move(task)), on_terminal_(isatty(STDERR_FILENO) != 0) {
+  if (!task_.empty())
+    task_[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(task_[0])));
 }
+
+Progress::~Progress() { wipe_bar(); }
 
 void Progress::update(double share, std::string_view detail) {
   if (since_shown_.seconds() < (on_terminal_ ? kSecondsBetweenBars : kSecondsBetweenLines)) return;
   since_shown_ = {};
-  shown_ = true;
   const double percent = 100 * std::clamp(share, 0.0, 1.0);
   if (on_terminal_) {
-    fmt::print(stderr, "{}{} {} {:3.0f}%  {}", kWipeLine, task_, bar(share), percent, detail);
+    const std::string line =
+        fmt::format("{}{} {} {:3.0f}%  {}", kWipeLine, task_, bar(share), percent, detail);
+    static_cast<void>(std::fputs(line.c_str(), stderr));
+    bar_is_shown() = true;
   } else {
     note("{} {:.0f}%: {}", task_, percent, detail);
   }

@@ -1,4 +1,5 @@
-// What the command line says along the way. It all goes to stderr, which leaves stdout to results.
+// What the command line says along the way, and the signals that it hears. Only results go to
+// stdout.
 #pragma once
 
 #include <fmt/format.h>
@@ -8,13 +9,21 @@
 
 #include "core/stopwatch.h"
 #include "hashlight/progress.h"
+#include "session/message.h"
 
 namespace hashlight {
 
+/// Prints it, after clearing any progress bar away.
+void show_message(const Message& message);
+
 template <typename... Args>
 void note(fmt::format_string<Args...> format, Args&&... args) {
-  fmt::print(stderr, "{}\n", fmt::format(format, std::forward<Args>(args)...));
+  show_message({Message::Kind::kNote, fmt::format(format, std::forward<Args>(args)...)});
 }
+
+/// Makes a closed pipe, a closed stream or a limit on file size into a write that fails, which the
+/// program survives. Call it before any file is opened.
+void survive_failed_writes();
 
 /// While one exists, Ctrl+C, SIGTERM or a closed terminal makes the next listener throw rather than
 /// end the program at once, so that work is saved, other programs end and half-written files go. A
@@ -47,13 +56,10 @@ class Progress {
   void update(double share, std::string_view detail);
   /// Calls `update`, or throws after an interrupt. It must not outlive this object.
   OnProgress listener();
-  /// Clears the bar away, so that something else can be printed.
-  void wipe();
 
  private:
   std::string task_;
   bool on_terminal_;
-  bool shown_ = false;
   Stopwatch since_shown_;
 };
 

@@ -22,6 +22,7 @@ int complain(std::string message, int exit_code) {
 
 int main(int argc, char** argv) {
   const hashlight::Stopwatch since_start;
+  hashlight::survive_failed_writes();
   // Keeps results in order with the notes on stderr when both go to one log.
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ));
   try {

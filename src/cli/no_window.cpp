@@ -7,8 +7,7 @@ bool can_open_window() { return false; }
 
 std::string_view why_no_window() { return HASHLIGHT_WHY_NO_WINDOW; }
 
-std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed>, const TestbedSetup&,
-                                        const Options&, bool) {
+void show_in_window(Session&, const Options&, bool) {
   fail("{}; run with --no-gui", why_no_window());
 }
 

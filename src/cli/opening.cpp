@@ -1,10 +1,14 @@
 #include "cli/opening.h"
 
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "cli/console.h"
 #include "core/fail.h"
 #include "nerf/model/config_file.h"
+#include "nerf/snapshot/snapshot.h"
+#include "reconstruct/footage.h"
+#include "train/viewpoints.h"
 
 namespace hashlight {
 namespace {
@@ -45,10 +49,42 @@ std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions optio
   return std::make_shared<const Scene>(open_scene(path, options, capture));
 }
 
+std::shared_ptr<const Scene> read_cameras(const fs::path& path, const Options& options,
+                                          bool photos_optional) {
+  // Cameras found now would be in a frame of their own.
+  if (!path.empty() && !describes_cameras(path) && find_footage(path)) {
+    fail("{}: its pictures have no cameras; name a camera file", path.string());
+  }
+  return read_scene(path,
+                    {.downscale = options.scene.downscale, .photos_optional = photos_optional});
+}
+
+OpenModel open_model(const Inputs& inputs, const Options& options) {
+  // Starting a GPU takes about as long as decoding the photos.
+  auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
+  TestbedSetup setup = options.setup;
+  setup.scene = read_scene(inputs.scene, options.scene, options.capture);
+  setup.snapshot = inputs.snapshot;
+  setup.network = inputs.network;
+  if (setup.snapshot.empty() && names_instant_ngp_snapshot(options.save_snapshot)) {
+    setup.overrides.insert(setup.overrides.begin(), "encoding.contraction=0");
+  }
+  device.get();
+
+  OpenModel model(setup);
+  if (options.sets_crop) model.renderable().set_crop(options.crop);
+  if (options.near_distance && setup.scene) {
+    const double share = *options.near_distance /
+                         Viewpoints::of(*setup.scene, model.renderable().framing()).distance;
+    // It is no part of the setup, which scenes that are opened later inherit.
+    model.require<Testbed>("take --near_distance")
+        .configure({fmt::format("training.near_distance={}", std::min(share, 2.0))});
+  }
+  return model;
+}
+
 std::string resolved_config(const std::string& network, std::span<const std::string> overrides) {
   return config_to_json(load_config(network, overrides)).dump();
 }
-
-void tell_loader_notes(const Scene& scene) { fmt::print(stderr, "{}", loader_notes(scene)); }
 
 }  // namespace hashlight

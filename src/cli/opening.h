@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 #include "hashlight/files.h"
+#include "session/open_model.h"
 
 namespace hashlight {
 
@@ -13,10 +14,14 @@ Inputs choose_inputs(const Options& options);
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
                                         const CaptureOptions& capture = {});
 
+/// Opens the file of --test_transforms or --screenshot_transforms. Returns null for an empty path.
+std::shared_ptr<const Scene> read_cameras(const std::filesystem::path& path, const Options& options,
+                                          bool photos_optional);
+
+/// Loads the scene and the model, and applies the flags that are stated against the model's frame.
+OpenModel open_model(const Inputs& inputs, const Options& options);
+
 /// A preset or a config file as one line of JSON, with its parents and the overrides applied.
 std::string resolved_config(const std::string& network, std::span<const std::string> overrides);
-
-/// Names on stderr what the loader skipped or assumed.
-void tell_loader_notes(const Scene& scene);
 
 }  // namespace hashlight

@@ -1,28 +1,18 @@
 #include "cli/run.h"
 
-#include <cmath>
+#include <algorithm>
 #include <exception>
-#include <future>
 
 #include "cli/console.h"
-#include "cli/exports.h"
-#include "cli/film.h"
+#include "cli/jobs.h"
 #include "cli/opening.h"
-#include "cli/report.h"
-#include "cli/screenshots.h"
 #include "cli/window.h"
 #include "core/fail.h"
-#include "hashlight/camera_file.h"
-#include "nerf/snapshot/snapshot.h"
 #include "scene/inspect.h"
-#include "session/diagnosis.h"
-#include "session/saving.h"
-#include "train/viewpoints.h"
+#include "session/views.h"
 
 namespace hashlight {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr double kDefaultCudaSeconds = 10;
 constexpr double kDefaultCpuSeconds = 60;
@@ -37,34 +27,16 @@ void inspect(const Inputs& inputs, const Options& options) {
   const std::string config =
       inputs.network.empty() ? "" : resolved_config(inputs.network, options.setup.overrides);
   const auto scene = read_scene(inputs.scene, options.scene, options.capture);
-  tell_loader_notes(*scene);
-  fmt::print("{}", inspect_json(*scene, config));
+  print_loader_notes(*scene);
+  static_cast<void>(std::fputs(inspect_json(*scene, config).c_str(), stdout));
 }
 
-TestbedSetup load(const Inputs& inputs, const Options& options) {
-  // Starting a GPU takes about as long as decoding the photos.
-  auto device = std::async(std::launch::async, warm_up_device, options.setup.backend);
-  TestbedSetup setup = options.setup;
-  setup.scene = read_scene(inputs.scene, options.scene, options.capture);
-  setup.snapshot = inputs.snapshot;
-  setup.network = inputs.network;
-  if (setup.snapshot.empty() && names_instant_ngp_snapshot(options.save_snapshot)) {
-    setup.overrides.insert(setup.overrides.begin(), "encoding.contraction=0");
-  }
-  device.get();
-  return setup;
-}
-
-/// Applies the flags that are stated against the model's frame, which is only known now.
-std::unique_ptr<Testbed> make_testbed(const TestbedSetup& setup, const Options& options) {
-  auto testbed = std::make_unique<Testbed>(setup);
-  if (options.sets_crop) testbed->set_crop(options.crop);
-  if (options.near_distance && setup.scene) {
-    const double share =
-        *options.near_distance / Viewpoints::of(*setup.scene, testbed->framing()).distance;
-    testbed->configure({fmt::format("training.near_distance={}", std::min(share, 2.0))});
-  }
-  return testbed;
+/// Finding a capture's cameras may take minutes, so the plainest outputs are checked before it.
+void check_before_loading(const Options& options) {
+  std::vector<Output> outputs{{options.save_snapshot, "the snapshot", Output::Kind::kSnapshot},
+                              {options.report, "the report"}};
+  std::erase_if(outputs, [](const Output& output) { return output.file.empty(); });
+  check_outputs(outputs, {});
 }
 
 /// A scene trains unless told not to; a snapshot only when told to.
@@ -76,230 +48,166 @@ bool wants_training(const Options& options, const TestbedSetup& setup, bool in_w
   return options.train.value_or(setup.snapshot.empty());
 }
 
-/// One model's way from its files to its results.
-class Run {
- public:
-  Run(const Inputs& inputs, const Options& options, const Stopwatch& since_start)
-      : options_(options),
-        since_start_(since_start),
-        setup_(load(inputs, options)),
-        testbed_(make_testbed(setup_, options)),
-        views_(plan_pictures(options, setup_.scene.get(), *testbed_)),
-        first_step_(testbed_->stats().step) {
-    check_snapshot_format(options.save_snapshot, *testbed_);
-    if (!options.save_cameras.empty())
-      check_cameras_output(options.save_cameras, setup_.scene.get());
-    if (options.films) film_.emplace(options, *testbed_, setup_.scene.get(), views_.sources);
-    check_exports(options, setup_.scene.get(), views_.sources);
-    check_outputs(options);  // Again: the folders made for one output may now block another.
-    report_.device = testbed_->device();
-    report_.load_seconds = since_start.seconds();
+SessionOptions session_options(const Options& options, const CameraFiles& cameras, bool must_save) {
+  SessionOptions session{.with_optimizer = !options.no_optimizer_state,
+                         .autosave_folder = autosave_folder(),
+                         .profile = options.profile};
+  if (must_save || !options.save_snapshot.empty()) session.destination = options.save_snapshot;
+  for (const auto& scene : {cameras.test, cameras.screenshots}) {
+    if (scene) session.sources.scenes.push_back(scene);
   }
+  if (!options.camera_path.empty()) session.sources.files.push_back(options.camera_path);
+  return session;
+}
 
-  void headless() {
-    const bool training = wants_training(options_, setup_, false);
-    if (training && snapshot_.empty())
-      check_snapshot_writable(unused_snapshot_path(model_name(setup_)));
-    std::optional<InterruptGuard> guard(std::in_place);
-    begin(training);
-    if (options_.gui != false) note("{}, so running as with --no-gui", why_no_window());
-    if (!setup_.scene && options_.scene.holdout > 0) {
-      note("--holdout is not applied: there is no scene; name it beside the snapshot");
-    }
-    if (training) {
-      train();
-    } else if (!options_.has_outputs() && views_.held_out.empty()) {
-      note("nothing to train or to render; --screenshot_dir writes a picture");
-    }
-    end_training(training || !snapshot_.empty());
-    guard.reset();
-    if (failure_) std::rethrow_exception(failure_);
-    if (was_interrupted()) {
-      fail(
-          "interrupted at step {}; to go on, open the snapshot with its scene and the rest of the "
-          "budget",
-          testbed_->stats().step);
-    }
-    finish();
+void check_run(Session& session, std::vector<Job> jobs, const Options& options, bool training) {
+  const TestbedSetup& setup = session.model().setup();
+  if (training && !session.model().can_train()) {
+    fail("{}: there are no photos to train on; name a scene that has training frames",
+         (setup.scene ? setup.scene->source : setup.snapshot).string());
   }
+  if (session.has_destination())
+    jobs.emplace(jobs.begin(), job::SaveSnapshot{options.save_snapshot});
+  session.check(jobs);
+}
 
-  void in_window() {
-    const bool training = wants_training(options_, setup_, true);
-    begin(training);
-    if (options_.checkpoint_every) {
-      note("--checkpoint_every is not applied: the window has its own autosave; add --no-gui");
-    }
-    testbed_ = show_in_window(std::move(testbed_), setup_, options_, training);
-    if (!options_.has_outputs()) return;
-    if (!testbed_) {
-      fail(
-          "{}: was replaced in the window, so the results asked for on the command line were not "
-          "written",
-          model_name(setup_));
-    }
-    end_training(!snapshot_.empty());
-    finish();
+void introduce(const OpenModel& model, const CameraFiles& cameras, bool training) {
+  if (const Scene* scene = model.scene()) {
+    print_loader_notes(*scene);
+    note("scene: {}, {} photos", scene->source.string(), scene->frames.size());
   }
-
- private:
-  void begin(bool training) {
-    if (training && !testbed_->can_train()) {
-      fail("{}: there are no photos to train on; name a scene that has training frames",
-           (setup_.scene ? setup_.scene->source : setup_.snapshot).string());
-    }
-    if (setup_.scene) {
-      tell_loader_notes(*setup_.scene);
-      note("scene: {}, {} photos", setup_.scene->source.string(), setup_.scene->frames.size());
-    }
-    for (const auto& cameras : views_.camera_files) tell_loader_notes(*cameras);
-    const auto& [backend, name, reason] = report_.device;
-    note("backend: {} ({}){}{}", backend, name, reason.empty() ? "" : ": ", reason);
-    if (const double share = testbed_->resident_share(); training && share < 1) {
-      note("{:.0f}% of the photos fit on the device at a time, so they take turns", 100 * share);
-    }
-    testbed_->set_profiling(options_.profile);
-    report_.startup_seconds = since_start_.seconds();
+  for (const auto& scene : {cameras.test, cameras.screenshots}) {
+    if (scene) print_loader_notes(*scene);
   }
-
-  void train() {
-    Budget budget = options_.budget;
-    if (!options_.has_budget()) {
-      budget.seconds = report_.device.backend == "cuda" ? kDefaultCudaSeconds : kDefaultCpuSeconds;
-      note("training for {} s; --seconds or --n_steps sets another budget", *budget.seconds);
-    }
-    testbed_->set_budget(budget);
-    Progress progress("training");
-    const double interval = options_.checkpoint_every.value_or(INFINITY);
-    double saved_at = 0;
-    while (train_slice(std::min(kSliceSeconds, interval), progress) && !was_interrupted()) {
-      const TrainingStats stats = testbed_->stats();
-      if (stats.seconds >= saved_at + interval) {
-        saved_at = stats.seconds;
-        progress.wipe();
-        checkpoint();
-      }
-      progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
-                                                  stats.seconds, stats.batch.loss));
-    }
-    if (failure_ || was_interrupted()) return;
-    for (const auto& warning : diagnose_training(*testbed_, testbed_->stats(), *setup_.scene)) {
-      note("warning: {}", warning);
-    }
+  const auto& [backend, name, reason] = model.renderable().device();
+  note("backend: {} ({}){}{}", backend, name, reason.empty() ? "" : ": ", reason);
+  if (const auto* nerf = model.as<Testbed>();
+      training && nerf != nullptr && nerf->resident_share() < 1) {
+    note("{:.0f}% of the photos fit on the device at a time, so they take turns",
+         100 * nerf->resident_share());
   }
+}
 
-  /// A failure ends training, and is held back until the model has been saved.
-  bool train_slice(double seconds, Progress& progress) {
-    bool remains = false;
-    try {
-      remains = testbed_->train(seconds);
-    } catch (const Divergence&) {
-      failure_ = std::current_exception();
+void train(Session& session, const Options& options) {
+  Budget budget = options.budget;
+  if (!options.has_budget()) {
+    const bool on_gpu = session.model().renderable().device().backend == "cuda";
+    budget.seconds = on_gpu ? kDefaultCudaSeconds : kDefaultCpuSeconds;
+    note("training for {} s; --seconds or --n_steps sets another budget", *budget.seconds);
+  }
+  session.set_budget(budget);
+  Progress progress("training");
+  const double slice = std::min(kSliceSeconds, options.checkpoint_every.value_or(kSliceSeconds));
+  while (session.train(slice) && !was_interrupted()) {
+    if (options.checkpoint_every) session.checkpoint_every(*options.checkpoint_every);
+    const TrainingStats stats = session.model().stats();
+    progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
+                                                stats.seconds, stats.batch.loss));
+  }
+}
+
+void work_without_window(Session& session, const Options& options, bool training) {
+  const OpenModel& model = session.model();
+  if (options.gui != false) note("{}, so running as with --no-gui", why_no_window());
+  if (model.scene() == nullptr && options.scene.holdout > 0) {
+    note("--holdout is not applied: there is no scene; name it beside the snapshot");
+  }
+  if (training) return train(session, options);
+  if (!options.has_outputs() &&
+      plan_views(model.renderable(), model.scene(), nullptr).held_out.empty()) {
+    note("nothing to train or to render; --screenshot_dir writes a picture");
+  }
+}
+
+void work_in_window(Session& session, const Options& options, bool training) {
+  const std::string name = session.model().name();
+  if (options.checkpoint_every) {
+    note("--checkpoint_every is not applied: the window has its own autosave; add --no-gui");
+  }
+  show_in_window(session, options, training);
+  if (options.has_outputs() && session.serial() != 1) {
+    fail(
+        "{}: was replaced in the window, so the results asked for on the command line were not "
+        "written",
+        name);
+  }
+  // The window closed by itself, so nobody was asked about the training.
+  if (session.unsaved() && !session.has_destination()) session.set_destination({});
+}
+
+void tell_training(Session& session) {
+  const auto tell = [](std::string text) {
+    show_message({Message::Kind::kResult, std::move(text)});
+  };
+  const auto [step, seconds, progress, batch] = session.model().stats();
+  if (seconds > 0) tell(fmt::format("trained to step {} in {:.2f} s", step, seconds));
+  const Profile& profile = session.report().step_profile;
+  if (profile.repeats == 0) return;
+  tell(profile_table("step", profile));
+  tell(fmt::format("last step: {} rays, {:.1f} samples a ray; {} evaluated, {} visible, {} trained",
+                   batch.rays,
+                   static_cast<double>(batch.samples_evaluated) / std::max(batch.rays, 1),
+                   batch.samples_evaluated, batch.samples_visible, batch.samples_trained));
+}
+
+/// A snapshot that had to go elsewhere fails the run, but only after the other results.
+void write_results(Session& session, std::span<const Job> jobs) {
+  std::optional<Error> unsaved;
+  try {
+    if (session.has_destination()) session.save_at_destination();
+  } catch (const Error& error) {
+    unsaved = error;
+  }
+  try {
+    tell_training(session);
+    for (const Job& job : jobs) {
+      stop_if_interrupted();
+      Progress progress(title_of(job));
+      session.run(job, progress.listener());
     }
-    for (const std::string& warning : testbed_->take_warnings()) {
-      progress.wipe();
-      note("warning: {}", warning);
-    }
-    return remains;
+  } catch (const std::exception& error) {
+    if (!unsaved) throw;
+    note("hashlight: {}", explain(error));
   }
-
-  /// A disk that is full now may have room by the end.
-  void checkpoint() {
-    try {
-      save();
-      const TrainingStats stats = testbed_->stats();
-      note("checkpoint at step {}, {:.1f} s: {}", stats.step, stats.seconds, snapshot_.string());
-    } catch (const Error& error) {
-      note("warning: no checkpoint: {}", error.what());
-    }
-  }
-
-  /// A snapshot without a name takes an unused one, and keeps it.
-  void save() {
-    snapshot_ = save_or_name_snapshot(*testbed_, snapshot_, model_name(setup_),
-                                      !options_.no_optimizer_state);
-    for (const std::string& warning : testbed_->take_warnings()) note("warning: {}", warning);
-  }
-
-  void end_training(bool saves) {
-    report_.training = testbed_->stats();
-    if (options_.profile) report_.step_profile = end_profile(report_.training.step - first_step_);
-    if (options_.remove_floaters && !was_interrupted() && !failure_) {
-      remove_floaters(*testbed_, setup_.scene.get());
-    }
-    if (!saves) return;
-    save();
-    fmt::print("saved {}\n", snapshot_.string());
-  }
-
-  void finish() {
-    if (!options_.save_cameras.empty()) {
-      save_cameras(options_.save_cameras, *setup_.scene, *testbed_);
-      fmt::print("saved {}\n", options_.save_cameras.string());
-    }
-    report_.evaluation = score(views_.held_out, options_.careful_render);
-    if (!options_.screenshot_dir.empty()) {
-      write_screenshots(*testbed_, views_, options_);
-      fmt::print("wrote screenshots to {}\n", options_.screenshot_dir.string());
-    }
-    if (options_.time_frames) measure_frames();
-    report_.peak_device_mib = testbed_->peak_device_mib();
-    print_report(report_);
-    if (!options_.report.empty()) write_report(options_.report, report_);
-    write_exports(*testbed_, setup_.scene.get(), options_);
-    if (film_) film_->render(*testbed_);
-  }
-
-  Evaluation score(std::span<const View> views, const RenderOptions& settings) {
-    Progress progress("evaluating");
-    return evaluate(*testbed_, views,
-                    {without_look(settings), options_.background, progress.listener()});
-  }
-
-  void measure_frames() {
-    std::vector<View> views = views_.held_out;
-    for (View& view : views) view.screenshot.clear();
-    const RenderOptions settings = without_look(options_.fast_render);
-    time_frames(*testbed_, std::span(views).first(1), settings);  // Allocates and warms the caches.
-    report_.frame = {time_frames(*testbed_, views, settings), score(views, settings).mean.psnr};
-    if (!options_.profile) return;
-    // A pass of its own, since profiling slows the frames.
-    testbed_->set_profiling(true);
-    time_frames(*testbed_, views, settings);
-    report_.frame_profile = end_profile(std::ssize(views));
-  }
-
-  Profile end_profile(std::int64_t repeats) {
-    Profile profile{testbed_->stage_times(), repeats};
-    testbed_->set_profiling(false);
-    return profile;
-  }
-
-  const Options& options_;
-  const Stopwatch& since_start_;
-  TestbedSetup setup_;
-  std::unique_ptr<Testbed> testbed_;
-  PicturePlan views_;
-  std::optional<Film> film_;
-  std::int64_t first_step_;
-  Report report_;
-  fs::path snapshot_ = options_.save_snapshot;
-  std::exception_ptr failure_;
-};
+  if (unsaved) throw Error(*unsaved);
+}
 
 }  // namespace
 
 void run(Options options, const Stopwatch& since_start) {
   const Inputs inputs = choose_inputs(options);
   if (options.inspect) return inspect(inputs, options);
-  check_outputs(options);
+  check_before_loading(options);
   const bool in_window = options.gui != false && can_open_window();
   if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
   // The window opens a path that is among the files. Without it, there is only filming.
   options.camera_path = inputs.camera_path;
   options.films |= !in_window && !inputs.camera_path.empty();
 
-  Run job(inputs, options, since_start);
-  in_window ? job.in_window() : job.headless();
+  OpenModel model = open_model(inputs, options);
+  const CameraFiles cameras{
+      read_cameras(options.test_transforms, options, /*photos_optional=*/false),
+      read_cameras(options.screenshot_transforms, options, /*photos_optional=*/true)};
+  const bool training = wants_training(options, model.setup(), in_window);
+  Session session(std::move(model), session_options(options, cameras, training && !in_window),
+                  show_message);
+  const std::vector<Job> jobs = jobs_from_flags(options, session.model(), cameras);
+  check_run(session, jobs, options, training);
+  session.report().load_seconds = since_start.seconds();
+
+  const InterruptGuard guard;
+  introduce(session.model(), cameras, training);
+  session.report().startup_seconds = since_start.seconds();
+  try {
+    (in_window ? work_in_window : work_without_window)(session, options, training);
+    if (was_interrupted()) session.end_interrupted();
+    if (in_window && !options.has_outputs()) return;
+    session.end_training_profile();
+    if (options.remove_floaters) session.apply(edit::EraseFloaters{});
+  } catch (const std::exception& error) {
+    session.fail_safely(error);
+  }
+  write_results(session, jobs);
 }
 
 }  // namespace hashlight

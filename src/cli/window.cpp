@@ -1,5 +1,6 @@
 #include "cli/window.h"
 
+#include "cli/console.h"
 #include "viewer/viewer.h"
 
 namespace hashlight {
@@ -8,8 +9,7 @@ bool can_open_window() { return viewer::display_available(); }
 
 std::string_view why_no_window() { return "there is no display"; }
 
-std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed> testbed, const TestbedSetup& setup,
-                                        const Options& options, bool training) {
+void show_in_window(Session& session, const Options& options, bool training) {
   VideoOptions video = options.video;
   video.frames_per_second = options.video_fps.value_or(video.frames_per_second);
   video.transparent = options.transparent;
@@ -36,11 +36,10 @@ std::unique_ptr<Testbed> show_in_window(std::unique_ptr<Testbed> testbed, const 
                .budget = training ? options.budget : Budget{},
                .quit_when_trained = training && options.has_budget() && options.has_outputs(),
                .snapshot = options.save_snapshot,
-               .with_optimizer = !options.no_optimizer_state,
                .capture = options.capture,
                .background = options.background,
-               .autosave_folder = viewer::autosave_folder()}};
-  return viewer::Viewer({setup, std::move(testbed)}, window).run();
+               .is_interrupted = was_interrupted}};
+  viewer::Viewer(session, window).run();
 }
 
 }  // namespace hashlight

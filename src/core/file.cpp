@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 #include <random>
+#include <set>
 #include <string_view>
 #include <system_error>
 
@@ -176,6 +177,23 @@ fs::path produce_new_file(const std::function<fs::path()>& unused_name,
 void check_writable(const fs::path& file) {
   const PendingFile trial(file);
   if (trial.path() != file) remove_abandoned_partials(trial.path().parent_path());
+}
+
+void check_all_writable(std::span<const fs::path> files) {
+  std::set<fs::path> folders;
+  std::error_code error;
+  for (const fs::path& file : files) {
+    // A link is written where it leads, and a device says nothing about its folder.
+    const fs::file_status status = fs::symlink_status(file, error);
+    if (fs::is_symlink(status) || fs::is_other(status) ||
+        folders.insert(file.parent_path()).second) {
+      check_writable(file);
+    }
+  }
+  for (const fs::path& file : files) {
+    if (fs::is_directory(file, error)) fail("{}: is a folder; name a file", file.string());
+    if (error == std::errc::filename_too_long) fail_to_write(file, error);
+  }
 }
 
 }  // namespace hashlight

@@ -31,5 +31,8 @@ std::filesystem::path produce_new_file(
 /// Creates the folders above `file`, and throws now if writing it would fail later. Removes the
 /// half-written files that killed processes have left beside it.
 void check_writable(const std::filesystem::path& file);
+/// The same for many files, with one trial and one sweep for each folder. It also throws if one of
+/// them is the folder of another.
+void check_all_writable(std::span<const std::filesystem::path> files);
 
 }  // namespace hashlight

@@ -119,6 +119,7 @@ void save_cameras(const std::filesystem::path& file, const Scene& scene, const R
     root["frames"].push_back(std::move(keys));
     if (has_splits) root[kSplitLists[static_cast<int>(frame.split)]].push_back(path);
   }
+  root["generator"] = "Hashlight";  // A later run may replace only such a camera file.
   const std::string text =
       root.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   write_file_atomically(file, text);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "hashlight/error.h"
+#include "session/live/worker.h"
 #include "viewer/display/frame_texture.h"
 #include "viewer/display/scene_shader.h"
 #include "viewer/display/window.h"
@@ -13,7 +14,6 @@
 #include "viewer/state/actions.h"
 #include "viewer/state/documents.h"
 #include "viewer/tools/tools.h"
-#include "viewer/worker/worker.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -44,14 +44,14 @@ int to_pixels(float length) {
 }  // namespace
 
 struct Viewer::Parts {
-  Parts(OpenModel model, const ViewerOptions& given)
+  Parts(Session& session, const ViewerOptions& given)
       : options(given),
         remembered(options.preferences.empty() ? Preferences{}
                                                : load_preferences(options.preferences)),
         window({options.width.value_or(remembered.window_width),
                 options.height.value_or(remembered.window_height)}),
         frames(window.worker_context()),
-        worker(std::move(model), options.work, frames, Window::wake),
+        worker(session, options.work, frames, Window::wake),
         controls(worker.mailbox(), remembered, options.controls) {}
 
   /// How long the window may sleep; for ever, if nothing.
@@ -101,7 +101,7 @@ struct Viewer::Parts {
     try {
       save_preferences(options.preferences, now);
     } catch (const Error& error) {
-      fmt::print(stderr, "{}\n", error.what());
+      print_message({Message::Kind::kWarning, error.what()});
     }
   }
 
@@ -110,7 +110,7 @@ struct Viewer::Parts {
   Window window;
   SceneShader shader;
   FrameTexture frames;
-  Worker worker;
+  live::Worker worker;
   Controls controls;
   Pointer pointer;
   bool moving = false;  ///< Something moves by itself.
@@ -118,18 +118,18 @@ struct Viewer::Parts {
 
 bool display_available() { return start_glfw(); }
 
-Viewer::Viewer(OpenModel model, const ViewerOptions& options)
-    : parts_(std::make_unique<Parts>(std::move(model), options)) {}
+Viewer::Viewer(Session& session, const ViewerOptions& options)
+    : parts_(std::make_unique<Parts>(session, options)) {}
 
 Viewer::~Viewer() = default;
 
 Controls& Viewer::controls() { return parts_->controls; }
 
-std::unique_ptr<Testbed> Viewer::run() {
+void Viewer::run() {
   while (!controls().work.status().finished) show_frame();
   rescue_camera_path(controls(), controls().work.model());
   parts_->remember(true);
-  return parts_->worker.join();
+  parts_->worker.join();
 }
 
 double Viewer::show_frame(Picture* screenshot) {

@@ -1,12 +1,12 @@
-// The window. Its thread handles input and widgets; a `Worker` owns the testbed, takes commands
+// The window. Its thread handles input and widgets; a `Worker` drives the session, takes commands
 // and publishes a status; frames come back through a `FrameTexture`.
 #pragma once
 
 #include <memory>
 #include <optional>
 
+#include "session/live/workbench.h"
 #include "viewer/state/controls.h"
-#include "viewer/worker/workbench.h"
 
 namespace hashlight::viewer {
 
@@ -14,7 +14,7 @@ struct ViewerOptions {
   std::optional<int> width, height;   ///< By default, the size that the window last had.
   std::filesystem::path preferences;  ///< Empty remembers nothing.
   StartingControls controls;
-  WorkOptions work;
+  live::WorkOptions work;
 };
 
 bool display_available();
@@ -22,11 +22,11 @@ bool display_available();
 /// Shows a model until the window closes. It belongs to the main thread.
 class Viewer {
  public:
-  Viewer(OpenModel model, const ViewerOptions& options);
+  Viewer(Session& session, const ViewerOptions& options);
   ~Viewer();
 
-  /// Returns the first model's testbed, or null if the user opened another in its place.
-  std::unique_ptr<Testbed> run();
+  /// Returns once the window is closed. Throws what ended the work, if anything did.
+  void run();
 
   /// Waits until there is something to show, and shows it. Returns the seconds that this took,
   /// without the waiting and the buffer swap. A `screenshot` gets the whole window.

@@ -104,7 +104,7 @@ TEST_F(ExportFlags, AreCheckedBeforeTraining) {
   dir.write("fog/own.ply",
             "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
             "property float z\nend_header\n0 0 0\n");
-  is_refused({"--save_points", "fog/own.ply"}, "own points");
+  is_refused({"--save_points", "fog/own.ply"}, "part of the scene");
 }
 
 }  // namespace

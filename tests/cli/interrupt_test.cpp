@@ -47,6 +47,7 @@ TEST_F(Interrupted, TrainingIsSavedAndNothingElseIsDone) {
 
 TEST_F(Interrupted, ColmapEndsTooAndSoDoItsChildren) {
   const auto colmap = dir.write("bin/colmap", R"(#!/bin/sh
+[ "$2" = --help ] && exit
 sleep 1000 &
 echo $! >"$0.new" && mv "$0.new" "$0.child"
 wait)");

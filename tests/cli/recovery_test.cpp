@@ -45,7 +45,8 @@ TEST_F(Recovery, AKilledRunLeavesOneCheckpointAndReplacesNothing) {
 TEST_F(Recovery, AFullDiskSparesTheOldSnapshotAndTrainingGoesOn) {
   ASSERT_TRUE(trains({"fog"}));
   const std::string before = read_text(dir / "fog.hlight");
-  const Arguments with_little_room{"sh", "-c", R"(trap '' XFSZ; ulimit -f 64; exec "$@")", "sh"};
+  const Arguments with_little_room{"XDG_STATE_HOME=" + (dir / "fog/state").string(), "sh", "-c",
+                                   R"(ulimit -f 64; exec "$@")", "sh"};
   Process process(
       with_little_room + endless + Arguments{"--n_steps", "50", "--save_snapshot", "fog.hlight"},
       dir.path());
@@ -78,6 +79,35 @@ TEST_F(Recovery, RepeatedDivergenceSavesTheLastGoodModelAndFails) {
   EXPECT_TRUE(contains(err, "training diverged 4 times and stays at step 5")) << err;
   ASSERT_TRUE(succeeds({"fog-2.hlight", "--report", "report.json"}));
   EXPECT_EQ(report()["steps"], 5);
+}
+
+TEST_F(Recovery, MessagesThatCannotBeWrittenStopNeitherTrainingNorFiles) {
+  // The pipe's reader has gone before the program starts.
+  const std::string broken_pipe = "mkfifo p; exec 3<>p 4>p 3<&-; rm p; ";
+  for (const auto& [streams, exit_code] : {std::pair{">&4 2>&4", 1},
+                                           {"2>&-", 0},
+                                           {"2>/dev/full", 0},
+                                           {">/dev/full", 1},
+                                           {">&- 2>&-", 1}}) {
+    Process process(Arguments{"sh", "-c", broken_pipe + "exec \"$@\" " + streams, "sh",
+                              HASHLIGHT_EXECUTABLE, "fog", "--backend", "cpu", "--n_steps", "3",
+                              "--save_snapshot", "a.hlight", "--report", "report.json"} +
+                        small,
+                    dir.path());
+    EXPECT_EQ(process.wait(), exit_code) << streams;
+    EXPECT_EQ(load_snapshot(dir / "a.hlight").info.step, 3) << streams;
+    EXPECT_EQ(report()["steps"], 3) << streams;
+    for (const char* name : {"a.hlight", "report.json"}) std::filesystem::remove(dir / name);
+  }
+}
+
+TEST_F(Recovery, AFailedLastSaveGoesElsewhereAndTheOtherResultsAreWritten) {
+  EXPECT_EQ(run(small + Arguments{"fog", "--backend", "cpu", "--n_steps", "3", "--save_snapshot",
+                                  "/dev/full", "--report", "report.json"}),
+            1);
+  EXPECT_TRUE(contains(err, "the model is saved as fog.hlight instead")) << err;
+  EXPECT_EQ(load_snapshot(dir / "fog.hlight").info.step, 3);
+  EXPECT_EQ(report()["steps"], 3);
 }
 
 }  // namespace

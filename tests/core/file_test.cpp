@@ -40,6 +40,19 @@ TEST(File, CheckingRemovesWhatKilledWritersLeftButNotWhatLiveOnesWrite) {
   EXPECT_TRUE(std::filesystem::exists(foreign));
 }
 
+TEST(File, CheckingManyFilesSweepsEachFolderAndFindsAFolderAmongThem) {
+  const ScratchDir dir;
+  const auto abandoned = dir.write("b/.hashlight-0123abcd.partial", "half");
+  std::vector files{dir / "a/1", dir / "a/2", dir / "b/1"};
+  check_all_writable(files);
+  EXPECT_TRUE(std::filesystem::is_empty(dir / "a"));
+  EXPECT_FALSE(std::filesystem::exists(abandoned));
+  files.push_back(dir / "a/2/below");
+  EXPECT_TRUE(fails_with("a/2: is a folder", [&] { check_all_writable(files); }));
+  files = {dir / "a/1", dir / "a" / std::string(300, 'x')};
+  EXPECT_TRUE(fails_with("cannot write", [&] { check_all_writable(files); }));
+}
+
 TEST(File, ANewFileYieldsToOneThatTookItsNameMeanwhile) {
   const ScratchDir dir;
   int asked = 0;

@@ -148,23 +148,23 @@ Stint measure_window(const TestbedSetup& setup, const BenchSettings& settings) {
   AnswerLog answers;
   ViewerOptions options{.width = settings.whole("width"), .height = settings.whole("height")};
   options.work.on_answer = [&](const ShownFrame& frame, double lag) { answers.hear(frame, lag); };
-  auto testbed = std::make_unique<Testbed>(setup);
-  fmt::print("{} on {}, in a window of {}x{}\n", settings.scene, testbed->device().name,
-             *options.width, *options.height);
+  Session session(OpenModel(setup), {});
+  fmt::print("{} on {}, in a window of {}x{}\n", settings.scene,
+             session.model().renderable().device().name, *options.width, *options.height);
 
-  Viewer viewer({setup, std::move(testbed)}, options);
-  WorkerLink& work = viewer.controls().work;
+  Viewer viewer(session, options);
+  live::WorkerLink& work = viewer.controls().work;
   // The first step and the first frame load kernels, which is no part of either speed.
   show_until(viewer, [&] { return work.status().frame.width > 0 && work.status().stats.step > 0; });
   Stint at_rest = train_in_window(viewer, settings.seconds("rest"), Mouse::kResting);
   work.send(command::Train{false});
-  bool scored = false;
-  work.ask([scene = setup.scene](Testbed& model) { return held_out_psnr(model, *scene); },
-           [&](std::optional<double> psnr) {
-             at_rest.psnr = psnr;
-             scored = true;
-           });
-  show_until(viewer, [&] { return scored; });
+  if (work.model().held_out_photos > 0) {
+    work.start(job::Evaluate{.render = kFastRender});
+    show_until(viewer, [&] {
+      return viewer.controls().notice && viewer.controls().notice->text.starts_with("PSNR");
+    });
+    at_rest.psnr = session.report().evaluation.mean.psnr;  // The worker writes it no more.
+  }
 
   if (const std::string& file = settings.values.at("screenshot"); !file.empty()) {
     show_until(viewer, [&] { return work.status().frame.samples_per_pixel > 1; });

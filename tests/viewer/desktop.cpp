@@ -5,7 +5,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "viewer/eventually.h"
+#include "support/eventually.h"
 #include "viewer/xdnd.h"
 
 namespace hashlight::testing {

@@ -1,22 +1,25 @@
 // The interface's state against a real worker, without a window.
 #include <algorithm>
+#include <set>
 
+#include "camera/sub_camera.h"
 #include "cli/fog_scene.h"
 #include "scene/import/ply.h"
-#include "viewer/cameras.h"
-#include "viewer/eventually.h"
+#include "session/live/worker.h"
+#include "support/eventually.h"
 #include "viewer/state/actions.h"
-#include "viewer/state/erasing.h"
 #include "viewer/state/geometry.h"
-#include "viewer/worker/worker.h"
 
 namespace hashlight::viewer {
 namespace {
 
-class PreviewCanvas final : public Canvas {
+/// It also lends the worker's thread, and so the model, to a test.
+class PreviewCanvas final : public live::Canvas {
  public:
-  bool paint(Testbed& testbed, const FrameRequest& request, const std::function<bool()>&) override {
-    const Picture picture = request.draw(testbed, request.camera);
+  bool paint(Renderable& model, const live::FrameRequest& request,
+             const std::function<bool()>&) override {
+    if (has_errand.exchange(false)) std::exchange(errand, {})(dynamic_cast<Testbed&>(model));
+    const Picture picture = request.draw(model, request.camera);
     camera_x = request.camera.pose.position.x;
     shows_mesh = request.preview.mesh &&
                  std::ranges::any_of(picture.pixels, [](Rgba pixel) { return pixel.alpha > 0; });
@@ -24,6 +27,8 @@ class PreviewCanvas final : public Canvas {
   }
   void release() override {}
 
+  std::function<void(Testbed&)> errand;
+  std::atomic<bool> has_errand = false;
   std::atomic<bool> shows_mesh = false;
   std::atomic<double> camera_x = 0;
 };
@@ -54,26 +59,34 @@ class EditingTest : public ::testing::Test {
     });
   }
 
-  /// Asked after all commands so far.
-  template <typename Question>
-  auto answer_to(Question question) {
-    using Answer = std::invoke_result_t<Question, Testbed&>;
-    const auto answer = std::make_shared<std::optional<Answer>>();
-    controls.work.ask(question, [answer](const Answer& given) { *answer = given; });
-    EXPECT_TRUE(until([&] { return answer->has_value(); }));
-    return answer->value();
+  /// Starts `errand` on the worker's thread, after all commands so far.
+  void send_errand(std::function<void(Testbed&)> errand) {
+    const auto summary = controls.work.status().model;
+    controls.work.send(command::Configure{"training.batch_size=2048"});  // It renews the summary.
+    EXPECT_TRUE(until([&] { return controls.work.status().model != summary; }));
+    canvas.errand = std::move(errand);
+    canvas.has_errand = true;
+    controls.work.send(command::Look{{controls.navigation.camera(24, 16, LensModel::kPinhole)}});
+  }
+
+  template <typename Ask>
+  auto answer_to(Ask question) {
+    const auto answer = std::make_shared<std::promise<std::invoke_result_t<Ask, Testbed&>>>();
+    auto future = answer->get_future();
+    send_errand([=](Testbed& testbed) { answer->set_value(question(testbed)); });
+    return future.get();
   }
 
   std::size_t occupied() {
     return answer_to([](Testbed& testbed) { return testbed.occupied_cells().cells.size(); });
   }
 
-  void perform(const char* action) { action_named(action).perform(controls); }
+  void perform(const char* action) { action_by_id(action).perform(controls); }
 
   /// Returns what the user is told.
   std::string export_as(const char* name) {
     controls.notice.reset();
-    perform("Export geometry…");
+    perform("export.geometry");
     controls.chooser->name = name;
     EXPECT_TRUE(controls.chooser->confirm()) << controls.chooser->problem();
     EXPECT_TRUE(until([&] { return controls.notice.has_value(); }));
@@ -82,28 +95,29 @@ class EditingTest : public ::testing::Test {
 
   testing::ScratchDir dir;
   PreviewCanvas canvas;
-  Worker worker{solid_fog(dir), {.training = false}, canvas, [] {}};
+  Session session{solid_fog(dir), {}};
+  live::Worker worker{session, {.training = false}, canvas, [] {}};
   Controls controls{worker.mailbox(), {}, {}};
 };
 
 TEST_F(EditingTest, AFloaterIsRemovedUndoneAndRedone) {
   // Leaves half of the fog, and apart from it a speck of two cells.
-  controls.work.edit([](Testbed& testbed) {
+  answer_to([](Testbed& testbed) {
     std::vector<OccupancyCell> cells = testbed.occupied_cells().cells;
     std::erase_if(cells, [](const OccupancyCell& cell) {
       return cell.at.x < 16 || cell.at == Vector3<int>{20, 16, 16} ||
              cell.at == Vector3<int>{21, 16, 16};
     });
-    testbed.erase(cells);
+    return testbed.erase(cells);
   });
   controls.floaters.min_views = 1;
   const std::size_t before = occupied();
-  perform("Remove floaters");
+  perform("edit.remove_floaters");
   EXPECT_EQ(occupied(), before - 2);
   EXPECT_EQ(controls.notice.value().text, "removed 2 cells of floaters");
-  perform("Undo");
+  perform("edit.undo");
   EXPECT_EQ(occupied(), before);
-  perform("Redo");
+  perform("edit.redo");
   EXPECT_EQ(occupied(), before - 2);
 }
 
@@ -116,31 +130,31 @@ TEST_F(EditingTest, DabsOnOneSpotEraseOneBallAndStrokesAreUndoneInTurn) {
   };
   const float first_depth = depth();
   const std::size_t whole = occupied();
-  erase_dabs(controls, {dab}, 10);
+  controls.erase(edit::EraseDabs{{dab}, 10});
   const std::size_t after_one = occupied();
   EXPECT_GT(depth(), first_depth + length_of_pixels(dab.intrinsics, 10, first_depth));
-  erase_dabs(controls, {dab}, 10);
+  controls.erase(edit::EraseDabs{{dab}, 10});
   EXPECT_LT(occupied(), after_one);
-  perform("Undo");
+  perform("edit.undo");
   EXPECT_EQ(occupied(), after_one);
-  perform("Undo");
+  perform("edit.undo");
   EXPECT_EQ(occupied(), whole);
   EXPECT_EQ(depth(), first_depth);
 
-  erase_dabs(controls, {dab, dab, dab}, 10);
+  controls.erase(edit::EraseDabs{{dab, dab, dab}, 10});
   EXPECT_EQ(occupied(), after_one);
   EXPECT_TRUE(controls.work.status().unsaved);
 }
 
 TEST_F(EditingTest, APreviewIsShownWrittenAsItIsAndEndsWithItsPage) {
-  perform("Preview the geometry");
+  perform("export.preview");
   ASSERT_TRUE(until([&] { return canvas.shows_mesh.load(); }));
   const std::string size = size_text(*controls.preview.mesh);
-  controls.work.edit([](Testbed& testbed) { testbed.set_crop(CropBox{{50, 0, 0}}); });
+  controls.work.edit(edit::Crop{CropBox{{50, 0, 0}}});
   EXPECT_TRUE(export_as("a.obj").starts_with("wrote " + size));
   EXPECT_TRUE(std::filesystem::exists(dir / "a_texture.png"));
 
-  perform("Train panel");
+  perform("window.page.0");
   ASSERT_TRUE(until([&] { return !canvas.shows_mesh; }));
   export_as("b.glb");
   EXPECT_TRUE(controls.notice->is_error) << "nothing is in the crop box";
@@ -153,7 +167,7 @@ TEST_F(EditingTest, PointsAndVolumesAreWritten) {
   EXPECT_EQ(read_ply_points(dir / "points.ply").size(), 100);
 
   controls.geometry.kind = GeometryKind::kVolume;
-  perform("Preview the geometry");
+  perform("export.preview");
   EXPECT_EQ(controls.render.mode, RenderMode::kSlice);
   export_as("volume.raw");
   EXPECT_EQ(std::filesystem::file_size(dir / "volume.raw"), sizeof(float) * 16 * 16 * 16);
@@ -162,16 +176,17 @@ TEST_F(EditingTest, PointsAndVolumesAreWritten) {
 TEST_F(EditingTest, ComparisonsAndExportedCamerasFollowTheRefinement) {
   controls.work.send(command::Configure{"training.refine_from=0"});
   controls.work.send(command::Configure{"training.refine_poses=true"});
+  ASSERT_TRUE(until([&] { return controls.config.at("training.refine_poses") == "true"; }));
   const Camera given = controls.work.scene()->frames.front().camera;
   const double refined_x = answer_to([given](Testbed& testbed) {
     for (int step = 0; step < 20; ++step) testbed.train(0);
     return testbed.refined(given).pose.position.x;
   });
   ASSERT_GT(std::abs(refined_x - given.pose.position.x), 1e-5);
-  perform("Compare with the photo");
+  perform("photo.compare");
   EXPECT_TRUE(until([&] { return canvas.camera_x == refined_x; }));
 
-  perform("Export the cameras…");
+  perform("export.cameras");
   ASSERT_TRUE(controls.chooser->confirm());
   ASSERT_TRUE(until([&] { return controls.notice.has_value(); }));
   EXPECT_NEAR(load_scene(dir / "fog-cameras.json").frames.front().camera.pose.position.x, refined_x,
@@ -181,14 +196,33 @@ TEST_F(EditingTest, ComparisonsAndExportedCamerasFollowTheRefinement) {
 TEST_F(EditingTest, ACancelledExportWritesNothing) {
   // Holds the worker, so that the export finds the cancellation waiting.
   std::promise<void> gate;
-  controls.work.edit([open = gate.get_future().share()](Testbed&) { open.wait(); });
-  perform("Export geometry…");
+  send_errand([open = gate.get_future().share()](Testbed&) { open.wait(); });
+  ASSERT_TRUE(testing::eventually([&] { return !canvas.has_errand; }));
+  perform("export.geometry");
   EXPECT_TRUE(controls.chooser->confirm());
   controls.work.send(command::CancelJob{});
   gate.set_value();
   ASSERT_TRUE(until([&] { return controls.notice.has_value(); }));
   EXPECT_EQ(controls.notice->text, "cancelled");
   EXPECT_FALSE(std::filesystem::exists(dir / "fog.glb"));
+}
+
+TEST_F(EditingTest, TheDialogAsksAboutAnyNumberedFile) {
+  controls.geometry.kind = GeometryKind::kVolume;
+  dir.write("slices_0005.png", "mine");
+  perform("export.geometry");
+  controls.chooser->name = "slices.png";
+  EXPECT_FALSE(controls.chooser->confirm());
+  EXPECT_TRUE(controls.chooser->asks_to_replace());
+}
+
+TEST(Actions, HaveDistinctIdentifiers) {
+  std::set<std::string> ids;
+  for (const Menu& menu : menus()) {
+    for (const std::vector<Action>& group : menu.groups) {
+      for (const Action& action : group) EXPECT_TRUE(ids.insert(action.id).second) << action.id;
+    }
+  }
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "camera/lens.h"
+#include "camera/sub_camera.h"
 #include "math/random.h"
 #include "math/rotation.h"
-#include "viewer/cameras.h"
 #include "viewer/state/photo_browser.h"
 
 namespace hashlight::viewer {

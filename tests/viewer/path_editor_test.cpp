@@ -41,11 +41,11 @@ TEST_F(PathEditorTest, ADragIsUndoneAtOnce) {
   for (const double time : {2.5, 3.0, 99.0}) editor.slide_key(1, time);
   editor.path.commit(history);
   EXPECT_DOUBLE_EQ(editor.time_of(1), 4 - PathEditor::kShortestGap);
-  history.undo();
+  editor.path.take(history.undo());
   EXPECT_DOUBLE_EQ(editor.time_of(1), 2);
-  history.undo();
+  editor.path.take(history.undo());
   EXPECT_EQ(editor.count(), 2);
-  history.redo();
+  editor.path.take(history.redo());
   EXPECT_EQ(editor.count(), 3);
 }
 
@@ -74,7 +74,7 @@ TEST_F(PathEditorTest, NoEditsPutTheKeysOutOfOrder) {
       [&] { editor.slide_key(below(9), below(200) / 10.0); },
       [&] { editor.set_gap(below(9), below(30) / 10.0); },
       [&] { editor.path.edit().loop = below(2) == 0; },
-      [&] { history.can_undo() ? history.undo() : editor.make_orbit(); }};
+      [&] { history.can_undo() ? editor.path.take(history.undo()) : editor.make_orbit(); }};
   for (int step = 0; step < 2000; ++step) {
     edits[below(std::size(edits))]();
     editor.path.commit(history);

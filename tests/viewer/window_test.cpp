@@ -2,9 +2,10 @@
 #include <fmt/format.h>
 
 #include "cli/fog_scene.h"
+#include "session/fog_session.h"
 #include "support/environment.h"
+#include "support/eventually.h"
 #include "viewer/desktop.h"
-#include "viewer/eventually.h"
 
 namespace hashlight::testing {
 namespace {
@@ -209,6 +210,20 @@ TEST_F(WindowTest, ClosingByItselfKeepsTheTraining) {
   launch({"--n_steps=2", "--report=report.json"});
   expect_success();
   EXPECT_TRUE(std::filesystem::exists(dir / "fog.hlight"));
+}
+
+TEST_F(WindowTest, ASignalSavesToTheNamedFileOrElseAmongTheAutosaves) {
+  for (const bool named : {true, false}) {
+    launch(named ? Arguments{"--save_snapshot=a.hlight"} : Arguments{});
+    ASSERT_TRUE(until([&] { return says_training() && orange().count > 1000; }));
+    program->send(SIGTERM);
+    EXPECT_EQ(program->wait(), -SIGTERM);
+    const std::filesystem::path folder = named ? dir.path() : dir / "hashlight/autosave";
+    const std::filesystem::path file = snapshots_in(folder).at(0);
+    EXPECT_TRUE(contains(program->err(), file.filename().string())) << program->err();
+    EXPECT_GT(step_of(file), 0);
+    ASSERT_TRUE(eventually([&] { return !says_training(); }));
+  }
 }
 
 }  // namespace

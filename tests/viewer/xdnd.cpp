@@ -6,7 +6,7 @@
 #include <array>
 #include <memory>
 
-#include "viewer/eventually.h"
+#include "support/eventually.h"
 
 namespace hashlight::testing {
 

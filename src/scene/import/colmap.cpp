@@ -149,6 +149,10 @@ SceneDescription import_colmap(const fs::path& opened, const InputPath& found) {
     });
   }
   note_low_coverage(scene);
+  for (const std::string& name : names_in(model.folder)) {
+    if (name.ends_with(".bin") || name.ends_with(".txt"))
+      scene.sources.push_back(model.folder / name);
+  }
   scene.add_points([&] { return read_colmap_points(model.folder); });
   return scene;
 }

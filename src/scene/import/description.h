@@ -39,6 +39,8 @@ struct SceneDescription {
   StatedFraming framing;
   std::vector<Vec3d> points;
   std::optional<CropBox> crop;
+  /// The files of cameras and points that were read, which no output may replace.
+  std::vector<std::filesystem::path> sources;
 
   /// Adds the frame that `read()` returns, or skips it for the `Error` that it throws.
   template <typename Read>

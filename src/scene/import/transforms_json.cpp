@@ -229,6 +229,7 @@ void read_points(const Json& root, SceneDescription& scene) {
   }
   const std::string file = find_path(root, "ply_file_path");
   if (file.empty()) return;
+  scene.sources.push_back(scene.folder / file);
   scene.add_points([&] { return read_ply_points(scene.folder / file); });
   if (!has_set(root, "applied_transform")) return;
   const std::vector<double> m = to_numbers(root["applied_transform"], "applied_transform");
@@ -247,6 +248,7 @@ void read_points(const Json& root, SceneDescription& scene) {
 void read_camera_file(const InputPath& input, Split split, SceneDescription& scene) {
   const fs::path& file = input.path();
   const Json root = input.read("frames");
+  scene.sources.push_back(file);
   try {
     if (split == Split::kTrain) scene.framing = read_framing(root);
     const Framing stated = scene.framing.as_instant_ngp();

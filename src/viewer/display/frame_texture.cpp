@@ -1,23 +1,22 @@
 #include "viewer/display/frame_texture.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
-#include "viewer/cameras.h"
+#include "camera/sub_camera.h"
+#include "session/message.h"
 
 namespace hashlight::viewer {
 namespace {
 
 constexpr GLuint64 kFencePatienceNanoseconds = 1'000'000'000;
 
-bool upload(Testbed& testbed, const FrameRequest& request, GLuint texture,
+bool upload(Renderable& model, const live::FrameRequest& request, GLuint texture,
             const std::function<bool()>& interrupted) {
   static_assert(sizeof(Rgba) == 4 * sizeof(GLfloat));
   for (int band = 0; band < request.bands; ++band) {
     if (band > 0 && interrupted()) return false;
     const auto [camera, top] = band_of(request.camera, band, request.bands);
-    const Picture rows = request.draw(testbed, camera);
+    const Picture rows = request.draw(model, camera);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, rows.width, rows.height, GL_RGBA, GL_FLOAT,
                     rows.pixels.data());
@@ -35,17 +34,17 @@ FrameTexture::~FrameTexture() {
   }
 }
 
-bool FrameTexture::paint(Testbed& testbed, const FrameRequest& request,
+bool FrameTexture::paint(Renderable& model, const live::FrameRequest& request,
                          const std::function<bool()>& interrupted) {
   if (glfwGetCurrentContext() != worker_context_) glfwMakeContextCurrent(worker_context_);
   wait_for_readers(back_);
   grow(back_, request.full_width, request.full_height);
-  share(back_, testbed);
+  share(back_, model);
   // The device writes only whole frames, which cannot be given up, and only of the model's colour.
   if (back_.shared && request.bands == 1 && request.options.mode == RenderMode::kColor &&
       !request.preview.mesh) {
-    testbed.render(request.camera, request.options, *back_.shared);
-  } else if (!upload(testbed, request, back_.texture, interrupted)) {
+    model.render(request.camera, request.options, *back_.shared);
+  } else if (!upload(model, request, back_.texture, interrupted)) {
     return false;
   }
   glFinish();
@@ -101,12 +100,13 @@ void FrameTexture::grow(Buffer& buffer, int width, int height) {
   buffer.height = height;
 }
 
-void FrameTexture::share(Buffer& buffer, Testbed& testbed) {
+void FrameTexture::share(Buffer& buffer, Renderable& model) {
   if (buffer.shared || interop_ == false) return;
-  buffer.shared = testbed.share_texture(buffer.texture);
+  buffer.shared = model.share_texture(buffer.texture);
   const bool interop = buffer.shared != nullptr;
   if (interop_ != interop) {
-    fmt::print(stderr, "display: {}\n", interop ? "CUDA-OpenGL interop" : "upload");
+    print_message(
+        {Message::Kind::kNote, interop ? "display: CUDA-OpenGL interop" : "display: upload"});
   }
   interop_ = interop;
 }

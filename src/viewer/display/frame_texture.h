@@ -4,8 +4,8 @@
 #include <mutex>
 #include <optional>
 
+#include "session/live/canvas.h"
 #include "viewer/display/opengl.h"
-#include "viewer/worker/canvas.h"
 
 namespace hashlight::viewer {
 
@@ -16,13 +16,13 @@ namespace hashlight::viewer {
 ///
 /// Contexts are not ordered against each other, so both hand-overs are explicit: the worker
 /// finishes its commands before it swaps, and waits on the window's fence before it paints.
-class FrameTexture final : public Canvas {
+class FrameTexture final : public live::Canvas {
  public:
   explicit FrameTexture(GLFWwindow* worker_context) : worker_context_(worker_context) {}
   /// On the window's thread, once the worker has called `release`.
   ~FrameTexture() override;
 
-  bool paint(Testbed& testbed, const FrameRequest& request,
+  bool paint(Renderable& model, const live::FrameRequest& request,
              const std::function<bool()>& interrupted) override;
   void release() override;
 
@@ -41,10 +41,10 @@ class FrameTexture final : public Canvas {
 
   static void wait_for_readers(Buffer& buffer);
   static void grow(Buffer& buffer, int width, int height);
-  void share(Buffer& buffer, Testbed& testbed);
+  void share(Buffer& buffer, Renderable& model);
 
   GLFWwindow* worker_context_;
-  std::optional<bool> interop_;  ///< Unknown until the current testbed has been asked.
+  std::optional<bool> interop_;  ///< Unknown until the current model has been asked.
   Buffer back_;
   std::mutex front_mutex_;
   Buffer front_;

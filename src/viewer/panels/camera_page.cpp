@@ -27,7 +27,7 @@ void movement_settings(Controls& controls) {
   }
   checkbox("Smooth movement", controls.preferences.smooth_camera,
            "The camera glides to where you take it.");
-  action_button(controls, "Reset the view", "Reset the view", column(0, 1),
+  action_button(controls, "camera.reset", "Reset the view", column(0, 1),
                 "Return to the first view.");
 }
 
@@ -50,11 +50,11 @@ void photo_stepper(Controls& controls) {
              "Look from where a photo was taken.")) {
     photos.go_to(number - 1);
   }
-  action_button(controls, "Previous photo", "Previous", column(0, 2), "Go to the photo before.");
-  action_button(controls, "Next photo", "Next", column(1, 2), "Go to the photo after.");
-  action_button(controls, "Compare with the photo", "Compare", column(0, 2),
+  action_button(controls, "photo.previous", "Previous", column(0, 2), "Go to the photo before.");
+  action_button(controls, "photo.next", "Next", column(1, 2), "Go to the photo after.");
+  action_button(controls, "photo.compare", "Compare", column(0, 2),
                 "The nearest photo beside the model's picture. Drag to move the divide.");
-  action_button(controls, "Show the error", "Error map", column(1, 2),
+  action_button(controls, "photo.error", "Error map", column(1, 2),
                 "Where the model's picture differs from the nearest photo.");
   if (frame != nullptr) hint("At " + frame->image);
 }

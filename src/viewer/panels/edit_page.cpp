@@ -29,7 +29,7 @@ void box_fields(Controls& controls) {
 void crop_section(Controls& controls) {
   section("Crop");
   action_checkbox(
-      controls, "Crop to a box",
+      controls, "edit.crop",
       "The view and every export show only what is inside. Training still sees everything.");
   if (!controls.crop->on) return;
   gizmo_buttons(controls);
@@ -42,9 +42,9 @@ void crop_section(Controls& controls) {
 
 void cleaning_section(Controls& controls) {
   section("Clean up");
-  action_button(controls, "Remove floaters", "Remove floaters", column(0, 2),
+  action_button(controls, "edit.remove_floaters", "Remove floaters", column(0, 2),
                 "Erase small loose pieces, and fog that too few photos see.");
-  action_button(controls, "Eraser", "Eraser", column(1, 2), "Paint over what is to go.");
+  action_button(controls, "edit.eraser", "Eraser", column(1, 2), "Paint over what is to go.");
   if (controls.eraser.on) {
     slider("Brush size", controls.eraser.radius, {0.3F, 10, true}, "%.1f",
            "It erases a ball as wide as the ring, on the surface under its middle.");
@@ -63,14 +63,14 @@ void cleaning_section(Controls& controls) {
 }  // namespace
 
 void gizmo_buttons(Controls& controls) {
-  action_button(controls, "Handles move", "Move", column(0, 2), "Show arrows to drag.");
-  action_button(controls, "Handles turn", "Turn", column(1, 2), "Show rings to drag.");
+  action_button(controls, "edit.handles_move", "Move", column(0, 2), "Show arrows to drag.");
+  action_button(controls, "edit.handles_turn", "Turn", column(1, 2), "Show rings to drag.");
 }
 
 void edit_page(Controls& controls) {
   ImGui::Spacing();
-  action_button(controls, "Undo", "Undo", column(0, 2), "Take back the last edit.");
-  action_button(controls, "Redo", "Redo", column(1, 2), "Make it again.");
+  action_button(controls, "edit.undo", "Undo", column(0, 2), "Take back the last edit.");
+  action_button(controls, "edit.redo", "Redo", column(1, 2), "Make it again.");
   cleaning_section(controls);
   crop_section(controls);
 }

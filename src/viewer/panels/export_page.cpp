@@ -12,14 +12,14 @@ void snapshot_section(Controls& controls) {
   } else {
     hint(status.unsaved ? "It has changes that are not saved." : "It has not changed.");
   }
-  action_button(controls, "Save", "Save", column(0, 3), "Save the model as a snapshot.");
-  action_button(controls, "Save as…", "Save as…", column(1, 3), "Save it under another name.");
-  action_button(controls, "Open…", "Open…", column(2, 3), "Open a snapshot or a scene.");
+  action_button(controls, "file.save", "Save", column(0, 3), "Save the model as a snapshot.");
+  action_button(controls, "file.save_as", "Save as…", column(1, 3), "Save it under another name.");
+  action_button(controls, "file.open", "Open…", column(2, 3), "Open a snapshot or a scene.");
   checkbox("Include the optimizer's state", controls.with_optimizer,
            "With it, training resumes smoothly. Without it, the file is a third of the size.");
   checkbox("Autosave while training", controls.preferences.autosave,
            "Every five minutes. After a crash, the copy is under File > Recover.");
-  action_button(controls, "Export for instant-ngp…", "Export for instant-ngp…", column(0, 1),
+  action_button(controls, "export.instant_ngp", "Export for instant-ngp…", column(0, 1),
                 "Write an .ingp snapshot, if this network has such a form.");
 }
 
@@ -31,10 +31,10 @@ void picture_section(Controls& controls) {
          "Rays a pixel. More give smoother edges and blur, and take longer.");
   checkbox("Transparent background", picture.transparent,
            "The picture keeps its alpha instead of getting the background.");
-  action_button(controls, "Export a picture…", "Picture…", column(0, 3), "As PNG or EXR.");
-  action_button(controls, "Export depth…", "Depth…", column(1, 3),
+  action_button(controls, "export.picture", "Picture…", column(0, 3), "As PNG or EXR.");
+  action_button(controls, "export.depth", "Depth…", column(1, 3),
                 "As EXR, in the dataset's units.");
-  action_button(controls, "Export normals…", "Normals…", column(2, 3),
+  action_button(controls, "export.normals", "Normals…", column(2, 3),
                 "As EXR, in the dataset's axes.");
 }
 

@@ -83,9 +83,9 @@ void geometry_section(Controls& controls) {
     settings.kind = kind;
   }
   bool changed = kind_settings(settings);
-  action_button(controls, "Preview the geometry", "Preview", column(0, 2),
+  action_button(controls, "export.preview", "Preview", column(0, 2),
                 "Show it in the model's place.");
-  action_button(controls, "Export geometry…", "Export…", column(1, 2),
+  action_button(controls, "export.geometry", "Export…", column(1, 2),
                 "Write it to a file. It covers the crop box, if there is one.");
   if (previews_geometry(controls)) preview_settings(controls);
   if (settings.kind != GeometryKind::kVolume && fold("Surface"))

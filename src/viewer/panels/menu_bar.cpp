@@ -1,3 +1,4 @@
+#include "session/safekeeping.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/state/documents.h"

@@ -31,11 +31,10 @@ void selected_key(Controls& controls) {
   PathEditor& editor = controls.path;
   const int key = editor.selected();
   section(fmt::format("Key {} of {}", key + 1, editor.count()).c_str());
-  action_button(controls, "Set the key to this view", "Set to view", column(0, 3),
+  action_button(controls, "path.set_key", "Set to view", column(0, 3),
                 "Give this key the current camera, field of view and focus.");
-  action_button(controls, "Split at the playhead", "Split", column(1, 3),
-                "Add a key where the playhead is.");
-  action_button(controls, "Remove the key", "Remove", column(2, 3), "Remove this key.");
+  action_button(controls, "path.split", "Split", column(1, 3), "Add a key where the playhead is.");
+  action_button(controls, "path.remove_key", "Remove", column(2, 3), "Remove this key.");
   if (key >= editor.count()) return;  // It was just removed.
   gizmo_buttons(controls);
 
@@ -81,7 +80,7 @@ void video_settings(Controls& controls) {
   size_fields(video.width, video.height);
   slider("Frame rate", video.frames_per_second, {1, 120}, "%.0f a second",
          "Ctrl+click to type a number.");
-  const Action& action = action_named("Export a video…");
+  const Action& action = action_by_id("export.video");
   const bool ready = action.available(controls);
   ImGui::BeginDisabled(!ready);
   const std::string text =
@@ -100,15 +99,15 @@ void path_page(Controls& controls) {
   if (controls.path.count() == 0) {
     hint("Move to a view and add a key, then to the next. The camera will fly through them.");
   }
-  action_button(controls, "Add a key", "Add a key", column(0, 2),
+  action_button(controls, "path.add_key", "Add a key", column(0, 2),
                 "Add the current view after the selected key.");
-  action_button(controls, "Make an orbit", "Make an orbit", column(1, 2),
+  action_button(controls, "path.orbit", "Make an orbit", column(1, 2),
                 "Replace the path by a circle around the point in the middle.");
-  action_button(controls, "Open a path…", "Open…", column(0, 4),
+  action_button(controls, "path.open", "Open…", column(0, 4),
                 "Open a path of Hashlight's, instant-ngp's or nerfstudio's.");
-  action_button(controls, "Save the path…", "Save…", column(1, 4), "Save the path as JSON.");
-  action_button(controls, "Clear the path", "Clear", column(2, 4), "Remove all keys.");
-  action_button(controls, "Undo", "Undo", column(3, 4), "Take back the last change.");
+  action_button(controls, "path.save", "Save…", column(1, 4), "Save the path as JSON.");
+  action_button(controls, "path.clear", "Clear", column(2, 4), "Remove all keys.");
+  action_button(controls, "edit.undo", "Undo", column(3, 4), "Take back the last change.");
   if (controls.path.count() > 1) path_shape(controls);
   if (controls.path.count() > 0) selected_key(controls);
 

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "viewer/messages.h"
+#include "viewer/live.h"
 
 namespace hashlight::viewer {
 

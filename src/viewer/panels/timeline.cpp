@@ -56,7 +56,7 @@ void key_marker(PathEditor& editor, int key, const Track& track) {
 
 void timeline(Controls& controls) {
   PathEditor& editor = controls.path;
-  action_button(controls, "Play", editor.playing() ? "Stop" : "Play", em(3.5F),
+  action_button(controls, "path.play", editor.playing() ? "Stop" : "Play", em(3.5F),
                 "Preview the path.");
   ImGui::SameLine();
   if (editor.count() == 0) return ImGui::TextDisabled("No keys yet. K adds the current view.");

@@ -11,14 +11,14 @@ namespace {
 
 void training_buttons(Controls& controls) {
   const WorkerStatus& status = controls.work.status();
-  const Action& train = action_named("Train");
+  const Action& train = action_by_id("training.toggle");
   const float width = column(0, 2);
   if (status.training ? ImGui::Button("Pause###train", {width, 0})
                       : main_button("Train###train", width)) {
     train.perform(controls);
   }
   tooltip("The picture improves for as long as the model trains.", train.key);
-  action_button(controls, "Start over", "Start over", column(1, 2),
+  action_button(controls, "training.restart", "Start over", column(1, 2),
                 "Forget the training, and learn the same photos anew.");
   if (status.training && status.stats.progress > 0) {
     thin_progress_bar(static_cast<float>(status.stats.progress));
@@ -44,7 +44,7 @@ void training_plots(Controls& controls) {
       "How well the model matches photos that it does not train on, estimated from a sample of "
       "their pixels. Higher is better; 30 dB is very good.");
   plot("held out", {curves.held_out_psnr, kHeldOutColor}, false, "{:.1f} dB");
-  action_button(controls, "Score the held-out photos", "Score exactly", column(0, 1),
+  action_button(controls, "training.score", "Score exactly", column(0, 1),
                 "Render every held-out photo in full, and tell the mean PSNR and SSIM.");
 }
 
@@ -54,7 +54,7 @@ void photo_settings(Controls& controls) {
          "Smaller photos load and train faster, and show less detail.");
   slider("Hold out", options.holdout, {0, 20}, options.holdout > 0 ? "1 in %d" : "None",
          "Keep these photos out of training, to measure the model with.");
-  action_button(controls, "Reload", "Reload with these settings", column(0, 1),
+  action_button(controls, "file.reload", "Reload with these settings", column(0, 1),
                 "Read the photos again. The settings also apply to scenes opened later.");
 }
 

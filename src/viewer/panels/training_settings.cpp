@@ -97,7 +97,7 @@ void refinement_settings(Controls& controls) {
     on ? controls.work.send(command::Restart{.changes = {"training.refine_appearance=true"}})
        : change_setting(controls, "training.refine_appearance", "false");
   }
-  action_button(controls, "Export the cameras…", "Export the cameras…", column(0, 1),
+  action_button(controls, "export.cameras", "Export the cameras…", column(0, 1),
                 "Write the corrected cameras as a transforms.json.");
 }
 

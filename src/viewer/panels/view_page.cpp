@@ -64,7 +64,7 @@ void view_page(Controls& controls) {
 
   section("Guides");
   if (controls.work.scene() != nullptr) {
-    action_checkbox(controls, "Show the cameras",
+    action_checkbox(controls, "view.cameras",
                     "Where the photos were taken; held-out ones are blue. Click one to go there.");
   }
   checkbox("Show the model's bounds", controls.show_bounds,

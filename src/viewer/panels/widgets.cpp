@@ -126,11 +126,11 @@ bool segment(const char* text, bool lit, float width) {
   return pressed;
 }
 
-void action_button(Controls& controls, const char* label, const char* text, float width,
+void action_button(Controls& controls, const char* id, const char* text, float width,
                    const char* explanation) {
-  const Action& action = action_named(label);
+  const Action& action = action_by_id(id);
   ImGui::BeginDisabled(!action.available(controls));
-  ImGui::PushID(label);
+  ImGui::PushID(id);
   const bool pressed = segment(text, action.checked && action.checked(controls), width);
   ImGui::PopID();
   ImGui::EndDisabled();
@@ -138,10 +138,10 @@ void action_button(Controls& controls, const char* label, const char* text, floa
   if (pressed) action.perform(controls);
 }
 
-void action_checkbox(Controls& controls, const char* label, const char* explanation) {
-  const Action& action = action_named(label);
+void action_checkbox(Controls& controls, const char* id, const char* explanation) {
+  const Action& action = action_by_id(id);
   bool checked = action.checked(controls);
-  if (ImGui::Checkbox(label, &checked)) action.perform(controls);
+  if (ImGui::Checkbox(action.label.c_str(), &checked)) action.perform(controls);
   tooltip(explanation, action.key);
 }
 

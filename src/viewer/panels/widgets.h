@@ -39,10 +39,10 @@ std::string clock_text(double seconds);
 float column(int index, int count);
 /// The button that the user most likely wants.
 bool main_button(const char* text, float width);
-/// A button for the action of this label, lit while that is checked.
-void action_button(Controls& controls, const char* label, const char* text, float width,
+/// A button for the action of this identifier, lit while that is checked.
+void action_button(Controls& controls, const char* id, const char* text, float width,
                    const char* explanation);
-void action_checkbox(Controls& controls, const char* label, const char* explanation);
+void action_checkbox(Controls& controls, const char* id, const char* explanation);
 
 /// Writes the label of the next widget, and returns that widget's hidden name.
 std::string labelled(const char* label);

@@ -1,10 +1,11 @@
 #include "viewer/state/actions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <stdexcept>
 
 #include "viewer/state/documents.h"
-#include "viewer/state/erasing.h"
 #include "viewer/state/exports.h"
 #include "viewer/state/geometry.h"
 
@@ -38,19 +39,28 @@ bool is_free(const Controls& c) { return !c.work.status().job; }
 bool has_keys(const Controls& c) { return c.path.count() > 0; }
 bool edits_keys(const Controls& c) { return has_keys(c) && c.page == Page::kPath; }
 bool can_play(const Controls& c) { return c.path.count() > 1; }
-bool shows_neuron(const Controls& c) { return c.render.mode == RenderMode::kActivation; }
+bool shows_neuron(const Controls& c) {
+  return c.render.mode == RenderMode::kActivation && !c.work.model().layer_sizes.empty();
+}
 
 /// `flag` leads from the controls, const or not, to a bool.
 template <typename Flag>
-Action toggle_action(const char* label, const char* key, Flag flag) {
-  return {label, key, [=](Controls& c) { flag(c) = !flag(c); }, nullptr,
-          [=](const Controls& c) { return flag(c); }};
+Action toggle_action(const char* id, const char* label, const char* key, Flag flag) {
+  return {id,      label,
+          key,     [=](Controls& c) { flag(c) = !flag(c); },
+          nullptr, [=](const Controls& c) { return flag(c); }};
 }
 
 template <typename Place, typename T>
-Action choice_action(const Choice<T>& choice, std::string label, Place place) {
-  return {std::move(label), choice.key, [=](Controls& c) { place(c) = choice.value; }, nullptr,
-          [=](const Controls& c) { return place(c) == choice.value; }};
+Action choice_action(std::string id, const Choice<T>& choice, std::string label, Place place) {
+  return {std::move(id), std::move(label),
+          choice.key,    [=](Controls& c) { place(c) = choice.value; },
+          nullptr,       [=](const Controls& c) { return place(c) == choice.value; }};
+}
+
+template <typename Enum>
+std::string numbered_id(const char* group, Enum value) {
+  return fmt::format("{}.{}", group, static_cast<int>(value));
 }
 
 void step_neuron(Controls& c, int layers, int neurons) {
@@ -72,38 +82,42 @@ void step_pace(Controls& c, float notches) {
 
 Menu file_menu() {
   return {"File",
-          {{{"Open…", "Ctrl+O", choose_and_open},
-            {"Reload", "Ctrl+R", [](Controls& c) { open_files(c, files_of(c.work.model())); }}},
-           {{"Save", "Ctrl+S", save_model}, {"Save as…", "Ctrl+Shift+S", save_model_as}},
-           {{"Export a picture…", "F12", export_picture},
-            {"Export depth…", "", export_depth},
-            {"Export normals…", "", export_normals},
-            {"Export a video…", "Ctrl+E", export_video, can_play},
-            {"Export the cameras…", "", export_cameras, has_scene},
-            {"Export for instant-ngp…", "", export_for_instant_ngp}},
-           {{"Preview the geometry", "M", toggle_geometry_preview, is_free, previews_geometry},
-            {"Export geometry…", "Ctrl+M", export_geometry}},
-           {{"Quit", "Ctrl+Q", quit}}}};
+          {{{"file.open", "Open…", "Ctrl+O", choose_and_open},
+            {"file.reload", "Reload", "Ctrl+R",
+             [](Controls& c) { open_files(c, files_of(c.work.model())); }}},
+           {{"file.save", "Save", "Ctrl+S", save_model},
+            {"file.save_as", "Save as…", "Ctrl+Shift+S", save_model_as}},
+           {{"export.picture", "Export a picture…", "F12", export_picture},
+            {"export.depth", "Export depth…", "", export_depth},
+            {"export.normals", "Export normals…", "", export_normals},
+            {"export.video", "Export a video…", "Ctrl+E", export_video, can_play},
+            {"export.cameras", "Export the cameras…", "", export_cameras, has_scene},
+            {"export.instant_ngp", "Export for instant-ngp…", "", export_for_instant_ngp}},
+           {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview, is_free,
+             previews_geometry},
+            {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry}},
+           {{"file.quit", "Quit", "Ctrl+Q", quit}}}};
 }
 
 Menu edit_menu() {
-  const auto gizmo = [](const Choice<GizmoMode>& choice) {
+  const auto gizmo = [](const char* id, const Choice<GizmoMode>& choice) {
     return choice_action(
-        choice, choice.label, [](auto& c) -> auto& { return c.gizmo_mode; });
+        id, choice, choice.label, [](auto& c) -> auto& { return c.gizmo_mode; });
   };
   return {"Edit",
-          {{{"Undo", "Ctrl+Z", [](Controls& c) { c.history.undo(); },
+          {{{"edit.undo", "Undo", "Ctrl+Z", [](Controls& c) { c.undo(); },
              [](const Controls& c) { return c.history.can_undo(); }},
-            {"Redo", "Ctrl+Shift+Z", [](Controls& c) { c.history.redo(); },
+            {"edit.redo", "Redo", "Ctrl+Shift+Z", [](Controls& c) { c.redo(); },
              [](const Controls& c) { return c.history.can_redo(); }}},
-           {{"Remove floaters", "Ctrl+F", erase_floaters, is_free},
-            {"Eraser", "Shift+X",
+           {{"edit.remove_floaters", "Remove floaters", "Ctrl+F",
+             [](Controls& c) { c.erase(edit::EraseFloaters{c.floaters}); }, is_free},
+            {"edit.eraser", "Eraser", "Shift+X",
              [](Controls& c) {
                c.eraser.on = !c.eraser.on;
                c.page = Page::kEdit;
              },
              nullptr, [](const Controls& c) { return c.eraser.on; }}},
-           {{"Crop to a box", "B",
+           {{"edit.crop", "Crop to a box", "B",
              [](Controls& c) {
                c.crop.edit().on = !c.crop->on;
                if (!c.crop->on) return;
@@ -111,55 +125,65 @@ Menu edit_menu() {
                c.eraser.on = false;
              },
              nullptr, [](const Controls& c) { return c.crop->on; }},
-            gizmo({GizmoMode::kMove, "Handles move", "", "Z"}),
-            gizmo({GizmoMode::kTurn, "Handles turn", "", "X"})}}};
+            gizmo("edit.handles_move", {GizmoMode::kMove, "Handles move", "", "Z"}),
+            gizmo("edit.handles_turn", {GizmoMode::kTurn, "Handles turn", "", "X"})}}};
 }
 
 Menu training_menu() {
-  return {
-      "Training",
-      {{{"Train", "T", [](Controls& c) { c.work.send(command::Train{!c.work.status().training}); },
-         can_train, [](const Controls& c) { return c.work.status().training; }},
-        {"Start over", "R", [](Controls& c) { c.work.send(command::Restart{}); }, can_train},
-        {"Score the held-out photos", "", score_held_out_photos,
-         [](const Controls& c) { return c.work.model().held_out_photos > 0; }}}}};
+  return {"Training",
+          {{{"training.toggle", "Train", "T",
+             [](Controls& c) { c.work.send(command::Train{!c.work.status().training}); }, can_train,
+             [](const Controls& c) { return c.work.status().training; }},
+            {"training.restart", "Start over", "R",
+             [](Controls& c) { c.work.send(command::Restart{}); }, can_train},
+            {"training.score", "Score the held-out photos", "", score_held_out_photos,
+             [](const Controls& c) { return c.work.model().held_out_photos > 0; }}}}};
 }
 
 Menu view_menu() {
   std::vector<Action> modes;
   for (const auto& mode : kRenderModes) {
     modes.push_back(choice_action(
-        mode, mode.label, [](auto& c) -> auto& { return c.render.mode; }));
+        numbered_id("view.mode", mode.value), mode, mode.label,
+        [](auto& c) -> auto& { return c.render.mode; }));
   }
-  return {
-      "View",
-      {modes,
-       {{"Next neuron", ".", [](Controls& c) { step_neuron(c, 0, 1); }, shows_neuron},
-        {"Previous neuron", ",", [](Controls& c) { step_neuron(c, 0, -1); }, shows_neuron},
-        {"Next layer", "Shift+.", [](Controls& c) { step_neuron(c, 1, 0); }, shows_neuron}},
-       {{"Brighter", "E", [](Controls& c) { step_exposure(c, 0.5F); }},
-        {"Darker", "Shift+E", [](Controls& c) { step_exposure(c, -0.5F); }}},
-       {toggle_action(
-           "Show the cameras", "V", [](auto& c) -> auto& { return c.preferences.show_cameras; })}}};
+  return {"View",
+          {modes,
+           {{"view.next_neuron", "Next neuron", ".", [](Controls& c) { step_neuron(c, 0, 1); },
+             shows_neuron},
+            {"view.previous_neuron", "Previous neuron", ",",
+             [](Controls& c) { step_neuron(c, 0, -1); }, shows_neuron},
+            {"view.next_layer", "Next layer", "Shift+.", [](Controls& c) { step_neuron(c, 1, 0); },
+             shows_neuron}},
+           {{"view.brighter", "Brighter", "E", [](Controls& c) { step_exposure(c, 0.5F); }},
+            {"view.darker", "Darker", "Shift+E", [](Controls& c) { step_exposure(c, -0.5F); }}},
+           {toggle_action(
+               "view.cameras", "Show the cameras", "V",
+               [](auto& c) -> auto& { return c.preferences.show_cameras; })}}};
 }
 
 Menu camera_menu() {
-  const auto compare = [](const char* label, const char* key, PhotoView view) {
-    return Action{label, key, [=](Controls& c) { c.photos.toggle(view); }, has_scene,
-                  [=](const Controls& c) { return c.photos.view() == view; }};
+  const auto compare = [](const char* id, const char* label, const char* key, PhotoView view) {
+    return Action{id,        label,
+                  key,       [=](Controls& c) { c.photos.toggle(view); },
+                  has_scene, [=](const Controls& c) { return c.photos.view() == view; }};
   };
-  return {"Camera",
-          {{{"Reset the view", "Shift+R", [](Controls& c) { c.navigation.go_home(); }},
-            toggle_action(
-                "Fly", "F", [](auto& c) -> auto& { return c.navigation.flying; }),
-            {"Closer, or fly faster", "+", [](Controls& c) { step_pace(c, 1); }},
-            {"Further, or fly slower", "-", [](Controls& c) { step_pace(c, -1); }}},
-           {{"Next photo", "]", [](Controls& c) { c.photos.step(1); }, has_scene},
-            {"Previous photo", "[", [](Controls& c) { c.photos.step(-1); }, has_scene},
-            {"First photo", "Shift+[", [](Controls& c) { c.photos.go_to(0); }, has_scene},
-            {"Last photo", "Shift+]", [](Controls& c) { c.photos.go_to(-1); }, has_scene}},
-           {compare("Compare with the photo", "G", PhotoView::kWipe),
-            compare("Show the error", "O", PhotoView::kError)}}};
+  return {
+      "Camera",
+      {{{"camera.reset", "Reset the view", "Shift+R", [](Controls& c) { c.navigation.go_home(); }},
+        toggle_action(
+            "camera.fly", "Fly", "F", [](auto& c) -> auto& { return c.navigation.flying; }),
+        {"camera.closer", "Closer, or fly faster", "+", [](Controls& c) { step_pace(c, 1); }},
+        {"camera.further", "Further, or fly slower", "-", [](Controls& c) { step_pace(c, -1); }}},
+       {{"photo.next", "Next photo", "]", [](Controls& c) { c.photos.step(1); }, has_scene},
+        {"photo.previous", "Previous photo", "[", [](Controls& c) { c.photos.step(-1); },
+         has_scene},
+        {"photo.first", "First photo", "Shift+[", [](Controls& c) { c.photos.go_to(0); },
+         has_scene},
+        {"photo.last", "Last photo", "Shift+]", [](Controls& c) { c.photos.go_to(-1); },
+         has_scene}},
+       {compare("photo.compare", "Compare with the photo", "G", PhotoView::kWipe),
+        compare("photo.error", "Show the error", "O", PhotoView::kError)}}};
 }
 
 Menu path_menu() {
@@ -169,29 +193,33 @@ Menu path_menu() {
       edit(c.path);
     };
   };
-  return {"Path",
-          {{{"Add a key", "K", on_path_page([](PathEditor& p) { p.add_key(); })},
-            {"Set the key to this view", "Shift+K", [](Controls& c) { c.path.set_key_to_view(); },
-             edits_keys},
-            {"Split at the playhead", "", [](Controls& c) { c.path.split(); }, can_play},
-            {"Remove the key", "Del", [](Controls& c) { c.path.remove_key(); }, edits_keys},
-            {"Next key", "Right", [](Controls& c) { c.path.go_to_key(c.path.selected() + 1); },
-             edits_keys},
-            {"Previous key", "Left", [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); },
-             edits_keys}},
-           {{"Play", "P", on_path_page([](PathEditor& p) { p.set_playing(!p.playing()); }),
-             can_play, [](const Controls& c) { return c.path.playing(); }},
-            {"Make an orbit", "Shift+O", on_path_page([](PathEditor& p) { p.make_orbit(); })},
-            {"Clear the path", "", [](Controls& c) { c.path.replace({}); }, has_keys}},
-           {{"Open a path…", "", choose_and_open_camera_path},
-            {"Save the path…", "Ctrl+K", save_camera_path_as, has_keys}}}};
+  return {
+      "Path",
+      {{{"path.add_key", "Add a key", "K", on_path_page([](PathEditor& p) { p.add_key(); })},
+        {"path.set_key", "Set the key to this view", "Shift+K",
+         [](Controls& c) { c.path.set_key_to_view(); }, edits_keys},
+        {"path.split", "Split at the playhead", "", [](Controls& c) { c.path.split(); }, can_play},
+        {"path.remove_key", "Remove the key", "Del", [](Controls& c) { c.path.remove_key(); },
+         edits_keys},
+        {"path.next_key", "Next key", "Right",
+         [](Controls& c) { c.path.go_to_key(c.path.selected() + 1); }, edits_keys},
+        {"path.previous_key", "Previous key", "Left",
+         [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); }, edits_keys}},
+       {{"path.play", "Play", "P", on_path_page([](PathEditor& p) { p.set_playing(!p.playing()); }),
+         can_play, [](const Controls& c) { return c.path.playing(); }},
+        {"path.orbit", "Make an orbit", "Shift+O",
+         on_path_page([](PathEditor& p) { p.make_orbit(); })},
+        {"path.clear", "Clear the path", "", [](Controls& c) { c.path.replace({}); }, has_keys}},
+       {{"path.open", "Open a path…", "", choose_and_open_camera_path},
+        {"path.save", "Save the path…", "Ctrl+K", save_camera_path_as, has_keys}}}};
 }
 
 Menu window_menu() {
   std::vector<Action> tabs;
   for (const auto& page : kPages) {
     tabs.push_back(choice_action(
-        page, page.label + std::string(" panel"), [](auto& c) -> auto& { return c.page; }));
+        numbered_id("window.page", page.value), page, page.label + std::string(" panel"),
+        [](auto& c) -> auto& { return c.page; }));
   }
   const auto zoom = [](float by) {
     return [=](Controls& c) {
@@ -202,9 +230,10 @@ Menu window_menu() {
   return {"Window",
           {tabs,
            {toggle_action(
-                "Show the panels", "Tab", [](auto& c) -> auto& { return c.show_panels; }),
-            {"Larger text", "Ctrl++", zoom(0.125F)},
-            {"Smaller text", "Ctrl+-", zoom(-0.125F)}}}};
+                "window.panels", "Show the panels", "Tab",
+                [](auto& c) -> auto& { return c.show_panels; }),
+            {"window.larger_text", "Larger text", "Ctrl++", zoom(0.125F)},
+            {"window.smaller_text", "Smaller text", "Ctrl+-", zoom(-0.125F)}}}};
 }
 
 template <typename Matches>
@@ -234,13 +263,14 @@ const std::vector<Menu>& menus() {
       camera_menu(),
       path_menu(),
       window_menu(),
-      {"Help", {{{"Mouse and keys", "F1", [](Controls& c) { c.show_shortcuts = true; }}}}}};
+      {"Help",
+       {{{"help.keys", "Mouse and keys", "F1", [](Controls& c) { c.show_shortcuts = true; }}}}}};
   return all;
 }
 
-const Action& action_named(std::string_view label) {
-  const Action* const action = find_action([&](const Action& one) { return one.label == label; });
-  if (action == nullptr) throw std::logic_error("there is no action " + std::string(label));
+const Action& action_by_id(std::string_view id) {
+  const Action* const action = find_action([&](const Action& one) { return one.id == id; });
+  if (action == nullptr) throw std::logic_error("there is no action " + std::string(id));
   return *action;
 }
 

@@ -15,8 +15,10 @@ namespace hashlight::viewer {
 struct Action {
   using Test = std::function<bool(const Controls&)>;
 
-  std::string label;  ///< Unique.
-  std::string key;    ///< As `Input::keys` spells it; empty if it has none.
+  std::string
+      id;  ///< Such as "file.save". Code finds an action by this, so a label can be reworded.
+  std::string label;
+  std::string key;  ///< As `Input::keys` spells it; empty if it has none.
   std::function<void(Controls&)> run;
   Test enabled;  ///< Always, if null.
   Test checked;  ///< Null for what is not a state.
@@ -32,8 +34,8 @@ struct Menu {
 };
 
 const std::vector<Menu>& menus();
-/// There must be one of this label.
-const Action& action_named(std::string_view label);
+/// There must be one of this identifier.
+const Action& action_by_id(std::string_view id);
 
 /// Runs the actions whose keys were pressed. Keys that are meant for a dialog, or for a field that
 /// the user is `typing` in, stay in the input.

@@ -4,8 +4,8 @@
 #include <limits>
 #include <tuple>
 
+#include "camera/sub_camera.h"
 #include "core/fail.h"
-#include "viewer/cameras.h"
 #include "viewer/state/documents.h"
 
 namespace hashlight::viewer {
@@ -37,7 +37,7 @@ CropBox unit_cube(const ModelSummary& model) {
   return cube;
 }
 
-Controls::Controls(Mailbox& mailbox, Preferences remembered, const StartingControls& start)
+Controls::Controls(live::Mailbox& mailbox, Preferences remembered, const StartingControls& start)
     : work(mailbox),
       preferences(std::move(remembered)),
       render(start.render),
@@ -57,7 +57,7 @@ Controls::Controls(Mailbox& mailbox, Preferences remembered, const StartingContr
   if (render.aperture > 0 || render.focus_distance != RenderOptions{}.focus_distance) {
     navigation.focus_at(render.focus_distance);
   }
-  if (!start.camera_path.empty()) hear(event::PathFound{start.camera_path});
+  if (!start.camera_path.empty()) hear(live::Event(event::PathFound{start.camera_path}));
 }
 
 bool Controls::receive_news() {
@@ -65,10 +65,10 @@ bool Controls::receive_news() {
     return std::tuple(s.model, s.question, s.training, s.job.has_value(), s.loading.has_value());
   };
   const WorkerStatus before = work.status();
-  const std::vector<Event> events = work.refresh();
+  const std::vector<live::Event> events = work.refresh();
   if (work.status().model != before.model) config = work.model().config;
   if (work.model().serial != before.model->serial) meet_model(before.model);
-  for (const Event& event : events) hear(event);
+  for (const live::Event& event : events) hear(event);
   return !events.empty() || layout(before) != layout(work.status());
 }
 
@@ -86,11 +86,26 @@ void Controls::end_step() {
   path.path.commit(history);
 }
 
+/// The step is recorded at once, so that an Undo which is pressed during the work follows it.
+void Controls::erase(Edit erasure) {
+  work.edit(std::move(erasure));
+  history.record(Erasure{});
+}
+
+void Controls::take_step(History::Step& step, const Edit& in_session) {
+  crop.take(step);
+  path.path.take(step);
+  if (std::holds_alternative<Erasure>(step)) work.edit(in_session);
+}
+
+void Controls::pick_surface(const Camera& camera, Pick purpose) {
+  pick_ = purpose;
+  work.start(job::PickSurface{camera});
+}
+
 void Controls::send_changes(int width, int height) {
   if (std::exchange(sent_crop_, crop.revision()) != crop.revision()) {
-    work.edit([box = crop->on ? std::optional(crop->box) : std::nullopt](Testbed& testbed) {
-      testbed.set_crop(box);
-    });
+    work.edit(edit::Crop{crop->on ? std::optional(crop->box) : std::nullopt, /*undoable=*/false});
   }
   if (std::exchange(sent_autosave_, preferences.autosave) != preferences.autosave) {
     work.send(command::SetAutosave{preferences.autosave ? std::optional(kAutosaveSeconds)
@@ -162,15 +177,30 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   sent_crop_ = crop.revision();
 }
 
-void Controls::hear(const Event& event) {
+void Controls::hear(const live::Event& event) {
   if (const auto* news = std::get_if<event::Notice>(&event)) tell(news->text, news->is_error);
-  if (const auto* done = std::get_if<event::Done>(&event)) attempt(done->then);
+  if (const auto* done = std::get_if<event::Done>(&event)) hear(done->answer);
   if (const auto* saved = std::get_if<event::Saved>(&event)) {
     preferences.remember({saved->file, saved->scene});
   }
   if (const auto* found = std::get_if<event::PathFound>(&event)) {
     attempt([&] { open_camera_path(*this, found->file); });
   }
+}
+
+void Controls::hear(const job::Answer& answer) {
+  if (const auto* mesh = std::get_if<std::shared_ptr<const Mesh>>(&answer)) {
+    page = Page::kExport;
+    preview.mesh = *mesh;
+  }
+  const auto* const point = std::get_if<Vec3d>(&answer);
+  if (point == nullptr) return;
+  if (pick_ == Pick::kFocus) {
+    const Pose& pose = navigation.pose();
+    return navigation.focus_at(std::abs(dot(pose.position - *point, pose.rotation.z)));
+  }
+  navigation.aim_at(*point);
+  navigation.optics.autofocus = true;
 }
 
 ViewRequest Controls::view_request(int width, int height) const {

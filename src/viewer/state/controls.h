@@ -9,12 +9,13 @@
 #include "hashlight/cleanup.h"
 #include "hashlight/meshing.h"
 #include "hashlight/video.h"
+#include "session/live/worker_link.h"
 #include "viewer/display/input.h"
+#include "viewer/live.h"
 #include "viewer/state/file_chooser.h"
 #include "viewer/state/path_editor.h"
 #include "viewer/state/photo_browser.h"
 #include "viewer/state/preferences.h"
-#include "viewer/state/worker_link.h"
 
 namespace hashlight::viewer {
 
@@ -23,10 +24,8 @@ enum class Page : std::uint8_t { kTrain, kView, kCamera, kEdit, kPath, kExport }
 
 enum class GizmoMode : std::uint8_t { kMove, kTurn };
 
-struct Crop {
-  bool on = false;
-  CropBox box;  ///< Remembered while it is off.
-};
+/// What a click on the surface is for.
+enum class Pick : std::uint8_t { kFocus, kAim };
 
 struct PictureSettings {
   int width = 1920, height = 1080;
@@ -69,7 +68,7 @@ struct StartingControls {
 /// Once a frame, `send_changes` passes on to the worker what it has to know.
 class Controls {
  public:
-  Controls(Mailbox& mailbox, Preferences remembered, const StartingControls& start);
+  Controls(live::Mailbox& mailbox, Preferences remembered, const StartingControls& start);
   Controls(const Controls&) = delete;
   Controls& operator=(const Controls&) = delete;
 
@@ -80,6 +79,12 @@ class Controls {
   bool animating() const { return path.playing() || navigation.gliding(); }
   /// Makes the edits since the last call a step of the history.
   void end_step();
+  /// Erases as one step of the history.
+  void erase(Edit erasure);
+  void undo() { take_step(history.undo(), edit::Undo{}); }
+  void redo() { take_step(history.redo(), edit::Redo{}); }
+  /// Looks for the surface that a camera of one pixel sees, and uses it if there is one.
+  void pick_surface(const Camera& camera, Pick purpose);
   /// The picture has this size in pixels.
   void send_changes(int width, int height);
 
@@ -94,7 +99,7 @@ class Controls {
   /// Calls `action`, and tells the user if it throws.
   void attempt(const std::function<void()>& action);
 
-  WorkerLink work;
+  live::WorkerLink work;
   Preferences preferences;
   Input input;
 
@@ -130,11 +135,14 @@ class Controls {
 
  private:
   void meet_model(const std::shared_ptr<const ModelSummary>& before);
-  void hear(const Event& event);
+  void hear(const live::Event& event);
+  void hear(const job::Answer& answer);
+  void take_step(History::Step& step, const Edit& in_session);
   ViewRequest view_request(int width, int height) const;
 
   std::optional<ViewRequest> sent_view_;
   int sent_crop_ = 0;
+  Pick pick_ = Pick::kFocus;
   std::optional<bool> sent_autosave_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "core/file.h"
 #include "hashlight/files.h"
+#include "session/safekeeping.h"
 
 namespace hashlight::viewer {
 
@@ -46,7 +47,7 @@ void choose_scene_for_snapshot(Controls& controls) {
 void save_model(Controls& controls) {
   const fs::path& file = controls.work.status().own_file;
   if (file.empty()) return save_model_as(controls);
-  controls.work.send(command::Save{file, controls.with_optimizer});
+  controls.work.send(command::Save{{file, controls.with_optimizer}});
 }
 
 void save_model_as(Controls& controls) {
@@ -58,7 +59,7 @@ void save_model_as(Controls& controls) {
                          .suggestion = fs::absolute(own.empty() ? unused : own),
                          .accept = [&](const fs::path& file) {
                            check_snapshot_writable(file);
-                           controls.work.send(command::Save{file, controls.with_optimizer});
+                           controls.work.send(command::Save{{file, controls.with_optimizer}});
                          }});
 }
 
@@ -96,7 +97,8 @@ void save_camera_path_as(Controls& controls) {
                          .extensions = {".json"},
                          .suggestion = controls.work.model().name + "-path.json",
                          .accept = [&](const fs::path& file) {
-                           check_writable(file);
+                           const Output output{file, "the camera path", Output::Kind::kCameraPath};
+                           check_outputs({&output, 1}, Sources::of(controls.work.model().setup));
                            save_camera_path(file, controls.path.get(),
                                             controls.work.model().framing);
                            controls.path.mark_saved();
@@ -110,7 +112,7 @@ void rescue_camera_path(Controls& controls, const ModelSummary& model) {
     const fs::path file = autosave_folder() / (model.name + "-path.json");
     check_writable(file);
     save_camera_path(file, controls.path.get(), model.framing);
-    fmt::print(stderr, "kept the unsaved camera path as {}\n", file.string());
+    print_message({Message::Kind::kNote, "kept the unsaved camera path as " + file.string()});
     controls.tell("kept the unsaved camera path under File > Recover");
   });
 }

@@ -84,8 +84,10 @@ bool FileChooser::confirm_saving(fs::path file) {
   if (std::ranges::count(allowed, file.extension().string()) == 0) {
     fail("{}: cannot be written here; end the name in {}", name, fmt::join(allowed, " or "));
   }
-  if (fs::exists(request_.first_written ? request_.first_written(file) : file) &&
-      !asks_to_replace()) {
+  const std::vector<fs::path> written =
+      request_.written ? request_.written(file) : std::vector{file};
+  if (!asks_to_replace() &&
+      std::ranges::any_of(written, [](const fs::path& one) { return fs::exists(one); })) {
     name_to_replace_ = name;
     return false;
   }

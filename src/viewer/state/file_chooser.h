@@ -17,8 +17,8 @@ struct FileRequest {
   std::filesystem::path suggestion;  ///< A name, or a whole path.
   /// It may throw, and the user then chooses again.
   std::function<void(const std::filesystem::path&)> accept;
-  /// The file whose existence means that saving would replace something; by default the chosen one.
-  std::function<std::filesystem::path(const std::filesystem::path&)> first_written;
+  /// The files that saving under a name writes; by default only that one.
+  std::function<std::vector<std::filesystem::path>(const std::filesystem::path&)> written;
 
   bool saving() const { return !extensions.empty(); }
 };

@@ -7,49 +7,27 @@
 namespace hashlight::viewer {
 namespace {
 
-Mesh make_geometry(Testbed& testbed, const Scene* scene, const GeometrySettings& settings,
-                   const OnProgress& progress) {
-  return settings.kind == GeometryKind::kMesh
-             ? make_mesh(testbed, scene, settings.mesh, progress)
-             : make_points(testbed, scene, {settings.mesh.surface, settings.max_points}, progress);
+job::MakeMesh recipe_of(const GeometrySettings& settings) {
+  if (settings.kind == GeometryKind::kMesh) return {settings.mesh};
+  return {PointOptions{settings.mesh.surface, settings.max_points}};
 }
 
 void export_volume(Controls& controls) {
-  const auto accept = [&controls](const std::filesystem::path& file) {
+  const auto job_for = [&controls](const std::filesystem::path& file) {
+    return job::SaveVolume{file, controls.geometry.volume_resolution};
+  };
+  const auto accept = [&controls, job_for](const std::filesystem::path& file) {
     check_volume_writable(file);
-    controls.work.start_job(
-        "Writing " + file.filename().string(),
-        [file, resolution = controls.geometry.volume_resolution](Testbed& testbed,
-                                                                 const OnProgress& progress) {
-          const auto [x, y, z] = save_volume(testbed, file, resolution, progress).size;
-          return fmt::format("wrote {} × {} × {} densities to {}", x, y, z, file.string());
-        });
+    controls.work.start(job_for(file));
   };
   choose_file(controls, {.title = "Export a volume",
                          .hint = "Densities as .nrrd or .raw, or a numbered .png for each slice.",
                          .extensions = {".nrrd", ".raw", ".png"},
                          .suggestion = controls.work.model().name + ".nrrd",
                          .accept = accept,
-                         .first_written = [](const std::filesystem::path& file) {
-                           return file.extension() == ".png" ? slice_file(file, 0) : file;
+                         .written = [job_for](const std::filesystem::path& file) {
+                           return job_for(file).files();
                          }});
-}
-
-void start_writing_geometry(Controls& controls, const std::filesystem::path& file) {
-  check_mesh_writable(file);
-  GeometrySettings settings = controls.geometry;
-  if (!holds_texture(file)) settings.mesh.texture_size = 0;
-  controls.work.start_job(
-      "Writing " + file.filename().string(),
-      [file, settings, shown = controls.preview.mesh, scene = controls.work.model().setup.scene](
-          Testbed& testbed, const OnProgress& progress) {
-        const auto mesh = shown ? shown
-                                : std::make_shared<const Mesh>(
-                                      make_geometry(testbed, scene.get(), settings, progress));
-        progress("writing", 1);
-        save_mesh(file, *mesh);
-        return fmt::format("wrote {} to {}", size_text(*mesh), file.string());
-      });
 }
 
 }  // namespace
@@ -74,18 +52,7 @@ void toggle_geometry_preview(Controls& controls) {
   }
   if (showing) return controls.preview.mesh.reset();
 
-  const auto mesh = std::make_shared<Mesh>();
-  controls.work.start_job(
-      "Preview",
-      [mesh, settings = controls.geometry, scene = controls.work.model().setup.scene](
-          Testbed& testbed, const OnProgress& progress) {
-        *mesh = make_geometry(testbed, scene.get(), settings, progress);
-        return std::string();
-      },
-      [&controls, mesh] {
-        controls.page = Page::kExport;
-        controls.preview.mesh = mesh;
-      });
+  controls.work.start(recipe_of(controls.geometry));
 }
 
 void export_geometry(Controls& controls) {
@@ -102,7 +69,8 @@ void export_geometry(Controls& controls) {
                                           {".ply", ".glb", ".obj"},
                                           name + "-points.ply"};
   request.accept = [&controls](const std::filesystem::path& file) {
-    start_writing_geometry(controls, file);
+    check_mesh_writable(file);
+    controls.work.start(job::SaveMesh{file, recipe_of(controls.geometry), controls.preview.mesh});
   };
   choose_file(controls, std::move(request));
 }

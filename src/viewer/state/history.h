@@ -1,17 +1,27 @@
 #pragma once
 
-#include <functional>
 #include <utility>
+#include <variant>
 #include <vector>
 
+#include "hashlight/camera_path.h"
+#include "hashlight/render.h"
+
 namespace hashlight::viewer {
+
+struct Crop {
+  bool on = false;
+  CropBox box;  ///< Remembered while it is off.
+};
+
+/// An erasure, whose cells the session's history holds.
+struct Erasure {};
 
 /// The user's edits of one model, for Undo and Redo.
 class History {
  public:
-  struct Step {
-    std::function<void()> undo, redo;
-  };
+  /// The value on the other side of the step. Taking the step swaps it with the present one.
+  using Step = std::variant<Crop, CameraPath, Erasure>;
 
   /// Takes an edit that has been made.
   void record(Step step) {
@@ -21,11 +31,12 @@ class History {
 
   bool can_undo() const { return !done_.empty(); }
   bool can_redo() const { return !undone_.empty(); }
-  void undo() { take_step(done_, undone_).undo(); }
-  void redo() { take_step(undone_, done_).redo(); }
+  /// These return the step that the caller is to take.
+  Step& undo() { return move_step(done_, undone_); }
+  Step& redo() { return move_step(undone_, done_); }
 
  private:
-  static Step take_step(std::vector<Step>& from, std::vector<Step>& to) {
+  static Step& move_step(std::vector<Step>& from, std::vector<Step>& to) {
     to.push_back(std::move(from.back()));
     from.pop_back();
     return to.back();
@@ -51,20 +62,21 @@ class Undoable {
     return value_;
   }
 
-  /// Ends a step, if there was an edit. This object must stay where it is while `history` lives.
+  /// Ends a step, if there was an edit.
   void commit(History& history) {
-    if (!std::exchange(edited_, false)) return;
-    history.record({return_to(std::exchange(committed_, value_)), return_to(value_)});
+    if (std::exchange(edited_, false)) history.record(std::exchange(committed_, value_));
+  }
+
+  /// Takes the step, if it is one of this value's.
+  void take(History::Step& step) {
+    T* const other = std::get_if<T>(&step);
+    if (other == nullptr) return;
+    std::swap(committed_, *other);
+    value_ = committed_;
+    ++revision_;
   }
 
  private:
-  std::function<void()> return_to(T value) {
-    return [this, value = std::move(value)] {
-      value_ = committed_ = value;
-      ++revision_;
-    };
-  }
-
   T value_, committed_;
   int revision_ = 0;
   bool edited_ = false;

@@ -27,12 +27,6 @@ void for_each_preference(Settings& settings, Visit visit) {
   visit("recent", settings.recent);
 }
 
-std::filesystem::path in_user_folder(const char* variable, const char* under_home,
-                                     const char* name) {
-  const std::filesystem::path folder = user_folder(variable, under_home);
-  return folder.empty() ? folder : folder / name;
-}
-
 }  // namespace
 
 void Preferences::remember(const std::vector<std::filesystem::path>& files) {
@@ -80,11 +74,8 @@ void save_preferences(const std::filesystem::path& file, const Preferences& pref
 }
 
 std::filesystem::path preferences_file() {
-  return in_user_folder("XDG_CONFIG_HOME", ".config", "viewer.json");
-}
-
-std::filesystem::path autosave_folder() {
-  return in_user_folder("XDG_STATE_HOME", ".local/state", "autosave");
+  const std::filesystem::path folder = user_folder("XDG_CONFIG_HOME", ".config");
+  return folder.empty() ? folder : folder / "viewer.json";
 }
 
 }  // namespace hashlight::viewer

@@ -32,8 +32,7 @@ struct Preferences {
 Preferences load_preferences(const std::filesystem::path& file);
 void save_preferences(const std::filesystem::path& file, const Preferences& preferences);
 
-/// These follow the XDG Base Directory Specification, and are empty for a user without a home.
+/// It follows the XDG Base Directory Specification, and is empty for a user without a home.
 std::filesystem::path preferences_file();
-std::filesystem::path autosave_folder();
 
 }  // namespace hashlight::viewer

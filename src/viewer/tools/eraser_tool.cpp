@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "viewer/state/erasing.h"
 #include "viewer/tools/tools.h"
 
 namespace hashlight::viewer {
@@ -39,7 +38,7 @@ void eraser_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) {
   for (const Vec2 dab : std::exchange(eraser.stroke, {})) {
     if (overlay.area().contains({dab.x, dab.y})) dabs.push_back(overlay.camera_at(dab));
   }
-  if (!dabs.empty()) erase_dabs(controls, std::move(dabs), radius);
+  if (!dabs.empty()) controls.erase(edit::EraseDabs{std::move(dabs), radius});
 }
 
 }  // namespace hashlight::viewer

@@ -50,15 +50,9 @@ void navigation_tool(Controls& controls, const Overlay& overlay, Pointer& pointe
 
   if (controls.input.held.contains("Shift")) {
     if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
-    pick_surface(controls, overlay, pointer.at(), [&navigation](Vec3d point) {
-      const Pose& pose = navigation.pose();
-      navigation.focus_at(std::abs(dot(pose.position - point, pose.rotation.z)));
-    });
+    controls.pick_surface(overlay.camera_at(pointer.at()), Pick::kFocus);
   } else if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    pick_surface(controls, overlay, pointer.at(), [&navigation](Vec3d point) {
-      navigation.aim_at(point);
-      navigation.optics.autofocus = true;
-    });
+    controls.pick_surface(overlay.camera_at(pointer.at()), Pick::kAim);
   }
 }
 

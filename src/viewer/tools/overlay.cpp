@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "camera/lens.h"
+#include "camera/sub_camera.h"
 #include "scene/sightings.h"
-#include "viewer/cameras.h"
 
 namespace hashlight::viewer {
 namespace {

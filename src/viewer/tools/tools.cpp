@@ -15,13 +15,4 @@ void use_tools(Controls& controls, const Overlay& overlay, Pointer& pointer, dou
   navigation_tool(controls, overlay, pointer, seconds);
 }
 
-void pick_surface(Controls& controls, const Overlay& overlay, Vec2 place,
-                  std::function<void(Vec3d)> then) {
-  controls.work.ask([camera = overlay.camera_at(place)](
-                        Testbed& testbed) { return testbed.render_surface(camera); },
-                    [then = std::move(then)](const SurfaceMap& surface) {
-                      if (surface.depths.front() > 0) then(surface.points.front());
-                    });
-}
-
 }  // namespace hashlight::viewer

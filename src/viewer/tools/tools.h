@@ -22,8 +22,4 @@ void navigation_tool(Controls& controls, const Overlay& overlay, Pointer& pointe
 /// The direction that the keys which are down ask to fly in, for `Navigation::fly`.
 Vec3d flight_course(const Controls& controls);
 
-/// Finds the surface that is shown at `place`, and calls `then` with it unless there is none.
-void pick_surface(Controls& controls, const Overlay& overlay, Vec2 place,
-                  std::function<void(Vec3d point)> then);
-
 }  // namespace hashlight::viewer

@@ -1,0 +1,143 @@
+#include "cli/jobs.h"
+
+#include <algorithm>
+
+#include "camera/lens.h"
+#include "core/fail.h"
+#include "math/rotation.h"
+#include "session/views.h"
+
+namespace hashlight {
+namespace {
+
+/// Leaves out exposure, tone curve, depth of field and false colours, which no photo has.
+RenderOptions without_look(const RenderOptions& settings) {
+  return {.samples_per_pixel = settings.samples_per_pixel,
+          .snap_to_pixel_centers = settings.snap_to_pixel_centers,
+          .min_transmittance = settings.min_transmittance,
+          .step_scale = settings.step_scale};
+}
+
+std::vector<View> chosen_views(const Scene& scene, const std::vector<std::size_t>& numbers) {
+  std::vector<View> views;
+  if (numbers.empty()) std::ranges::transform(scene.frames, std::back_inserter(views), view_of);
+  for (const std::size_t number : numbers) {
+    if (number >= scene.frames.size()) {
+      fail("{}: has no frame {}; --screenshot_frames takes 0 to {}", scene.source.string(), number,
+           scene.frames.size() - 1);
+    }
+    views.push_back(view_of(scene.frames[number]));
+  }
+  return views;
+}
+
+/// Whether the screenshots of held-out views would be the very pictures that are scored.
+bool screenshots_are_as_scored(const Options& options) {
+  return options.screenshot_format == "png" && !options.transparent && !options.width &&
+         !options.height && options.careful_render == without_look(options.careful_render);
+}
+
+job::Screenshots screenshots_of(std::span<const View> views, const Options& options,
+                                bool with_pictures) {
+  job::Screenshots job{
+      .folder = options.screenshot_dir,
+      .width = options.width,
+      .height = options.height,
+      .render = options.careful_render,
+      .background = options.transparent ? std::nullopt : std::optional(options.background)};
+  const std::vector<std::string> stems = job::screenshot_stems(views);
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    job.views.push_back({views[i].camera,
+                         with_pictures ? stems[i] + '.' + options.screenshot_format : "",
+                         options.screenshot_depth ? stems[i] + ".depth.exr" : "",
+                         options.screenshot_normals ? stems[i] + ".normals.exr" : ""});
+  }
+  return job;
+}
+
+/// A view is rendered once, where that serves both its score and its screenshot.
+void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
+                                const OpenModel& model, const CameraFiles& cameras) {
+  job::Evaluate evaluate{cameras.test, without_look(options.careful_render), options.background};
+  if (options.screenshot_dir.empty()) return jobs.push_back(evaluate);
+
+  std::vector<View> views =
+      plan_views(model.renderable(), model.scene(), cameras.test.get()).held_out;
+  const bool shared = !cameras.screenshots && !views.empty() && screenshots_are_as_scored(options);
+  if (shared) evaluate.screenshot_folder = options.screenshot_dir;
+  jobs.emplace_back(evaluate);
+  if (shared && !options.screenshot_depth && !options.screenshot_normals) return;
+  if (cameras.screenshots) views = chosen_views(*cameras.screenshots, options.screenshot_frames);
+  if (views.empty()) views.push_back({"home", model.renderable().home_view()});
+  jobs.emplace_back(screenshots_of(views, options, !shared));
+}
+
+/// Once around the middle of the crop box or the model, from the home view.
+CameraPath orbit_of(const Renderable& model) {
+  const auto& [intrinsics, pose, motion] = model.home_view();
+  Keyframe start{.pose = pose};
+  if (!sees_sideways(intrinsics.lens) && intrinsics.lens.model != LensModel::kOrthographic) {
+    start.field_of_view = field_of_view(intrinsics);
+  }
+  return orbit_path(start, model.crop().value_or(model.bounds()).center, model.framing().up);
+}
+
+/// Flags come first, then what the path's file states, then the defaults.
+VideoOptions video_options(const Options& options, const CameraPath& path) {
+  VideoOptions video = options.video;
+  if (path.width > 0 && path.height > 0) {
+    video.width = path.width;
+    video.height = path.height;
+  }
+  const double aspect = 1.0 * video.width / video.height;
+  const auto even = [](double side) { return 2 * std::max(1, static_cast<int>(side / 2 + 0.5)); };
+  video.width =
+      options.width.value_or(options.height ? even(*options.height * aspect) : video.width);
+  video.height =
+      options.height.value_or(options.width ? even(*options.width / aspect) : video.height);
+  if (path.frames_per_second > 0) video.frames_per_second = path.frames_per_second;
+  video.frames_per_second = options.video_fps.value_or(video.frames_per_second);
+
+  video.render = options.careful_render;
+  video.render.samples_per_pixel = options.video.render.samples_per_pixel;
+  video.render.snap_to_pixel_centers = video.render.samples_per_pixel == 1;
+  video.background = options.background;
+  video.transparent = options.transparent;
+  return video;
+}
+
+job::SaveVideo video_of(const Options& options, const OpenModel& model) {
+  const CameraPath path =
+      options.camera_path.empty()
+          ? orbit_of(model.renderable())
+          : load_camera_path(options.camera_path, model.renderable().framing(), model.scene());
+  return {options.video_output, path, video_options(options, path)};
+}
+
+}  // namespace
+
+std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
+                                 const CameraFiles& cameras) {
+  std::vector<Job> jobs;
+  if (!options.save_cameras.empty()) jobs.emplace_back(job::SaveCameras{options.save_cameras});
+  add_scores_and_screenshots(jobs, options, model, cameras);
+  if (options.time_frames) {
+    jobs.emplace_back(
+        job::TimeFrames{cameras.test, without_look(options.fast_render), options.background});
+  }
+  if (!options.report.empty()) jobs.emplace_back(job::SaveReport{options.report});
+
+  const ExportOptions& exports = options.exports;
+  if (!exports.mesh_file.empty())
+    jobs.emplace_back(job::SaveMesh{exports.mesh_file, {exports.mesh}});
+  if (!exports.points_file.empty()) {
+    jobs.emplace_back(job::SaveMesh{exports.points_file,
+                                    {PointOptions{exports.mesh.surface, exports.max_points}}});
+  }
+  if (!exports.volume_file.empty())
+    jobs.emplace_back(job::SaveVolume{exports.volume_file, exports.volume_resolution});
+  if (options.films) jobs.emplace_back(video_of(options, model));
+  return jobs;
+}
+
+}  // namespace hashlight

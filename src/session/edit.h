@@ -1,0 +1,57 @@
+// Changes to a model as plain data, and the history that takes them back.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "hashlight/cleanup.h"
+#include "session/open_model.h"
+
+namespace hashlight {
+
+namespace edit {
+
+struct Crop {
+  std::optional<CropBox> box;  ///< Nothing shows all of the model.
+  /// False for a front end that drags the box, and keeps the history of that itself.
+  bool undoable = true;
+};
+struct EraseFloaters {
+  FloaterOptions options;
+};
+/// Erases a ball on the surface that each dab, a camera of one pixel, sees.
+struct EraseDabs {
+  std::vector<Camera> dabs;
+  float radius = 1;  ///< In such pixels.
+};
+struct Undo {};
+struct Redo {};
+
+}  // namespace edit
+
+using Edit = std::variant<edit::Crop, edit::EraseFloaters, edit::EraseDabs, edit::Undo, edit::Redo>;
+
+/// To show with the progress. It is empty for an edit that is over at once.
+std::string title_of(const Edit& edit);
+
+/// The edits of one model. An erasure is a step even if it fails or is cancelled, so a front end
+/// can count steps without waiting for their outcome.
+class EditHistory {
+ public:
+  /// Returns a line for the user, which may be empty. `progress` must not be.
+  std::string apply(const Edit& edit, const OpenModel& model, const OnProgress& progress);
+
+ private:
+  using Erasure = std::vector<ErasedCell>;
+  /// The crop box on the other side of the step, or what the step erased.
+  using Step = std::variant<std::optional<CropBox>, Erasure>;
+
+  Step& record(Step step);
+  void take_step(const OpenModel& model, bool back);
+
+  std::vector<Step> done_, undone_;
+};
+
+}  // namespace hashlight

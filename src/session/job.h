@@ -1,0 +1,28 @@
+#pragma once
+
+#include <variant>
+
+#include "session/jobs/evaluate.h"
+#include "session/jobs/make_mesh.h"
+#include "session/jobs/pick_surface.h"
+#include "session/jobs/save_cameras.h"
+#include "session/jobs/save_mesh.h"
+#include "session/jobs/save_report.h"
+#include "session/jobs/save_snapshot.h"
+#include "session/jobs/save_video.h"
+#include "session/jobs/save_volume.h"
+#include "session/jobs/screenshots.h"
+#include "session/jobs/time_frames.h"
+
+namespace hashlight {
+
+/// Work that reads the model and leaves it as it is. jobs/context.h says what each consists of.
+using Job = std::variant<job::Evaluate, job::MakeMesh, job::PickSurface, job::SaveCameras,
+                         job::SaveMesh, job::SaveReport, job::SaveSnapshot, job::SaveVideo,
+                         job::SaveVolume, job::Screenshots, job::TimeFrames>;
+
+inline std::string title_of(const Job& job) {
+  return std::visit([](const auto& one) { return one.title(); }, job);
+}
+
+}  // namespace hashlight

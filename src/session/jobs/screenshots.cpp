@@ -1,0 +1,110 @@
+#include "session/jobs/screenshots.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <future>
+#include <map>
+#include <set>
+
+#include "camera/sub_camera.h"
+#include "core/fail.h"
+#include "hashlight/view_files.h"
+
+namespace hashlight::job {
+namespace {
+
+/// Each file that is being written holds a picture of 16 bytes a pixel.
+constexpr std::size_t kMostPendingPictures = 8;
+
+/// The one camera through which all files of a view are rendered.
+Camera camera_for(const Screenshots& job, const Renderable& model, const Camera& given) {
+  // Corrections are found by the camera as it was loaded, so they come before resizing.
+  const Camera camera = job.refined ? model.refined(given) : given;
+  if (!job.width && !job.height) return camera;
+  const double aspect = static_cast<double>(camera.intrinsics.width) / camera.intrinsics.height;
+  const auto pixels = [](double length) {
+    return std::max(1, static_cast<int>(std::lround(length)));
+  };
+  return pinhole_view(camera, job.width ? *job.width : pixels(*job.height * aspect),
+                      job.height ? *job.height : pixels(*job.width / aspect));
+}
+
+template <typename T>
+void append_rows(std::vector<T>& whole, const std::vector<T>& rows) {
+  whole.insert(whole.end(), rows.begin(), rows.end());
+}
+
+void add_surface_rows(SurfaceMap& surface, const SurfaceMap& rows) {
+  append_rows(surface.depths, rows.depths);
+  append_rows(surface.points, rows.points);
+  append_rows(surface.normals, rows.normals);
+}
+
+}  // namespace
+
+std::vector<std::string> screenshot_stems(std::span<const View> views) {
+  std::vector<std::string> stems;
+  std::set<std::string> taken;
+  std::map<std::string, int> numbers;
+  for (const View& view : views) {
+    const std::string stem = std::filesystem::path(view.name).stem().string();
+    std::string name = stem;
+    while (!taken.insert(name).second) name = fmt::format("{}-{}", stem, 2 + numbers[stem]++);
+    stems.push_back(name);
+  }
+  return stems;
+}
+
+std::vector<Output> Screenshots::outputs(const OpenModel& /*model*/) const {
+  std::vector<Output> files;
+  for (const Files& view : views) {
+    for (const auto* file : {&view.picture, &view.depth, &view.normals}) {
+      if (!file->empty())
+        files.push_back({folder / *file, "the screenshots", Output::Kind::kPicture});
+    }
+  }
+  return files;
+}
+
+Answer Screenshots::run(const Context& context) const {
+  Renderable& model = context.model.renderable();
+  std::deque<std::future<void>> pending;  // Pictures are compressed while the next ones render.
+  const auto finish_all_but = [&](std::size_t count) {
+    for (; pending.size() > count; pending.pop_front()) pending.front().get();
+  };
+  double done = 0;
+  for (const Files& view : views) {
+    const Camera camera = camera_for(*this, model, view.camera);
+    Picture picture{camera.intrinsics.width, camera.intrinsics.height};
+    SurfaceMap surface{picture.width, picture.height};
+    const int count = std::clamp(bands, 1, picture.height);
+    for (int band = 0; band < count; ++band) {
+      context.progress("rendering", (done + 1.0 * band / count) / std::ssize(views));
+      const Camera rows = band_of(camera, band, count).camera;
+      if (!view.picture.empty()) append_rows(picture.pixels, model.render(rows, render).pixels);
+      if (view.depth.empty() && view.normals.empty()) continue;
+      add_surface_rows(surface, model.render_surface(rows, render));
+    }
+    ++done;
+    if (!view.depth.empty()) save_depth(folder / view.depth, surface);
+    if (!view.normals.empty()) save_normals(folder / view.normals, surface);
+    if (view.picture.empty()) continue;
+    finish_all_but(kMostPendingPictures - 1);
+    pending.push_back(std::async(std::launch::async, save_picture, folder / view.picture,
+                                 std::move(picture), background));
+  }
+  finish_all_but(0);
+
+  if (folder.empty()) {
+    for (const Output& output : outputs(context.model))
+      context.tell("wrote " + output.file.string());
+  } else {
+    const bool has_pictures = !views.empty() && !views.front().picture.empty();
+    context.tell(fmt::format("wrote {} to {}", has_pictures ? "screenshots" : "surface maps",
+                             folder.string()));
+  }
+  return {};
+}
+
+}  // namespace hashlight::job

@@ -1,0 +1,57 @@
+#include "session/live/loader.h"
+
+#include "core/fail.h"
+#include "hashlight/files.h"
+
+namespace hashlight::live {
+
+Loader::Loader(command::Open open, TestbedSetup current, CaptureOptions capture)
+    : progress_{"Opening " + open.files.front().filename().string()},
+      result_(std::async(std::launch::async, &Loader::load, this, std::move(open),
+                         std::move(current), std::move(capture))) {}
+
+TaskProgress Loader::progress() const {
+  const std::scoped_lock lock(mutex_);
+  return progress_;
+}
+
+bool Loader::ready() const {
+  return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions& capture) {
+  Inputs inputs;
+  for (const std::filesystem::path& file : open.files) inputs.add(file);
+  if (inputs.scene.empty() && inputs.snapshot.empty() && inputs.network.empty()) {
+    return {std::nullopt, inputs.camera_path};
+  }
+
+  setup.snapshot = inputs.snapshot;
+  if (!inputs.snapshot.empty()) {
+    // It has its own config, and the open photos may be of something else.
+    setup.scene = nullptr;
+    setup.network.clear();
+    setup.overrides.clear();
+  }
+  if (!inputs.network.empty()) setup.network = inputs.network;
+  if (!inputs.scene.empty()) {
+    open.options.progress = [this](std::string_view stage, double share) { hear(stage, share); };
+    setup.scene = std::make_shared<const Scene>(open_scene(inputs.scene, open.options, capture));
+    print_loader_notes(*setup.scene);
+  }
+  if (!setup.scene && setup.snapshot.empty()) {
+    fail("{}: a network config needs photos to train on; drop it together with a scene",
+         inputs.network);
+  }
+  check_model(setup);
+  return {setup, inputs.camera_path};
+}
+
+void Loader::hear(std::string_view stage, double share) {
+  if (cancelled_) fail("loading was cancelled");
+  const std::scoped_lock lock(mutex_);
+  progress_.stage = stage;
+  progress_.share = static_cast<float>(share);
+}
+
+}  // namespace hashlight::live

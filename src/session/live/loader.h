@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <future>
+#include <mutex>
+
+#include "hashlight/capture.h"
+#include "session/live/messages.h"
+
+namespace hashlight::live {
+
+struct Loaded {
+  std::optional<TestbedSetup> setup;  ///< Nothing, if the current model stays.
+  std::filesystem::path camera_path;
+};
+
+/// Reads files on a thread of its own. Destroying it cancels the reading.
+class Loader {
+ public:
+  /// A scene or a snapshot starts afresh with the settings of `current`. A network config alone
+  /// applies to the scene of `current`. There must be a file to open.
+  Loader(command::Open open, TestbedSetup current, CaptureOptions capture);
+  ~Loader() { cancelled_ = true; }
+
+  TaskProgress progress() const;
+  bool ready() const;
+  /// Throws what the reading threw.
+  Loaded take() { return result_.get(); }
+
+ private:
+  Loaded load(command::Open open, TestbedSetup setup, const CaptureOptions& capture);
+  void hear(std::string_view stage, double share);
+
+  mutable std::mutex mutex_;
+  TaskProgress progress_;
+  std::atomic<bool> cancelled_ = false;
+  std::future<Loaded> result_;  ///< Last, so that the thread ends before the rest goes.
+};
+
+}  // namespace hashlight::live

@@ -1,0 +1,175 @@
+// All that passes between the interface and the worker: commands one way, a status and events the
+// other.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/stopwatch.h"
+#include "hashlight/mesh.h"
+#include "session/edit.h"
+#include "session/job.h"
+
+namespace hashlight::live {
+
+/// A mesh or a point cloud that is shown in the model's place.
+struct Preview {
+  std::shared_ptr<const Mesh> mesh;  ///< Null shows the model.
+  MeshLook look = MeshLook::kColor;
+
+  bool operator==(const Preview&) const = default;
+};
+
+/// What the user wants to see.
+struct ViewRequest {
+  Camera camera;          ///< Of the size that the view has on screen.
+  RenderOptions options;  ///< Its samples a pixel are those of the picture at rest.
+  bool adapt_resolution = true;
+  Preview preview;
+  /// Given when `camera` is a photo's: that as loaded. Frames follow its refinement.
+  std::optional<Camera> photo;
+};
+
+namespace command {
+
+struct Look {
+  ViewRequest view;
+  Stopwatch age;
+};
+struct Train {
+  bool on;
+};
+/// Changes one key of the config, as `--set` does.
+struct Configure {
+  std::string change;
+};
+/// Jobs and edits take turns, and training waits meanwhile.
+struct Run {
+  Job job;
+  int model = 0;  ///< The serial of the model that it is meant for.
+};
+struct Change {
+  Edit edit;
+  int model = 0;
+};
+struct CancelJob {};
+/// If it succeeds, it answers a `Question`.
+struct Save {
+  job::SaveSnapshot job;
+};
+struct SetAutosave {
+  std::optional<double> seconds;
+};
+/// Loads the files in the background, then puts their model in place of the current one.
+struct Open {
+  std::vector<std::filesystem::path> files;
+  SceneOptions options;
+};
+/// Puts an untrained model of the same photos in place of the current one.
+struct Restart {
+  std::optional<std::string> network;  ///< Another preset; empty is the backend's default.
+  std::vector<std::string> changes;    ///< To the config, as `Configure` takes them.
+};
+struct Quit {};
+/// Answers a `Question`: go on, and lose what is unsaved.
+struct Discard {};
+/// Stops a load or answers a `Question`: stay with the current model.
+struct Cancel {};
+
+}  // namespace command
+
+using Command =
+    std::variant<command::Look, command::Train, command::Configure, command::Run, command::Change,
+                 command::CancelJob, command::Save, command::SetAutosave, command::Open,
+                 command::Restart, command::Quit, command::Discard, command::Cancel>;
+
+namespace event {
+
+struct Notice {
+  std::string text;
+  bool is_error = false;
+};
+/// A `command::Run` has succeeded.
+struct Done {
+  job::Answer answer;
+  int model = 0;
+};
+struct Saved {
+  std::filesystem::path file;
+  std::filesystem::path scene;  ///< Of the model that was saved; empty if it has none.
+};
+/// A camera path was among the files to open, and the model that it belongs to is now in place.
+struct PathFound {
+  std::filesystem::path file;
+};
+
+}  // namespace event
+
+using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound>;
+
+/// What waits for the user's word because it would lose unsaved work.
+enum class Question : std::uint8_t { kNone, kReplace, kRestart, kQuit };
+
+/// What seldom or never changes while a model is open.
+struct ModelSummary {
+  int serial = 0;  ///< As `Session::serial` counts.
+  std::string name;
+  TestbedSetup setup;
+  DeviceInfo device;
+  bool can_train = false;
+  bool has_depth = false;
+  std::size_t training_photos = 0, held_out_photos = 0;
+  Framing framing;
+  Camera home_view;
+  CropBox bounds;
+  std::optional<CropBox> first_crop;
+  /// Why the model has no form that instant-ngp reads; empty if it has one.
+  std::string instant_ngp_obstacle;
+  std::vector<int> layer_sizes;
+  std::map<std::string, std::string> config;  ///< From `block.key` to its value.
+};
+
+/// A value in the course of training.
+struct CurvePoint {
+  std::int64_t step = 0;
+  float value = 0;
+};
+
+struct TrainingCurves {
+  std::vector<CurvePoint> loss;
+  std::vector<CurvePoint> held_out_psnr;  ///< Estimated from a part of the pixels.
+  double steps_per_second = 0;            ///< By the clock on the wall.
+  double memory_mib = 0;
+};
+
+struct ShownFrame {
+  int width = 0, height = 0;
+  int samples_per_pixel = 0;
+  double seconds = 0;
+};
+
+struct TaskProgress {
+  std::string name, stage;
+  float share = 0;
+};
+
+struct WorkerStatus {
+  std::shared_ptr<const ModelSummary> model;
+  bool training = false;
+  TrainingStats stats;
+  std::shared_ptr<const TrainingCurves> curves;
+  bool unsaved = false;
+  std::filesystem::path own_file;  ///< What saving may replace unasked; empty at first.
+  ShownFrame frame;
+  std::optional<TaskProgress> loading, job;
+  Question question = Question::kNone;
+  bool finished = false;  ///< The front end is to close.
+};
+
+}  // namespace hashlight::live

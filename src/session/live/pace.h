@@ -1,0 +1,27 @@
+#pragma once
+
+#include "hashlight/device.h"
+
+namespace hashlight::live {
+
+/// How the worker shares one device among training, frames and measuring. Times are in seconds.
+struct Pace {
+  /// What a frame may cost while the camera moves.
+  double follow_seconds;
+  /// With the camera at rest, training gets this many times what a frame costs, and at least the
+  /// time below.
+  double training_per_frame;
+  double shortest_refresh;
+  /// How long training runs before commands are heard. A GPU runs dry at the end of each slice.
+  double slice_at_rest, slice_while_moving;
+  /// For one estimate of the held-out PSNR.
+  int held_out_rays;
+
+  /// On a GPU, a slice and a frame together fit one refresh of a 60 Hz screen.
+  static Pace of(const DeviceInfo& device) {
+    return device.backend == "cuda" ? Pace{0.006, 20, 0.1, 0.01, 0.001, 1 << 17}
+                                    : Pace{1.0 / 20, 7, 0.1, 0.005, 0.005, 1 << 13};
+  }
+};
+
+}  // namespace hashlight::live

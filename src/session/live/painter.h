@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "session/live/frame_planner.h"
+
+namespace hashlight::live {
+
+/// Keeps the canvas up to date with one model: draws what the planner asks for, and times it.
+class Painter {
+ public:
+  /// Hears of a frame that answers a `Look`, and how many seconds the oldest of them waited for it.
+  using OnAnswer = std::function<void(const ShownFrame& frame, double lag)>;
+
+  Painter(Renderable& model, Canvas& canvas, OnAnswer on_answer)
+      : model_(model),
+        canvas_(canvas),
+        on_answer_(std::move(on_answer)),
+        planner_(Pace::of(model.device())) {}
+
+  void look(const command::Look& look);
+  void edited() { planner_.edited(clock_.seconds()); }
+  void trained(double total_seconds) { planner_.trained(total_seconds); }
+
+  /// Draws the next frame if it is due. After a failure it draws no more until the next `look`.
+  void paint(bool training, const std::function<bool()>& interrupted);
+  /// The same, but leaves out the dear last frame: for when a job needs the device.
+  void paint_roughly(const std::function<bool()>& interrupted);
+
+  const ShownFrame& shown() const { return shown_; }
+  bool view_rests() const { return planner_.view_rests(clock_.seconds()); }
+  /// Until the next frame of a model that is not training; nothing if none is needed.
+  std::optional<double> idle_seconds() const;
+
+ private:
+  Renderable& model_;
+  Canvas& canvas_;
+  OnAnswer on_answer_;
+  Stopwatch clock_;
+  FramePlanner planner_;
+  std::optional<Stopwatch> oldest_look_;  ///< Of those that no frame has answered.
+  std::optional<Camera> photo_;           ///< As in `ViewRequest`.
+  ShownFrame shown_;
+};
+
+}  // namespace hashlight::live

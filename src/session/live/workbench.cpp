@@ -1,0 +1,268 @@
+#include "session/live/workbench.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "core/fail.h"
+#include "session/live/summary.h"
+
+namespace hashlight::live {
+namespace {
+
+/// A longer slice, as on a CPU, makes a drag stutter, so many times its length passes until the
+/// next.
+constexpr double kLongestSliceWhileMoving = 0.02;
+constexpr double kPausePerLongSlice = 20;
+constexpr double kPollSeconds = 0.02;
+constexpr double kInterruptPollSeconds = 0.2;
+
+struct JobCancelled : std::exception {};
+
+}  // namespace
+
+Workbench::Workbench(Session& session, WorkOptions options, Canvas& canvas, Post& post)
+    : session_(session), options_(std::move(options)), canvas_(canvas), post_(post) {
+  meet_model(options_.training);
+  session_.set_budget(options_.budget);
+  status_.own_file = options_.snapshot;
+  publish();
+  earlier_listener_ =
+      session_.redirect_messages([this](const Message& message) { post_.tell_message(message); });
+}
+
+Workbench::~Workbench() { session_.redirect_messages(earlier_listener_); }
+
+void Workbench::work() {
+  post_.fetch(idle_seconds());
+  if (is_interrupted()) session_.end_interrupted();
+  while (const auto command = post_.next()) {
+    attempt([&] { std::visit([this](const auto& one) { apply(one); }, *command); });
+    status_.job.reset();
+    if (status_.finished || is_interrupted()) return;
+  }
+  attempt([this] { poll_loader(); });
+  publish();
+  attempt([this] {
+    painter_->paint(training(), [this] {
+      return post_.has_new_commands() || (loader_ && loader_->ready()) || is_interrupted();
+    });
+  });
+  publish();
+  if (!wants_slice()) return;
+  try {
+    train_slice();
+  } catch (const std::exception& error) {
+    if (is_unattended()) throw;
+    status_.training = false;
+    post_.tell_error(error);
+  }
+  publish();
+}
+
+void Workbench::apply(const command::Look& look) {
+  last_look_ = look;
+  painter_->look(look);
+}
+
+void Workbench::apply(const command::Train& train) {
+  const bool was_training = std::exchange(status_.training, train.on && status_.model->can_train);
+  if (was_training && !status_.training) monitor_->paused();
+}
+
+void Workbench::apply(const command::Configure& configure) {
+  attempt([&] { session_.model().configure(configure.change); });
+  // After a refusal too, which puts the widget back.
+  status_.model = summarize(session_.model(), session_.serial());
+}
+
+void Workbench::apply(const command::Run& run) {
+  if (run.model != session_.serial()) return;
+  post_.tell(event::Done{session_.run(run.job, begin_job(title_of(run.job))), run.model});
+}
+
+void Workbench::apply(const command::Change& change) {
+  if (change.model != session_.serial()) return;
+  session_.apply(change.edit, begin_job(title_of(change.edit)));
+  painter_->edited();
+}
+
+/// It came too late: a running job picks it out of the line itself.
+void Workbench::apply(const command::CancelJob&) {}
+
+void Workbench::apply(const command::Save& save) {
+  begin_job(save.job.title());
+  status_.own_file = session_.save(save.job);
+  const Scene* const scene = session_.model().scene();
+  post_.tell(event::Saved{status_.own_file, scene != nullptr ? scene->source : ""});
+  proceed(status_.question);
+}
+
+void Workbench::apply(const command::SetAutosave& autosave) {
+  autosave_seconds_ = autosave.seconds;
+}
+
+void Workbench::apply(const command::Open& open) {
+  if (open.files.empty()) return;
+  apply(command::Cancel{});
+  loader_.emplace(open, session_.model().setup(), options_.capture);
+}
+
+void Workbench::apply(const command::Restart& restart) {
+  apply(command::Cancel{});
+  TestbedSetup setup = session_.model().setup();
+  if (!setup.scene) fail("{}: has no photos to train on; open its scene", status_.model->name);
+  setup.snapshot.clear();
+  setup.network = restart.network.value_or(setup.network);
+  setup.overrides.insert(setup.overrides.end(), restart.changes.begin(), restart.changes.end());
+  check_model(setup);
+  incoming_ = {setup, {}};
+  ask_if_unsaved(Question::kRestart);
+}
+
+void Workbench::apply(const command::Quit&) {
+  apply(command::Cancel{});
+  // The caller saves it there, and the autosave stays until that has succeeded.
+  status_.finished = session_.has_destination();
+  if (!status_.finished) ask_if_unsaved(Question::kQuit);
+}
+
+void Workbench::apply(const command::Discard&) { proceed(status_.question); }
+
+void Workbench::apply(const command::Cancel&) {
+  status_.question = Question::kNone;
+  status_.loading.reset();
+  incoming_.reset();
+  loader_.reset();
+}
+
+void Workbench::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const ModelLost&) {
+    throw;
+  } catch (const JobCancelled&) {
+    post_.tell_message({Message::Kind::kResult, "cancelled"});
+  } catch (const std::exception& error) {
+    post_.tell_error(error);
+  }
+}
+
+std::optional<double> Workbench::idle_seconds() const {
+  if (wants_slice() || is_interrupted()) return 0;
+  if (training() || loader_) return kPollSeconds;
+  const std::optional<double> until_frame = painter_->idle_seconds();
+  if (!options_.is_interrupted) return until_frame;
+  return std::min(until_frame.value_or(kInterruptPollSeconds), kInterruptPollSeconds);
+}
+
+void Workbench::publish() {
+  status_.unsaved = session_.unsaved();
+  status_.frame = painter_->shown();
+  status_.curves = monitor_->curves();
+  post_.publish(status_);
+}
+
+/// Shows the title, if there is one, and returns the job's listener.
+OnProgress Workbench::begin_job(const std::string& title) {
+  if (title.empty()) return {};
+  status_.job = {title};
+  publish();
+  return [this, title, worker = std::this_thread::get_id()](std::string_view stage, double share) {
+    // While another thread reports, the job's own may be using the model.
+    if (std::this_thread::get_id() != worker) return;
+    status_.job = {title, std::string(stage), static_cast<float>(share)};
+    attend_during_job();
+  };
+}
+
+/// Keeps the view alive. All other commands wait until the job is over.
+void Workbench::attend_during_job() {
+  post_.fetch(0);
+  if (post_.pick<command::CancelJob>() || is_interrupted()) throw JobCancelled();
+  while (const auto look = post_.pick<command::Look>()) apply(*look);
+  attempt([this] { painter_->paint_roughly([this] { return post_.has_new_commands(); }); });
+  publish();
+}
+
+void Workbench::meet_model(bool training) {
+  status_ = {.model = summarize(session_.model(), session_.serial())};
+  status_.training = training && status_.model->can_train;
+  watch_model();
+}
+
+void Workbench::watch_model() {
+  status_.stats = session_.model().stats();
+  painter_.emplace(session_.model().renderable(), canvas_, options_.on_answer);
+  monitor_.emplace(session_.model(), options_.background);
+  if (!status_.training) attempt([this] { monitor_->paused(); });
+}
+
+void Workbench::poll_loader() {
+  if (!loader_) return;
+  status_.loading = loader_->progress();
+  if (!loader_->ready()) return;
+  attempt([this] {
+    const Loaded loaded = loader_->take();
+    if (!loaded.setup) return post_.tell(event::PathFound{loaded.camera_path});
+    publish();  // Building the model takes a while too.
+    incoming_ = loaded;
+    ask_if_unsaved(Question::kReplace);
+  });
+  status_.loading.reset();
+  loader_.reset();
+}
+
+bool Workbench::wants_slice() const {
+  return training() && (painter_->view_rests() || last_slice_seconds_ < kLongestSliceWhileMoving ||
+                        since_slice_.seconds() > kPausePerLongSlice * last_slice_seconds_);
+}
+
+void Workbench::train_slice() {
+  const Pace pace = Pace::of(status_.model->device);
+  const bool rests = painter_->view_rests();
+  const double before = status_.stats.seconds;
+  status_.training = session_.train(rests ? pace.slice_at_rest : pace.slice_while_moving);
+  status_.stats = session_.model().stats();
+  last_slice_seconds_ = status_.stats.seconds - before;
+  since_slice_ = {};
+  painter_->trained(status_.stats.seconds);
+  attempt([&] { monitor_->trained(rests); });
+  if (status_.training) {
+    if (rests && autosave_seconds_) session_.autosave_every(*autosave_seconds_);
+    return;
+  }
+  session_.set_budget({});
+  status_.finished = is_unattended();
+  if (!status_.finished) monitor_->paused();
+}
+
+void Workbench::ask_if_unsaved(Question question) {
+  status_.question = question;
+  if (!session_.unsaved()) proceed(question);
+}
+
+void Workbench::proceed(Question question) {
+  status_.question = Question::kNone;
+  if (question == Question::kNone) return;
+  if (question != Question::kQuit) return replace_model(*std::exchange(incoming_, std::nullopt));
+  session_.give_up();
+  status_.finished = true;
+}
+
+void Workbench::replace_model(const Loaded& incoming) {
+  canvas_.release();
+  try {
+    session_.replace(*incoming.setup);
+  } catch (const ModelLost&) {
+    throw;
+  } catch (const std::exception&) {
+    watch_model();  // The old model is back, as another object.
+    if (last_look_) painter_->look(*last_look_);
+    throw;
+  }
+  meet_model(incoming.setup->snapshot.empty());
+  if (!incoming.camera_path.empty()) post_.tell(event::PathFound{incoming.camera_path});
+}
+
+}  // namespace hashlight::live

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "session/live/loader.h"
+#include "session/live/monitor.h"
+#include "session/live/painter.h"
+#include "session/live/post.h"
+#include "session/session.h"
+
+namespace hashlight::live {
+
+struct WorkOptions {
+  // For the first model only.
+  bool training = true;
+  Budget budget;  ///< Training pauses once it is spent, and has no end after that.
+  /// The work ends with the budget, or with a failure of training. The caller then saves the model.
+  bool quit_when_trained = false;
+  std::filesystem::path snapshot;  ///< What saving may replace unasked.
+
+  // For those opened later too.
+  CaptureOptions capture;
+  Vec3 background;  ///< For scoring.
+  /// Asked several times a second, on the worker's thread. Once it says yes, the work ends as
+  /// `Session::end_interrupted` does.
+  std::function<bool()> is_interrupted;
+  Painter::OnAnswer on_answer;  ///< For measuring; called on the worker's thread.
+};
+
+/// Drives a session for a user who watches: training, drawing, jobs and loading, in pieces short
+/// enough that commands are obeyed promptly. It asks before unsaved work is lost. It belongs to the
+/// worker's thread. A failure is told to the interface and leaves the model open.
+class Workbench {
+ public:
+  Workbench(Session& session, WorkOptions options, Canvas& canvas, Post& post);
+  Workbench(const Workbench&) = delete;
+  Workbench& operator=(const Workbench&) = delete;
+  ~Workbench();
+
+  const WorkerStatus& status() const { return status_; }
+  /// Waits until there is something to do, obeys the commands, and does a piece of what is due.
+  void work();
+
+ private:
+  void apply(const command::Look& look);
+  void apply(const command::Train& train);
+  void apply(const command::Configure& configure);
+  void apply(const command::Run& run);
+  void apply(const command::Change& change);
+  void apply(const command::CancelJob& cancel);
+  void apply(const command::Save& save);
+  void apply(const command::SetAutosave& autosave);
+  void apply(const command::Open& open);
+  void apply(const command::Restart& restart);
+  void apply(const command::Quit& quit);
+  void apply(const command::Discard& discard);
+  void apply(const command::Cancel& cancel);
+
+  void attempt(const std::function<void()>& action);
+  std::optional<double> idle_seconds() const;
+  void publish();
+  OnProgress begin_job(const std::string& title);
+  void attend_during_job();
+  void meet_model(bool training);
+  void watch_model();
+  void poll_loader();
+  bool wants_slice() const;
+  void train_slice();
+  void ask_if_unsaved(Question question);
+  void proceed(Question question);
+  void replace_model(const Loaded& incoming);
+  bool training() const { return status_.training && status_.question == Question::kNone; }
+  bool is_unattended() const { return options_.quit_when_trained && session_.serial() == 1; }
+  bool is_interrupted() const { return options_.is_interrupted && options_.is_interrupted(); }
+
+  Session& session_;
+  WorkOptions options_;
+  Canvas& canvas_;
+  Post& post_;
+  OnMessage earlier_listener_;
+  WorkerStatus status_;
+  std::optional<double> autosave_seconds_;
+  double last_slice_seconds_ = 0;
+  Stopwatch since_slice_;
+  std::optional<command::Look> last_look_;
+
+  std::optional<Painter> painter_;  ///< These two are made anew for each model.
+  std::optional<Monitor> monitor_;
+
+  std::optional<Loaded> incoming_;  ///< Takes the model's place once the `Question` is answered.
+  std::optional<Loader> loader_;
+};
+
+}  // namespace hashlight::live

@@ -1,0 +1,31 @@
+#include "session/live/worker.h"
+
+namespace hashlight::live {
+
+Worker::Worker(Session& session, const WorkOptions& options, Canvas& canvas,
+               std::function<void()> on_news)
+    : canvas_(canvas),
+      post_(mailbox_, std::move(on_news)),
+      workbench_(session, options, canvas, post_),
+      thread_(std::async(std::launch::async, &Worker::run, this)) {}
+
+Worker::~Worker() {
+  abandoned_ = true;
+  mailbox_.send(command::CancelJob{});  // It also wakes an idle thread.
+}
+
+void Worker::run() {
+  std::exception_ptr failure;
+  try {
+    while (!workbench_.status().finished && !abandoned_) workbench_.work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  canvas_.release();
+  WorkerStatus last = workbench_.status();
+  last.finished = true;
+  post_.publish(last);
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace hashlight::live

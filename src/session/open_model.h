@@ -1,0 +1,58 @@
+// A model of any engine, and the one place that chooses the engine for a file.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "hashlight/testbed.h"
+
+namespace hashlight {
+
+/// Builds the model on its device.
+std::unique_ptr<Renderable> load_model(const TestbedSetup& setup);
+/// Throws what `load_model` would for a bad file or config, but takes no device memory.
+void check_model(const TestbedSetup& setup);
+
+/// A model and what it was made from. Every model is a `Renderable`. Code that needs more asks for
+/// that interface, so an engine gets each feature whose interface it implements.
+class OpenModel {
+ public:
+  explicit OpenModel(const TestbedSetup& setup) : OpenModel(setup, load_model(setup)) {}
+  OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model);
+
+  const TestbedSetup& setup() const { return setup_; }
+  /// Null for a model that was opened without photos.
+  const Scene* scene() const { return setup_.scene.get(); }
+  const std::string& name() const { return name_; }
+
+  Renderable& renderable() const { return *model_; }
+  /// Null unless the model has this interface, such as `Trainable` or `Field`.
+  template <typename Interface>
+  Interface* as() const {
+    return dynamic_cast<Interface*>(model_.get());
+  }
+  /// The same, but throws an `Error` that this kind of model "cannot `ability`".
+  template <typename Interface>
+  Interface& require(std::string_view ability) const {
+    if (as<Interface>() == nullptr) fail_for_lack_of(ability);
+    return *as<Interface>();
+  }
+
+  bool can_train() const;
+  /// These two are zero for an engine that does not count them.
+  TrainingStats stats() const;
+  double peak_device_mib() const;
+
+  /// Changes one key of the config, as `--set` does. Starting over keeps the change.
+  void configure(const std::string& change);
+
+ private:
+  [[noreturn]] void fail_for_lack_of(std::string_view ability) const;
+
+  TestbedSetup setup_;
+  std::string name_;
+  std::unique_ptr<Renderable> model_;
+};
+
+}  // namespace hashlight

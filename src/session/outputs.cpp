@@ -1,0 +1,151 @@
+#include "session/outputs.h"
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <set>
+
+#include "core/fail.h"
+#include "core/file.h"
+#include "core/folders.h"
+#include "core/json.h"
+#include "core/names.h"
+#include "hashlight/files.h"
+#include "scene/memory_plan.h"
+#include "scene/scene_files.h"
+
+namespace hashlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Masks and depth maps lie this many folders below their camera file at most, as in masks/left/.
+constexpr int kDeepestSceneFolder = 2;
+
+/// The same for every name of one file, whether it exists or not.
+std::string identity_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(file), error);
+  return (error ? fs::absolute(file) : resolved).string();
+}
+
+/// Nothing for a file that the program cannot open.
+std::optional<FileKind> kind_if_known(const fs::path& file) {
+  try {
+    return file_kind(file);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Whether `save_cameras` wrote the file. Version 0.1.0 left no mark, but always began alike.
+bool holds_saved_cameras(const fs::path& file) {
+  constexpr std::string_view kUnmarkedStart = "{\n \"frames\": [\n  {\n   \"c";
+  if (std::ranges::equal(read_file(file, kUnmarkedStart.size()), kUnmarkedStart)) return true;
+  try {
+    const nlohmann::json json = read_json(file);
+    return json.contains("generator") && json["generator"] == "Hashlight";
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool is_earlier_output(const Output& output, FileKind existing) {
+  switch (output.kind) {
+    case Output::Kind::kSnapshot:
+      return existing == FileKind::kSnapshot;
+    case Output::Kind::kCameraPath:
+      return existing == FileKind::kCameraPath;
+    case Output::Kind::kCameras:
+      return existing == FileKind::kScene && holds_saved_cameras(output.file);
+    case Output::Kind::kVideo:
+      return existing == FileKind::kScene && !describes_cameras(output.file);
+    default:
+      return false;
+  }
+}
+
+/// Judges the outputs that exist already. It looks at each scene and each folder once.
+class ReplacementCheck {
+ public:
+  explicit ReplacementCheck(const Sources& sources) {
+    add(sources.files, read_);
+    for (const auto& scene : sources.scenes) {
+      // Footage has no description to list its photos.
+      const fs::path folder = folder_of(scene->source);
+      read_.insert(identity_of(scene->source));
+      for (const Frame& frame : scene->frames) read_.insert(identity_of(folder / frame.image));
+      for (const auto& frame : scene->skipped) read_.insert(identity_of(folder / frame.image));
+      add(files_of_scene(scene->source), read_);
+    }
+  }
+
+  void check(const Output& output) {
+    const auto refuse = [&](std::string_view what) {
+      fail("{}: is {} and would be replaced; choose another name for {}", output.file.string(),
+           what, output.purpose);
+    };
+    const std::string identity = identity_of(output.file);
+    if (read_.contains(identity)) refuse("part of the scene or its settings");
+    if (output.kind != Output::Kind::kPicture) {
+      if (probe_photo(output.file).width > 0) refuse("a picture");
+      if (const auto kind = kind_if_known(output.file)) {
+        if (is_earlier_output(output, *kind)) return;
+        refuse("an input file");
+      }
+    }
+    // The JSON files of a scene have been told by their content.
+    if (extension_of(output.file) != ".json" && is_in_nearby_scene(identity)) {
+      refuse("part of a scene");
+    }
+  }
+
+ private:
+  static void add(const std::vector<fs::path>& files, std::set<std::string>& identities) {
+    for (const fs::path& file : files) identities.insert(identity_of(file));
+  }
+
+  /// This finds the photos that the run did not load, such as those of another split.
+  bool is_in_nearby_scene(const std::string& identity) {
+    fs::path folder = identity;
+    for (int depth = 0; depth <= kDeepestSceneFolder; ++depth) {
+      folder = folder.parent_path();
+      if (searched_.insert(folder.string()).second) add(files_of_scene(folder), nearby_);
+    }
+    return nearby_.contains(identity);
+  }
+
+  std::set<std::string> read_, nearby_, searched_;
+};
+
+}  // namespace
+
+Sources Sources::of(const TestbedSetup& setup) {
+  Sources sources;
+  if (setup.scene) sources.scenes.push_back(setup.scene);
+  if (is_file(setup.network)) sources.files.emplace_back(setup.network);
+  return sources;
+}
+
+void check_outputs(std::span<const Output> outputs, const Sources& sources) {
+  std::map<std::string, std::string_view> purposes;
+  std::optional<ReplacementCheck> replacements;
+  std::vector<fs::path> files;
+  for (const Output& output : outputs) {
+    files.push_back(output.file);
+    std::error_code missing;
+    const fs::file_status status = fs::status(output.file, missing);
+    if (fs::is_other(status)) continue;  // A device, such as /dev/null, takes any number of them.
+    const auto [first, is_new] = purposes.emplace(identity_of(output.file), output.purpose);
+    if (!is_new) {
+      fail("{}: would be written twice, for {} and for {}; give each its own name",
+           output.file.string(), first->second, output.purpose);
+    }
+    if (!fs::is_regular_file(status)) continue;
+    if (!replacements) replacements.emplace(sources);
+    replacements->check(output);
+  }
+  check_all_writable(files);
+}
+
+}  // namespace hashlight

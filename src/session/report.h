@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hashlight/evaluation.h"
+
+namespace hashlight {
+
+/// Where the time of a number of steps, or of frames, went.
+struct Profile {
+  std::vector<StageTime> stages;
+  std::int64_t repeats = 0;
+};
+
+struct FrameReport {
+  FrameTime time;
+  double psnr = 0;  ///< Held out, under the settings that were timed.
+};
+
+/// All that a run measured.
+struct Report {
+  DeviceInfo device;
+  double load_seconds = 0;
+  double startup_seconds = 0;
+  TrainingStats training;
+  Evaluation evaluation;
+  std::optional<FrameReport> frame;
+  Profile step_profile, frame_profile;
+  double peak_device_mib = 0;
+};
+
+/// A table for people. `unit` is what was repeated.
+std::string profile_table(std::string_view unit, const Profile& profile);
+
+/// For programs, as JSON.
+void write_report(const std::filesystem::path& file, const Report& report);
+
+}  // namespace hashlight

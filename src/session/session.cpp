@@ -1,0 +1,238 @@
+#include "session/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/fail.h"
+#include "core/folders.h"
+#include "session/diagnosis.h"
+
+namespace hashlight {
+namespace {
+
+/// A failure after which the model has been saved, as far as that was possible.
+class Handled : public Error {
+ public:
+  using Error::Error;
+};
+
+OnProgress or_nobody(const OnProgress& progress) {
+  return progress ? progress : [](std::string_view /*stage*/, double /*share*/) {};
+}
+
+}  // namespace
+
+Session::Session(OpenModel model, SessionOptions options, OnMessage on_message)
+    : model_(std::move(model)),
+      options_(std::move(options)),
+      on_message_(std::move(on_message)),
+      safekeeping_(model_->name(), options_.autosave_folder) {
+  if (!options_.profile || !model_->can_train()) return;
+  model_->as<Trainable>()->set_profiling(true);
+  first_profiled_step_ = model_->stats().step;
+}
+
+OnMessage Session::redirect_messages(OnMessage on_message) {
+  return std::exchange(on_message_, std::move(on_message));
+}
+
+void Session::set_budget(const Budget& budget) {
+  budget_ = budget;
+  at_budget_start_ = model_->stats();
+  if (auto* const trainable = model_->as<Trainable>()) trainable->set_budget(budget);
+}
+
+bool Session::train(double seconds) {
+  auto& trainable = model_->require<Trainable>("be trained");
+  const double before = trainable.stats().seconds;
+  is_as_loaded_ = false;
+  safekeeping_.changed();
+  try {
+    const bool remains = trainable.train(seconds);
+    safekeeping_.changed(trainable.stats().seconds - before);
+    tell_warnings();
+    if (remains) return true;
+    end_training_profile();
+    for (const std::string& warning :
+         diagnose_training(model_->renderable(), trainable.stats(), *model_->scene())) {
+      warn(warning);
+    }
+    return false;
+  } catch (const std::exception& error) {
+    tell_warnings();
+    fail_safely(error);
+  }
+}
+
+void Session::end_training_profile() {
+  if (!first_profiled_step_) return;
+  Trainable& trainable = *model_->as<Trainable>();
+  report_.step_profile = {trainable.stage_times(), trainable.stats().step - *first_profiled_step_};
+  trainable.set_profiling(false);
+  first_profiled_step_.reset();
+}
+
+void Session::check(std::span<const Job> jobs) const {
+  std::vector<Output> outputs;
+  for (const Job& job : jobs) {
+    std::ranges::move(std::visit([&](const auto& one) { return one.outputs(*model_); }, job),
+                      std::back_inserter(outputs));
+  }
+  Sources sources = Sources::of(model_->setup());
+  std::ranges::copy(options_.sources.scenes, std::back_inserter(sources.scenes));
+  std::ranges::copy(options_.sources.files, std::back_inserter(sources.files));
+  check_outputs(outputs, sources);
+}
+
+job::Answer Session::run(const Job& job, const OnProgress& progress) {
+  check({&job, 1});
+  return run_unchecked(job, progress, on_message_);
+}
+
+job::Answer Session::run_unchecked(const Job& job, const OnProgress& progress,
+                                   OnMessage on_message) {
+  const job::Context context{*model_, report_, or_nobody(progress), std::move(on_message),
+                             options_.profile};
+  job::Answer answer = std::visit([&](const auto& one) { return one.run(context); }, job);
+  tell_warnings();
+  return answer;
+}
+
+void Session::apply(const Edit& edit, const OnProgress& progress) {
+  const std::string outcome = history_.apply(edit, *model_, or_nobody(progress));
+  is_as_loaded_ = false;
+  if (model_->as<Trainable>() != nullptr) safekeeping_.changed();  // No other has a file to save.
+  if (!outcome.empty()) on_message_({Message::Kind::kResult, outcome});
+}
+
+std::filesystem::path Session::save(const job::SaveSnapshot& job) {
+  auto file = std::get<std::filesystem::path>(run(job));
+  safekeeping_.settled();
+  return file;
+}
+
+std::filesystem::path Session::save_at_destination() {
+  try {
+    options_.destination = save({options_.destination.value(), options_.with_optimizer});
+    return *options_.destination;
+  } catch (const std::exception& error) {
+    if (!unsaved()) throw;
+    std::string outcome;
+    try {
+      const auto file = safekeeping_.rescue(*model_->as<Trainable>(), /*in_sight=*/true);
+      outcome = fmt::format("the model is saved as {} instead", file.string());
+    } catch (const Error& second) {
+      outcome = second.what();
+    }
+    throw Handled(fmt::format("{}; {}", explain(error), outcome));
+  }
+}
+
+void Session::checkpoint_every(double interval) {
+  if (!safekeeping_.is_due(interval)) return;
+  try {
+    const job::SaveSnapshot job{options_.destination.value(), options_.with_optimizer};
+    options_.destination =
+        std::get<std::filesystem::path>(run_unchecked(job, {}, [](const Message&) {}));
+    const TrainingStats stats = model_->stats();
+    on_message_(
+        {Message::Kind::kNote, fmt::format("checkpoint at step {}, {:.1f} s: {}", stats.step,
+                                           stats.seconds, options_.destination->string())});
+  } catch (const std::exception& error) {
+    warn(fmt::format("no checkpoint: {}", explain(error)));
+  }
+}
+
+void Session::autosave_every(double interval) {
+  if (!safekeeping_.is_due(interval)) return;
+  try {
+    safekeeping_.autosave(*model_->as<Trainable>());
+  } catch (const std::exception& error) {
+    warn(fmt::format("no autosave: {}", explain(error)));
+  }
+}
+
+/// A model that has learnt nothing must not replace one that an earlier run left at the
+/// destination.
+std::filesystem::path Session::secure() {
+  if (has_destination() && (model_->stats().step > 0 || !is_file(*options_.destination))) {
+    return save_at_destination();
+  }
+  return safekeeping_.rescue(*model_->as<Trainable>(), /*in_sight=*/false);
+}
+
+void Session::fail_safely(const std::exception& cause) {
+  if (!model_ || !safekeeping_.at_risk() || dynamic_cast<const Handled*>(&cause) != nullptr) {
+    throw Handled(explain(cause));
+  }
+  std::string outcome;
+  try {
+    outcome = "the model is saved as " + secure().string();
+  } catch (const std::exception& error) {
+    outcome = explain(error);
+  }
+  throw Handled(fmt::format("{}; {}", explain(cause), outcome));
+}
+
+void Session::end_interrupted() {
+  fail_safely(Error(
+      fmt::format("interrupted at step {}{}", model_->stats().step,
+                  safekeeping_.at_risk()
+                      ? "; to go on, open the snapshot with its scene and the rest of the budget"
+                      : "")));
+}
+
+void Session::replace(const TestbedSetup& setup) {
+  const TestbedSetup old = model_->setup();
+  const std::optional<CropBox> crop = model_->renderable().crop();
+  const Budget budget = remaining_budget();
+  end_training_profile();
+  TestbedSetup way_back = old;
+  if (auto* const trainable = model_->as<Trainable>(); trainable != nullptr && !is_as_loaded_) {
+    way_back.snapshot = safekeeping_.copy_anywhere(*trainable);  // It holds the config too.
+    way_back.network.clear();
+    way_back.overrides.clear();
+  }
+  model_.reset();
+  try {
+    model_.emplace(setup, options_.load(setup));
+  } catch (const std::exception& error) {
+    try {
+      model_.emplace(old, options_.load(way_back));
+    } catch (const std::exception& second) {
+      throw ModelLost(fmt::format(
+          "{}; the last model did not open again either ({}){}", explain(error), explain(second),
+          way_back.snapshot.empty() ? "" : "; it is saved as " + way_back.snapshot.string()));
+    }
+    model_->renderable().set_crop(crop);
+    set_budget(budget);
+    if (!unsaved()) safekeeping_.settled();
+    throw;
+  }
+  safekeeping_.settled();
+  safekeeping_ = {model_->name(), options_.autosave_folder};
+  ++serial_;
+  options_.destination.reset();
+  history_ = {};
+  report_ = {};
+  is_as_loaded_ = true;
+  budget_ = {};
+}
+
+void Session::tell_warnings() {
+  auto* const trainable = model_->as<Trainable>();
+  if (trainable == nullptr) return;
+  for (const std::string& warning : trainable->take_warnings()) warn(warning);
+}
+
+Budget Session::remaining_budget() const {
+  const TrainingStats now = model_->stats();
+  Budget rest = budget_;
+  if (rest.steps)
+    rest.steps = std::max<std::int64_t>(*rest.steps - (now.step - at_budget_start_.step), 0);
+  if (rest.seconds)
+    rest.seconds = std::max(*rest.seconds - (now.seconds - at_budget_start_.seconds), 0.0);
+  return rest;
+}
+
+}  // namespace hashlight
