@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "camera/lens.h"
+#include "cli/console.h"
 #include "core/fail.h"
 #include "math/rotation.h"
 #include "session/views.h"
@@ -61,8 +62,7 @@ void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
   job::Evaluate evaluate{cameras.test, without_look(options.careful_render), options.background};
   if (options.screenshot_dir.empty()) return jobs.push_back(evaluate);
 
-  std::vector<View> views =
-      plan_views(model.renderable(), model.scene(), cameras.test.get()).held_out;
+  std::vector<View> views = plan_views(model.scene(), cameras.test.get());
   const bool shared = !cameras.screenshots && !views.empty() && screenshots_are_as_scored(options);
   if (shared) evaluate.screenshot_folder = options.screenshot_dir;
   jobs.emplace_back(evaluate);
@@ -107,6 +107,10 @@ VideoOptions video_options(const Options& options, const CameraPath& path) {
 }
 
 job::SaveVideo video_of(const Options& options, const OpenModel& model) {
+  if (options.sets_shutter && options.video.shutter > 0 &&
+      options.video.render.samples_per_pixel == 1) {
+    note("warning: --video_shutter has no effect with one sample a pixel; raise --video_spp");
+  }
   const CameraPath path =
       options.camera_path.empty()
           ? orbit_of(model.renderable())

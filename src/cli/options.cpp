@@ -181,6 +181,7 @@ class Flags {
     value("--video_spp", "N", video.render.samples_per_pixel, "Samples a pixel")
         ->transform(between(1, 4096));
     value("--video_shutter", "X", video.shutter, "Motion blur, as a share of a frame")
+        ->each([this](const std::string& /*text*/) { options_.sets_shutter = true; })
         ->transform(between(0, 1));
     value("--video_crf", "N", video.crf, "0 is the best quality, 51 the smallest file")
         ->transform(between(0, 51));

@@ -60,6 +60,7 @@ struct Options {
   std::filesystem::path video_output;
   VideoOptions video;  ///< Without the size, the rate and the look, which other members hold.
   std::optional<double> video_fps;
+  bool sets_shutter = false;
 
   bool remove_floaters = false;
   ExportOptions exports;

@@ -8,6 +8,7 @@
 #include "cli/opening.h"
 #include "cli/window.h"
 #include "core/fail.h"
+#include "nerf/starting_model.h"
 #include "scene/inspect.h"
 #include "session/views.h"
 
@@ -28,6 +29,9 @@ void inspect(const Inputs& inputs, const Options& options) {
       inputs.network.empty() ? "" : resolved_config(inputs.network, options.setup.overrides);
   const auto scene = read_scene(inputs.scene, options.scene, options.capture);
   print_loader_notes(*scene);
+  for (const std::string& warning : network_warnings({.network = inputs.network})) {
+    note("warning: {}", warning);
+  }
   static_cast<void>(std::fputs(inspect_json(*scene, config).c_str(), stdout));
 }
 
@@ -113,8 +117,7 @@ void work_without_window(Session& session, const Options& options, bool training
     note("--holdout is not applied: there is no scene; name it beside the snapshot");
   }
   if (training) return train(session, options);
-  if (!options.has_outputs() &&
-      plan_views(model.renderable(), model.scene(), nullptr).held_out.empty()) {
+  if (!options.has_outputs() && plan_views(model.scene(), nullptr).empty()) {
     note("nothing to train or to render; --screenshot_dir writes a picture");
   }
 }

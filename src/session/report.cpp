@@ -40,6 +40,8 @@ Json to_json(const Report& report) {
             {"psnr", if_scored(evaluation.mean.psnr)},
             {"ssim", if_scored(evaluation.mean.ssim)},
             {"views", Json::array()},
+            {"views_trained_on", report.views_trained_on},
+            {"held_out_verified", report.held_out_verified},
             {"peak_device_mib", report.peak_device_mib}};
   for (const auto& [name, score] : evaluation.views) {
     json["views"].push_back({{"name", name}, {"psnr", score.psnr}, {"ssim", score.ssim}});
@@ -47,7 +49,7 @@ Json to_json(const Report& report) {
   if (report.frame) {
     json["frame"] = {{"milliseconds", 1e3 * report.frame->time.seconds},
                      {"samples_per_ray", report.frame->time.samples_per_ray},
-                     {"psnr", report.frame->psnr}};
+                     {"psnr", report.frame->psnr ? Json(*report.frame->psnr) : Json()}};
   }
   add_stages(json, "step", report.step_profile);
   add_stages(json, "frame", report.frame_profile);

@@ -18,7 +18,7 @@ struct Profile {
 
 struct FrameReport {
   FrameTime time;
-  double psnr = 0;  ///< Held out, under the settings that were timed.
+  std::optional<double> psnr;  ///< Held out, under the settings that were timed.
 };
 
 /// All that a run measured.
@@ -28,6 +28,8 @@ struct Report {
   double startup_seconds = 0;
   TrainingStats training;
   Evaluation evaluation;
+  int views_trained_on = 0;       ///< Meant as held out, and left out of `evaluation`.
+  bool held_out_verified = true;  ///< See `HeldOutViews::verified`.
   std::optional<FrameReport> frame;
   Profile step_profile, frame_profile;
   double peak_device_mib = 0;

@@ -1,7 +1,6 @@
 // Choosing the views that a model is scored on.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "hashlight/evaluation.h"
@@ -11,12 +10,11 @@ namespace hashlight {
 /// The view points into `frame`.
 View view_of(const Frame& frame);
 
-struct ViewPlan {
-  std::vector<View> held_out;         ///< They point into the scene that they came from.
-  std::vector<std::string> warnings;  ///< For the user, a line each.
-};
+/// The views that are meant as held out: those of `test_cameras`, or else of `scene`. Either may be
+/// null, and the views point into them. Only those that pass `verify_held_out` may be scored.
+std::vector<View> plan_views(const Scene* scene, const Scene* test_cameras);
 
-/// Takes the views from `test_cameras`, or else from `scene`. Either may be null.
-ViewPlan plan_views(const Renderable& model, const Scene* scene, const Scene* test_cameras);
+/// The held-out views of `scene` that `model` has not trained on.
+std::vector<View> unseen_views(const Renderable& model, const Scene* scene);
 
 }  // namespace hashlight

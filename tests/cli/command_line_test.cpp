@@ -161,7 +161,8 @@ TEST_F(CommandLine, ASnapshotRendersTheSamePicturesWithoutItsPhotos) {
 
 TEST_F(CommandLine, ASnapshotTrainsFurtherOnlyWithABudgetAndPhotos) {
   ASSERT_TRUE(trains({"fog"}));
-  ASSERT_TRUE(succeeds({"fog.hlight", "fog", "--test_transforms", "fog/transforms.json", "--report",
+  write_unseen_fog(dir, "new.json", 10, 5);
+  ASSERT_TRUE(succeeds({"fog.hlight", "fog", "--test_transforms", "fog/new.json", "--report",
                         "report.json", "--save_snapshot", "light.hlight", "--no_optimizer_state"}));
   EXPECT_EQ(report()["steps"], 3);
   EXPECT_EQ(report()["views"].size(), 10);
@@ -175,7 +176,7 @@ TEST_F(CommandLine, ASnapshotTrainsFurtherOnlyWithABudgetAndPhotos) {
 
 TEST_F(CommandLine, TestTransformsWithSplitsLeaveOutTheTrainingFrames) {
   ASSERT_TRUE(trains({"fog"}));
-  dir.write("fog/transforms_test.json", fog_cameras(2, 5));
+  write_unseen_fog(dir, "transforms_test.json", 2, 5);
   ASSERT_TRUE(succeeds(
       {"fog.hlight", "--test_transforms", "fog", "--holdout", "5", "--report", "report.json"}));
   EXPECT_EQ(report()["views"].size(), 2);
@@ -188,7 +189,7 @@ TEST_F(CommandLine, LeadingZerosAreNotOctal) {
 }
 
 TEST_F(CommandLine, FramesAreTimed) {
-  dir.write("fog/far.json", fog_cameras(1, 60));  // Few of the many rays meet the scene.
+  write_unseen_fog(dir, "far.json", 1, 60);  // Few of the many rays meet the scene.
   ASSERT_TRUE(trains({"fog", "--test_transforms", "fog/far.json", "--time_frames",
                       "--render_step_scale", "8", "--report", "report.json"}));
   for (const char* key : {"milliseconds", "samples_per_ray", "psnr"}) {

@@ -8,21 +8,21 @@
 namespace hashlight::job {
 namespace {
 
-ViewPlan plan_evaluation(const Evaluate& job, const OpenModel& model) {
-  ViewPlan plan = plan_views(model.renderable(), model.scene(), job.test_cameras.get());
-  if (job.screenshot_folder.empty()) return plan;
-  const std::vector<std::string> stems = screenshot_stems(plan.held_out);
+std::vector<View> plan_evaluation(const Evaluate& job, const OpenModel& model) {
+  std::vector<View> views = plan_views(model.scene(), job.test_cameras.get());
+  if (job.screenshot_folder.empty()) return views;
+  const std::vector<std::string> stems = screenshot_stems(views);
   for (std::size_t i = 0; i < stems.size(); ++i) {
-    plan.held_out[i].screenshot = job.screenshot_folder / (stems[i] + ".png");
+    views[i].screenshot = job.screenshot_folder / (stems[i] + ".png");
   }
-  return plan;
+  return views;
 }
 
 }  // namespace
 
 std::vector<Output> Evaluate::outputs(const OpenModel& model) const {
   std::vector<Output> files;
-  for (const View& view : plan_evaluation(*this, model).held_out) {
+  for (const View& view : plan_evaluation(*this, model)) {
     if (!view.screenshot.empty())
       files.push_back({view.screenshot, "the screenshots", Output::Kind::kPicture});
   }
@@ -30,19 +30,23 @@ std::vector<Output> Evaluate::outputs(const OpenModel& model) const {
 }
 
 Answer Evaluate::run(const Context& context) const {
-  const ViewPlan plan = plan_evaluation(*this, context.model);
-  for (const std::string& warning : plan.warnings)
-    context.on_message({Message::Kind::kWarning, warning});
-  if (plan.held_out.empty()) return {};
-
   Renderable& model = context.model.renderable();
+  const HeldOutViews held_out = verify_held_out(model, plan_evaluation(*this, context.model));
+  for (const std::string& warning : held_out.warnings) {
+    context.on_message({Message::Kind::kWarning, warning});
+  }
+  if (held_out.views.empty()) return {};
+
   context.report.evaluation =
-      evaluate(model, plan.held_out, {render, background, context.progress});
+      evaluate(model, held_out.views, {render, background, context.progress});
+  context.report.views_trained_on = held_out.trained_on;
+  context.report.held_out_verified = held_out.verified;
   if (!screenshot_folder.empty())
     context.tell("wrote screenshots to " + screenshot_folder.string());
   const auto& [views, mean] = context.report.evaluation;
-  context.tell(fmt::format("PSNR {:.2f} dB, SSIM {:.4f} on {} held-out views{}", mean.psnr,
-                           mean.ssim, views.size(),
+  if (views.empty()) return {};
+  context.tell(fmt::format("PSNR {:.2f} dB, SSIM {:.4f} on {} held-out views{}{}", mean.psnr,
+                           mean.ssim, views.size(), held_out.verified ? "" : " (unverified)",
                            model.crop() ? ", against the cropped model" : ""));
   return mean;
 }

@@ -6,7 +6,7 @@
 namespace hashlight::job {
 
 std::vector<Output> TimeFrames::outputs(const OpenModel& model) const {
-  if (plan_views(model.renderable(), model.scene(), test_cameras.get()).held_out.empty()) {
+  if (plan_views(model.scene(), test_cameras.get()).empty()) {
     fail("--time_frames: there are no held-out views to time; add --holdout or --test_transforms");
   }
   return {};
@@ -14,8 +14,7 @@ std::vector<Output> TimeFrames::outputs(const OpenModel& model) const {
 
 Answer TimeFrames::run(const Context& context) const {
   Renderable& model = context.model.renderable();
-  const std::vector<View> views =
-      plan_views(model, context.model.scene(), test_cameras.get()).held_out;
+  const std::vector<View> views = plan_views(context.model.scene(), test_cameras.get());
   const auto time_all = [&] {
     FrameTime mean;
     const auto count = static_cast<double>(views.size());
@@ -29,11 +28,13 @@ Answer TimeFrames::run(const Context& context) const {
   };
   time_frames(model, std::span(views).first(1), render);  // This allocates, and warms the caches.
   const FrameTime time = time_all();
-  const double psnr = evaluate(model, views, {render, background, context.progress}).mean.psnr;
+  const Evaluation scores =
+      evaluate(model, verify_held_out(model, views).views, {render, background, context.progress});
+  const auto psnr = scores.views.empty() ? std::nullopt : std::optional(scores.mean.psnr);
   context.report.frame = {time, psnr};
-  context.tell(fmt::format("frame of {}x{}: {:.3f} ms, {:.1f} samples a ray, PSNR {:.2f} dB",
-                           FrameTime::kWidth, FrameTime::kHeight, 1e3 * time.seconds,
-                           time.samples_per_ray, psnr));
+  context.tell(fmt::format("frame of {}x{}: {:.3f} ms, {:.1f} samples a ray{}", FrameTime::kWidth,
+                           FrameTime::kHeight, 1e3 * time.seconds, time.samples_per_ray,
+                           psnr ? fmt::format(", PSNR {:.2f} dB", *psnr) : ""));
 
   auto* const profiled = context.model.as<Trainable>();
   if (!context.profile || profiled == nullptr) return {};

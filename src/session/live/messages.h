@@ -129,6 +129,7 @@ struct ModelSummary {
   Camera home_view;
   CropBox bounds;
   std::optional<CropBox> first_crop;
+  float least_transmittance = 0;  ///< See `Renderable`.
   /// Why the model has no form that instant-ngp reads; empty if it has one.
   std::string instant_ngp_obstacle;
   std::vector<int> layer_sizes;

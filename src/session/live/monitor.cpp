@@ -71,7 +71,7 @@ Monitor::Monitor(const OpenModel& model, Vec3 background)
       background_(background),
       curves_(std::make_shared<TrainingCurves>(TrainingCurves{.memory_mib = memory_mib(model)})),
       held_out_due_(kShortestPointGap) {
-  const std::vector<View> all = plan_views(model.renderable(), model.scene(), nullptr).held_out;
+  const std::vector<View> all = unseen_views(model.renderable(), model.scene());
   const std::size_t count = std::min(all.size(), kMostHeldOutPhotos);
   for (std::size_t i = 0; i < count; ++i) held_out_.push_back(all[i * all.size() / count]);
 }

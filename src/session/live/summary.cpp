@@ -34,12 +34,13 @@ std::shared_ptr<const ModelSummary> summarize(const OpenModel& model, int serial
                        .framing = shown.framing(),
                        .home_view = shown.home_view(),
                        .bounds = shown.bounds(),
-                       .first_crop = shown.crop()};
+                       .first_crop = shown.crop(),
+                       .least_transmittance = shown.least_transmittance()};
   if (const Scene* scene = model.scene()) {
     summary.training_photos = std::ranges::count(scene->frames, Split::kTrain, &Frame::split);
     summary.has_depth = std::ranges::any_of(
         scene->frames, [](const Frame& frame) { return !frame.depth.depths.empty(); });
-    summary.held_out_photos = plan_views(shown, scene, nullptr).held_out.size();
+    summary.held_out_photos = unseen_views(shown, scene).size();
   }
   if (const auto* testbed = model.as<Testbed>()) {
     summary.layer_sizes = testbed->layer_sizes();

@@ -66,8 +66,11 @@ void path_lens(Controls& controls) {
 void video_quality(VideoOptions& video) {
   slider("Samples", video.render.samples_per_pixel, {1, Preferences::kMostSamples, true}, "%d",
          "Rays a pixel. More give smoother edges and blur, and take longer.");
+  ImGui::BeginDisabled(video.render.samples_per_pixel == 1);
   slider("Motion blur", video.shutter, {0, 1}, video.shutter > 0 ? "%.2f" : "None",
-         "The share of each frame's time that the shutter is open. Films use 0.5.");
+         "The share of each frame's time that the shutter is open. Films use 0.5. It takes more "
+         "than one sample.");
+  ImGui::EndDisabled();
   slider("Compression", video.crf, {0, 40}, "%d",
          "H.264's rate factor. At 18 no loss shows; higher makes a smaller file.");
   checkbox("Steady the camera", video.smooth_camera, "Rounds off jolts in the path.");

@@ -48,8 +48,14 @@ void quality_settings(Controls& controls) {
          "Rays a pixel. More give smoother edges and blur.");
   slider("Ray step", controls.render.step_scale, {0.25F, 8, true}, "× %.2f",
          "The spacing of samples along a ray. Longer is faster and coarser.");
-  slider("Cut-off", controls.render.min_transmittance, {1e-4F, 0.5F, true}, "%.4f",
-         "A ray ends once less than this share of light gets through, or than training used.");
+  // Below the model's own cut-off, the slider would do nothing.
+  const float least = std::max(controls.work.model().least_transmittance, 1e-4F);
+  float cut_off = std::max(controls.render.min_transmittance, least);
+  if (slider("Cut-off", cut_off, {least, 0.5F, true}, "%.4f",
+             "A ray ends once less than this share of light gets through. It starts at the share "
+             "that training used.")) {
+    controls.render.min_transmittance = cut_off;
+  }
 }
 
 }  // namespace
