@@ -16,6 +16,13 @@ namespace hashlight {
 
 enum class Split : std::uint8_t { kTrain, kVal, kTest };
 
+/// What the black of a photo's mask stands for.
+enum class MaskMeaning : std::uint8_t {
+  kAuto,    ///< Decided from the training masks and poses.
+  kObject,  ///< Empty space around an object. The mask becomes the photo's alpha.
+  kIgnore,  ///< Something that hides the scene, such as a passer-by.
+};
+
 /// How a frame was made from its files, so that `save_cameras` can describe it again.
 struct FrameOrigin {
   int width = 0, height = 0;  ///< Of the photo before it was downscaled; 0 if it has no file.
@@ -55,6 +62,7 @@ struct Scene {
   double subject_distance = 0;
   /// Holds the photos if they are not with `source`, as the frames taken from a video are not.
   std::filesystem::path photo_folder;
+  MaskMeaning masks = MaskMeaning::kAuto;  ///< How they were read; `kAuto` if there are none.
 };
 
 struct SceneOptions {
@@ -66,6 +74,7 @@ struct SceneOptions {
   OnProgress progress;
   /// Photos that would take more than this are downscaled further. 0 is most of the free memory.
   std::uint64_t max_photo_bytes = 0;
+  MaskMeaning masks = MaskMeaning::kAuto;
 };
 
 /// Whether `path` is a camera file, or a folder with one, in a format that `load_scene` reads. It

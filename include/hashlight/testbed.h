@@ -90,6 +90,9 @@ class Testbed : public Field, public Trainable {
   void set_profiling(bool on) override;
   std::vector<StageTime> stage_times() override;
 
+  /// Writes a small, lossy `.hlight` file for viewing and sharing, atomically.
+  void save_compact_snapshot(const std::filesystem::path& file);
+
  private:
   struct State;
   std::unique_ptr<State> state_;

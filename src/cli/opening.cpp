@@ -50,13 +50,15 @@ std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions optio
 }
 
 std::shared_ptr<const Scene> read_cameras(const fs::path& path, const Options& options,
-                                          bool photos_optional) {
+                                          const Scene* scene, bool photos_optional) {
   // Cameras found now would be in a frame of their own.
   if (!path.empty() && !describes_cameras(path) && find_footage(path)) {
     fail("{}: its pictures have no cameras; name a camera file", path.string());
   }
-  return read_scene(path,
-                    {.downscale = options.scene.downscale, .photos_optional = photos_optional});
+  const bool settled = scene != nullptr && scene->masks != MaskMeaning::kAuto;
+  return read_scene(path, {.downscale = options.scene.downscale,
+                           .photos_optional = photos_optional,
+                           .masks = settled ? scene->masks : options.scene.masks});
 }
 
 OpenModel open_model(const Inputs& inputs, const Options& options) {

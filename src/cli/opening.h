@@ -14,9 +14,10 @@ Inputs choose_inputs(const Options& options);
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
                                         const CaptureOptions& capture = {});
 
-/// Opens the file of --test_transforms or --screenshot_transforms. Returns null for an empty path.
+/// Opens the file of --test_transforms or --screenshot_transforms, whose masks mean what those of
+/// `scene` do. Returns null for an empty path.
 std::shared_ptr<const Scene> read_cameras(const std::filesystem::path& path, const Options& options,
-                                          bool photos_optional);
+                                          const Scene* scene, bool photos_optional);
 
 /// Loads the scene and the model, and applies the flags that are stated against the model's frame.
 OpenModel open_model(const Inputs& inputs, const Options& options);

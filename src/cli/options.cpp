@@ -64,6 +64,9 @@ class Flags {
         ->transform(between(1, 1024));
     value("--holdout", "N", options_.scene.holdout, "Leave out every Nth photo, to evaluate on")
         ->transform(between(2, 1e9) | CLI::IsMember({"0"}).description(""));
+    choice<MaskMeaning>("--masks", {"auto", "object", "ignore"},
+                        "Whether their black is empty space around an object, or ignored",
+                        [this](auto meaning) { options_.scene.masks = meaning; });
     value("--capture_frames", "N", options_.capture.video_frames, "The most to take from a video")
         ->transform(between(3, 2000));
     value("--sharpen", "X", options_.capture.sharpen, "Sharpen the training photos; 1 is strong")
@@ -142,6 +145,8 @@ class Flags {
     value("--checkpoint_every", "S", options_.checkpoint_every, "Also save every S seconds")
         ->transform(between(0.001, 1e9));
     app_.add_flag("--no_optimizer_state", options_.no_optimizer_state, "Save a smaller snapshot");
+    app_.add_flag("--compact_snapshot", options_.compact_snapshot,
+                  "Save a small, lossy snapshot, for sharing");
     path("--save_cameras", options_.save_cameras, "Write the refined cameras as transforms.json");
     path("--test_transforms", options_.test_transforms, "Evaluate on this camera file's photos");
     path("--report", options_.report, "Write times and scores as JSON");

@@ -48,6 +48,7 @@ struct Options {
   std::filesystem::path save_snapshot;
   std::optional<double> checkpoint_every;  ///< Seconds of training.
   bool no_optimizer_state = false;
+  bool compact_snapshot = false;
   std::filesystem::path save_cameras;
   std::filesystem::path test_transforms;
   std::filesystem::path screenshot_dir;
@@ -72,8 +73,9 @@ struct Options {
   bool has_budget() const { return budget.steps || budget.seconds; }
   /// Whether something is to be written or measured once training is over.
   bool has_outputs() const {
-    return !save_snapshot.empty() || !test_transforms.empty() || !screenshot_dir.empty() || films ||
-           exports.any() || !save_cameras.empty() || !report.empty() || time_frames || profile;
+    return !save_snapshot.empty() || compact_snapshot || !test_transforms.empty() ||
+           !screenshot_dir.empty() || films || exports.any() || !save_cameras.empty() ||
+           !report.empty() || time_frames || profile;
   }
 };
 

@@ -54,9 +54,12 @@ bool wants_training(const Options& options, const TestbedSetup& setup, bool in_w
 
 SessionOptions session_options(const Options& options, const CameraFiles& cameras, bool must_save) {
   SessionOptions session{.with_optimizer = !options.no_optimizer_state,
+                         .compact = options.compact_snapshot,
                          .autosave_folder = autosave_folder(),
                          .profile = options.profile};
-  if (must_save || !options.save_snapshot.empty()) session.destination = options.save_snapshot;
+  if (must_save || options.compact_snapshot || !options.save_snapshot.empty()) {
+    session.destination = options.save_snapshot;
+  }
   for (const auto& scene : {cameras.test, cameras.screenshots}) {
     if (scene) session.sources.scenes.push_back(scene);
   }
@@ -71,7 +74,8 @@ void check_run(Session& session, std::vector<Job> jobs, const Options& options, 
          (setup.scene ? setup.scene->source : setup.snapshot).string());
   }
   if (session.has_destination())
-    jobs.emplace(jobs.begin(), job::SaveSnapshot{options.save_snapshot});
+    jobs.emplace(jobs.begin(), job::SaveSnapshot{.file = options.save_snapshot,
+                                                 .compact = options.compact_snapshot});
   session.check(jobs);
 }
 
@@ -189,8 +193,9 @@ void run(Options options, const Stopwatch& since_start) {
 
   OpenModel model = open_model(inputs, options);
   const CameraFiles cameras{
-      read_cameras(options.test_transforms, options, /*photos_optional=*/false),
-      read_cameras(options.screenshot_transforms, options, /*photos_optional=*/true)};
+      read_cameras(options.test_transforms, options, model.scene(), /*photos_optional=*/false),
+      read_cameras(options.screenshot_transforms, options, model.scene(),
+                   /*photos_optional=*/true)};
   const bool training = wants_training(options, model.setup(), in_window);
   Session session(std::move(model), session_options(options, cameras, training && !in_window),
                   show_message);

@@ -75,14 +75,28 @@ void replace_alpha(Photo& photo, const Photo& image) {
   photo.has_alpha = any_transparent(photo);
 }
 
+float white_of(const Photo& mask) {
+  float white = 0;
+  for_each_pixel(mask, [&](std::size_t, int x, int y) {
+    white = std::max(white, max_component(mask.at(x, y).rgb));
+  });
+  return white;
+}
+
+void cut_out(Photo& photo, const Photo& mask) {
+  constexpr float kNoise = 0.05F;  // What JPEG adds to black and takes from white.
+  const float white = std::max(white_of(mask), 1e-6F);
+  overlay(photo, mask, [&](std::size_t index, Rgba value) {
+    const float share = (max_component(value.rgb) / white - kNoise) / (1 - 2 * kNoise);
+    if (share >= 1) return;
+    write_alpha(photo, index, share * read_pixel(photo.bytes.data(), photo.format, index).alpha);
+  });
+  photo.has_alpha = any_transparent(photo);
+}
+
 void apply_mask(Photo& photo, const Photo& mask, MaskPolarity polarity) {
-  // Halfway to the brightest value suits masks of 0 and 1, of 0 and 255, and JPEG's noisy ones.
-  float threshold = 0;
-  if (polarity == MaskPolarity::kBlackIsIgnored) {
-    for_each_pixel(mask, [&](std::size_t, int x, int y) {
-      threshold = std::max(threshold, max_component(mask.at(x, y).rgb) / 2);
-    });
-  }
+  // Halfway to white suits JPEG's noisy masks too.
+  const float threshold = polarity == MaskPolarity::kBlackIsIgnored ? white_of(mask) / 2 : 0;
   overlay(photo, mask, [&](std::size_t index, Rgba value) {
     const bool black = max_component(value.rgb) <= threshold;
     if (black == (polarity == MaskPolarity::kBlackIsIgnored)) write_masked(photo, index);

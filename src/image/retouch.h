@@ -17,6 +17,12 @@ enum class MaskPolarity : std::uint8_t { kBlackIsIgnored, kBlackIsKept };
 
 void apply_mask(Photo& photo, const Photo& mask, MaskPolarity polarity);
 
+/// Multiplies the alpha by `mask`, whose black is empty space and whose greys soften the outline.
+void cut_out(Photo& photo, const Photo& mask);
+
+/// The value of a mask's white: masks come in 0 and 1 as well as in 0 and 255.
+float white_of(const Photo& mask);
+
 /// Masks what is farther from the photo's middle than `radius` times its width.
 void mask_outside_circle(Photo& photo, double radius);
 

@@ -13,6 +13,7 @@
 #include "nerf/advice.h"
 #include "nerf/false_color.h"
 #include "nerf/model/config_file.h"
+#include "nerf/snapshot/quantizer.h"
 #include "nerf/snapshot/snapshot.h"
 #include "nerf/starting_model.h"
 #include "nerf/trainer.h"
@@ -270,6 +271,15 @@ void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimiz
   Model model = state_->model_to_save(with_optimizer);
   hashlight::save_snapshot(file, model, state_->trainer->unfinished());
   state_->keep(std::move(model));
+}
+
+void Testbed::save_compact_snapshot(const std::filesystem::path& file) {
+  const Model model = state_->model_to_save(/*with_optimizer=*/true);
+  hashlight::save_compact_snapshot(file, model);
+  if (knows_importance(model)) return;
+  state_->warnings.emplace_back(
+      "without the optimizer state of its training, a compact snapshot loses more; save it from "
+      "the run itself, or from a snapshot that has that state");
 }
 
 void Testbed::set_profiling(bool on) { state_->backend->timer().set_on(on); }

@@ -80,12 +80,11 @@ void find_companions(const FrameDescription& stated, PhotoFinder& finder, FrameF
   first_of({folder / ("rays_" + stem + ".dat")},
            "have a rays file, which is not read: their cameras are used instead");
 
-  constexpr std::string_view kMasked = "have a mask: its black is ignored, not empty space";
   if (stated.mask.empty()) {
     const fs::path masks = mask_folder(files.photo);
-    files.mask = first_of({masks / name, masks / stem}, kMasked);
+    files.mask = first_of({masks / name, masks / stem}, "");
   } else {
-    files.mask = first_of({stated.mask}, kMasked);
+    files.mask = first_of({stated.mask}, "");
     if (files.mask.empty()) files.remarks.emplace_back("lack their listed mask: all pixels count");
   }
 

@@ -16,7 +16,7 @@ using Remarks = std::vector<std::string_view>;
 /// The paths are relative to the scene's folder, and empty for files that are not there.
 struct FrameFiles {
   std::filesystem::path photo, alpha, depth;
-  std::filesystem::path mask;          ///< Black is ignored.
+  std::filesystem::path mask;          ///< Black is ignored or empty.
   std::filesystem::path dynamic_mask;  ///< Black is kept.
   std::string name;                    ///< For `Frame::image`.
   std::string tried;                   ///< Where the photo was looked for.

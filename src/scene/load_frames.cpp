@@ -23,8 +23,9 @@ namespace fs = std::filesystem;
 /// One frame on its way in.
 class FrameLoader {
  public:
-  FrameLoader(const fs::path& folder, const FrameDescription& stated, FrameFiles files)
-      : folder_(folder), stated_(stated), files_(std::move(files)) {
+  FrameLoader(const fs::path& folder, const FrameDescription& stated, FrameFiles files,
+              MaskMeaning masks)
+      : folder_(folder), stated_(stated), files_(std::move(files)), masks_(masks) {
     frame_.image = files_.name;
     frame_.split = stated.split;
     frame_.camera.pose = stated.pose;
@@ -129,8 +130,13 @@ class FrameLoader {
     };
     with_image(files_.alpha, [&](const Photo& image) { replace_alpha(photo, image); });
     retouch(photo, stated_.retouching);
-    with_image(files_.mask,
-               [&](const Photo& mask) { apply_mask(photo, mask, MaskPolarity::kBlackIsIgnored); });
+    with_image(files_.mask, [&](const Photo& mask) {
+      if (masks_ == MaskMeaning::kObject) {
+        cut_out(photo, mask);
+      } else {
+        apply_mask(photo, mask, MaskPolarity::kBlackIsIgnored);
+      }
+    });
     with_image(files_.dynamic_mask,
                [&](const Photo& mask) { apply_mask(photo, mask, MaskPolarity::kBlackIsKept); });
     if (frame_.origin.image_circle) mask_outside_circle(photo, *frame_.origin.image_circle);
@@ -164,6 +170,7 @@ class FrameLoader {
   const fs::path& folder_;
   const FrameDescription& stated_;
   FrameFiles files_;
+  MaskMeaning masks_;
   Frame frame_;
   std::string problem_;  ///< Why it is skipped.
 };
@@ -187,7 +194,8 @@ void load_frames(const SceneDescription& description, const SceneOptions& option
   std::vector<FrameLoader> loaders;
   loaders.reserve(count);
   for (int i = 0; i < count; ++i) {
-    loaders.emplace_back(description.folder, description.frames[i], std::move(files[i]));
+    loaders.emplace_back(description.folder, description.frames[i], std::move(files[i]),
+                         options.masks);
   }
 
   std::vector<FrameSize> sizes(count);

@@ -10,6 +10,7 @@
 #include "scene/framing.h"
 #include "scene/import/importers.h"
 #include "scene/load_frames.h"
+#include "scene/masks.h"
 
 namespace hashlight {
 namespace {
@@ -64,6 +65,37 @@ void note_test_photos_in_training(Scene& scene) {
        scene.skipped.size(), first.image, first.reason);
 }
 
+/// The frames in their final order and splits, not yet framed.
+Scene gather_frames(const fs::path& path, const SceneDescription& description,
+                    const SceneOptions& options) {
+  Scene scene{.source = path, .skipped = description.skipped, .notes = description.notes};
+  try {
+    load_frames(description, options, scene);
+  } catch (const std::bad_alloc&) {
+    fail("{}: the photos do not fit in memory; close other programs or use fewer photos",
+         path.string());
+  }
+  sort_frames(scene.frames);
+  if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
+  if (options.holdout > 0) hold_out(scene, options.holdout);
+  return scene;
+}
+
+/// Only the training frames may tell what masks mean, and which those are is known only once the
+/// photos have been read. So an object's photos are read twice.
+Scene gather_masked_frames(const fs::path& path, const SceneDescription& description,
+                           SceneOptions options) {
+  Scene scene = gather_frames(path, description, options);
+  if (options.masks == MaskMeaning::kAuto &&
+      masks_outline_object(frames_of(scene, Split::kTrain))) {
+    options.masks = MaskMeaning::kObject;
+    scene = {};
+    scene = gather_frames(path, description, options);
+  }
+  settle_masks(options.masks, scene);
+  return scene;
+}
+
 }  // namespace
 
 Scene load_scene(const fs::path& path, const SceneOptions& options) {
@@ -78,22 +110,11 @@ Scene load_found_scene(const CameraSearch& cameras, const SceneOptions& options)
   }
   SceneDescription description = cameras.describe_scene();
   check_frame_count(path, description.frames.size());
-  Scene scene{.source = path,
-              .skipped = std::move(description.skipped),
-              .notes = std::move(description.notes),
-              .points = std::move(description.points),
-              .crop = description.crop};
-  try {
-    load_frames(description, options, scene);
-  } catch (const std::bad_alloc&) {
-    fail("{}: the photos do not fit in memory; close other programs or use fewer photos",
-         path.string());
-  }
-  sort_frames(scene.frames);
-  if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
+  Scene scene = gather_masked_frames(path, description, options);
+  scene.points = std::move(description.points);
+  scene.crop = description.crop;
   std::ranges::stable_sort(scene.skipped, natural_less, &SkippedFrame::image);
 
-  if (options.holdout > 0) hold_out(scene, options.holdout);
   note_test_photos_in_training(scene);
   if (has_black_backdrop(scene)) {
     scene.notes.emplace_back("the backdrop is plain black, so the model may leave it empty");

@@ -112,8 +112,12 @@ std::filesystem::path Session::save(const job::SaveSnapshot& job) {
 }
 
 std::filesystem::path Session::save_at_destination() {
+  return save_at_destination(options_.compact);
+}
+
+std::filesystem::path Session::save_at_destination(bool compact) {
   try {
-    options_.destination = save({options_.destination.value(), options_.with_optimizer});
+    options_.destination = save({options_.destination.value(), options_.with_optimizer, compact});
     return *options_.destination;
   } catch (const std::exception& error) {
     if (!unsaved()) throw;
@@ -156,7 +160,7 @@ void Session::autosave_every(double interval) {
 /// destination.
 std::filesystem::path Session::secure() {
   if (has_destination() && (model_->stats().step > 0 || !is_file(*options_.destination))) {
-    return save_at_destination();
+    return save_at_destination(/*compact=*/false);
   }
   return safekeeping_.rescue(*model_->as<Trainable>(), /*in_sight=*/false);
 }

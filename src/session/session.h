@@ -19,7 +19,9 @@ struct SessionOptions {
   /// Where the first model is to be saved in the end, if anywhere. An empty path takes an unused
   /// name in the working folder.
   std::optional<std::filesystem::path> destination;
-  bool with_optimizer = true;             ///< In the snapshot at the destination.
+  bool with_optimizer = true;  ///< In the snapshot at the destination.
+  /// The destination gets a compact snapshot in the end. Checkpoints and rescues stay full.
+  bool compact = false;
   std::filesystem::path autosave_folder;  ///< Empty turns autosave off.
   /// What was read besides the model's own scene and config, such as test cameras.
   Sources sources;
@@ -85,6 +87,7 @@ class Session {
 
  private:
   job::Answer run_unchecked(const Job& job, const OnProgress& progress, OnMessage on_message);
+  std::filesystem::path save_at_destination(bool compact);
   std::filesystem::path secure();
   void warn(const std::string& text) const { on_message_({Message::Kind::kWarning, text}); }
   void tell_warnings();

@@ -110,6 +110,9 @@ class SnapshotsTarget : public Target {
 
     model.occupancy.assign(kSmallGridCells, 1);
     seeds.push_back(header_of(text_of(encode_hlight(model, {}))));
+    const std::string compact = text_of(encode_compact_hlight(model));
+    seeds.push_back(compact);
+    seeds.push_back(header_of(compact) + kNextPart + compact.substr(kHlightPreambleSize));
     model.occupancy.clear();
     model.info.config.extra_inputs = 1;
     model.info.extra = {0.5F};

@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "cli/process.h"
+#include "nerf/snapshot/snapshot.h"
 #include "session/fog_session.h"
 #include "support/environment.h"
 #include "support/errors.h"
@@ -49,6 +50,32 @@ TEST_F(SessionTest, WithoutADestinationItSavesAmongTheAutosaves) {
   EXPECT_TRUE(fails_with((dir / "autosave/fog_").string(), [&] { session->train(0); }));
   ASSERT_EQ(snapshots_in("autosave").size(), 1);
   EXPECT_EQ(step_of(snapshots_in("autosave")[0]), 2);
+}
+
+TEST_F(SessionTest, ACompactSnapshotReplacesACompactOriginalButNoFullOne) {
+  start("full.hlight", 2).save_at_destination();
+  session->save({.file = "small.hlight", .compact = true});
+  EXPECT_LT(3 * fs::file_size("small.hlight"), fs::file_size("full.hlight"));
+  EXPECT_TRUE(
+      fails_with("no compact form", [&] { session->save({.file = "a.ingp", .compact = true}); }));
+  setup.snapshot = "full.hlight";
+  EXPECT_TRUE(fails_with("would replace the full one", [&] {
+    start(std::nullopt, 0).save({.file = dir / "full.hlight", .compact = true});
+  }));
+  setup.snapshot = "small.hlight";
+  start(std::nullopt, 1).save({.file = "small.hlight", .compact = true});
+  EXPECT_EQ(step_of("small.hlight"), 3);
+}
+
+TEST_F(SessionTest, OnlyTheFinalSnapshotIsCompact) {
+  session.emplace(OpenModel(setup), SessionOptions{.destination = "a.hlight", .compact = true},
+                  [](const Message&) {});
+  session->train(0);
+  session->checkpoint_every(0);
+  EXPECT_FALSE(is_compact_snapshot("a.hlight"));
+  EXPECT_TRUE(fails_with("saved as a.hlight", [&] { session->end_interrupted(); }));
+  EXPECT_FALSE(is_compact_snapshot("a.hlight"));
+  EXPECT_TRUE(is_compact_snapshot(session->save_at_destination()));
 }
 
 TEST_F(SessionTest, AModelThatLearntNothingReplacesNoSnapshot) {

@@ -99,6 +99,8 @@ struct TrainingConfig {
   float occupancy_gain = 16;    ///< Densities first count this many times over...
   int occupancy_steps = 512;    ///< ...and at face value after this many steps.
   int growth_steps = 0;         ///< Unless 0, cells that are empty at this step stay empty.
+
+  float compact_bits = 3;  ///< What a compact snapshot spends on a grid value, on average.
 };
 
 struct Config {

@@ -100,6 +100,7 @@ inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"occupancy_gain", &TrainingConfig::occupancy_gain, {1, 1e3}},
     {"growth_steps", &TrainingConfig::growth_steps, {0, 1e9}},
     {"occupancy_steps", &TrainingConfig::occupancy_steps, {1, 1e6}},
+    {"compact_bits", &TrainingConfig::compact_bits, {0.25, 8}},
 };
 
 }  // namespace hashlight

@@ -20,6 +20,12 @@ bool is_hlight(std::span<const std::uint8_t> start);
 void check_hlight_preamble(std::span<const std::uint8_t> start, std::uint64_t file_size);
 Snapshot decode_hlight(std::span<const std::uint8_t> bytes);
 std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished);
+std::vector<std::uint8_t> encode_compact_hlight(const Model& model);
+/// Whether these first bytes are those of a compact `.hlight` file.
+bool is_compact_hlight(std::span<const std::uint8_t> start);
+
+/// The thickness above which a cell is occupied. The model must have an occupancy grid.
+float occupancy_threshold_of(const Model& model);
 
 /// Reads an `.ingp` or `.msgpack` file.
 Model read_instant_ngp(const std::filesystem::path& file);

@@ -13,6 +13,7 @@
 #include "nerf/model/config_file.h"
 #include "nerf/model/layout.h"
 #include "nerf/model/occupancy.h"
+#include "nerf/snapshot/compact.h"
 #include "nerf/snapshot/document.h"
 #include "nerf/snapshot/formats.h"
 
@@ -22,9 +23,12 @@ namespace {
 using Json = nlohmann::json;
 using Bytes = std::span<const std::uint8_t>;
 
+/// A full snapshot needs nothing of the later version, so older releases can still read it.
+constexpr std::uint16_t kFullVersion = 1, kCompactVersion = 2;
+
 struct Preamble {
   std::array<char, 6> magic{'H', 'L', 'I', 'G', 'H', 'T'};
-  std::uint16_t version = 1;
+  std::uint16_t version = kFullVersion;
   std::uint64_t header_offset = 0;
   std::uint64_t file_size = 0;
 };
@@ -226,7 +230,43 @@ struct ArrayReader {
     append(name + "/grid", layout.grid_size(), values);
     return values;
   }
+
+  std::vector<float> weights() const {
+    if (!is_compact_array(table["weights/grid"])) return per_weight("weights");
+    std::vector<float> matrices;
+    append("weights/matrices", layout.grid_offset, matrices);
+    std::vector<float> values = read_compact_grid(table["weights/grid"], bytes, layout);
+    std::ranges::copy(matrices, values.begin());
+    return values;
+  }
+
+  std::vector<float> occupancy(OccupancyShape shape) const {
+    const JsonNode entry = table["occupancy"];
+    if (entry && is_compact_array(entry)) return read_compact_occupancy(entry, bytes, shape);
+    std::vector<float> values;
+    if (entry) append("occupancy", shape.cells(), values);
+    return values;
+  }
 };
+
+Json header_for(ModelInfo info, const NetworkLayout& layout) {
+  info.config.grid.per_level_scale = layout.per_level_scale;
+  Json header = write_info(info);
+  read_info(JsonNode(header));  // What would not load must not replace a file that does.
+  return header;
+}
+
+/// Completes a file whose `bytes` hold room for the preamble, and then the arrays.
+void seal(std::uint16_t version, const Json& header, std::vector<std::uint8_t>& bytes) {
+  const std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const Preamble preamble{.version = version,
+                          .header_offset = bytes.size(),
+                          .file_size = bytes.size() + text.size() + sizeof(Checksum)};
+  std::memcpy(bytes.data(), &preamble, sizeof preamble);
+  bytes.insert(bytes.end(), text.begin(), text.end());
+  const Checksum sum = checksum_of(bytes);
+  for (int shift = 0; shift < 32; shift += 8) bytes.push_back(sum >> shift & 0xff);
+}
 
 }  // namespace
 
@@ -235,12 +275,17 @@ bool is_hlight(Bytes start) {
   return start.size() >= magic.size() && std::equal(magic.begin(), magic.end(), start.begin());
 }
 
+bool is_compact_hlight(Bytes start) {
+  return is_hlight(start) && start.size() >= sizeof(Preamble) &&
+         load<Preamble>(start).version == kCompactVersion;
+}
+
 void check_hlight_preamble(Bytes start, std::uint64_t file_size) {
   if (start.size() < sizeof(Preamble)) fail("is cut short; copy or save it again");
   const auto preamble = load<Preamble>(start);
-  if (preamble.version > Preamble{}.version) {
+  if (preamble.version > kCompactVersion) {
     fail("has format version {}, but this Hashlight reads up to {}; install a newer one",
-         preamble.version, Preamble{}.version);
+         preamble.version, kCompactVersion);
   }
   if (preamble.file_size != file_size) {
     fail("has {} bytes, but should have {}; copy or save it again", file_size, preamble.file_size);
@@ -263,11 +308,8 @@ Snapshot decode_hlight(Bytes bytes) {
   const int extent = model.info.framing.extent;
   const NetworkLayout layout(model.info.config, extent);
   const ArrayReader arrays{content.first(header_offset), header["arrays"], layout};
-  model.weights = arrays.per_weight("weights");
-  if (arrays.table["occupancy"]) {
-    const auto shape = OccupancyShape::of(model.info.config.marching.occupancy_resolution, extent);
-    arrays.append("occupancy", shape.cells(), model.occupancy);
-  }
+  model.weights = arrays.weights();
+  model.occupancy = arrays.occupancy(OccupancyShape::of(model.info.config, extent));
   if (const JsonNode steps = header["optimizer_steps"]) {
     model.optimizer = {steps.integer(kCounts), arrays.per_weight("latest_weights"),
                        arrays.per_weight("first_moments"), arrays.per_weight("second_moments")};
@@ -280,11 +322,8 @@ Snapshot decode_hlight(Bytes bytes) {
 }
 
 std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished) {
-  ModelInfo info = model.info;
-  const NetworkLayout layout(info.config, info.framing.extent);
-  info.config.grid.per_level_scale = layout.per_level_scale;
-  Json header = write_info(info);
-  read_info(JsonNode(header));  // What would not load must not replace a file that does.
+  const NetworkLayout layout(model.info.config, model.info.framing.extent);
+  Json header = header_for(model.info, layout);
   if (unfinished.steps > 0) {
     header["unfinished"] = {{"steps", unfinished.steps}, {"seconds", unfinished.seconds}};
   }
@@ -302,14 +341,20 @@ std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished
     arrays.append_per_weight("first_moments", model.optimizer->first_moments);
     arrays.append_per_weight("second_moments", model.optimizer->second_moments);
   }
+  seal(kFullVersion, header, bytes);
+  return bytes;
+}
 
-  const std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
-  const Preamble preamble{.header_offset = bytes.size(),
-                          .file_size = bytes.size() + text.size() + sizeof(Checksum)};
-  std::memcpy(bytes.data(), &preamble, sizeof preamble);
-  bytes.insert(bytes.end(), text.begin(), text.end());
-  const Checksum sum = checksum_of(bytes);
-  for (int shift = 0; shift < 32; shift += 8) bytes.push_back(sum >> shift & 0xff);
+std::vector<std::uint8_t> encode_compact_hlight(const Model& model) {
+  const NetworkLayout layout(model.info.config, model.info.framing.extent);
+  Json header = header_for(model.info, layout);
+  Json& table = header["arrays"];
+  std::vector<std::uint8_t> bytes(sizeof(Preamble));
+  ArrayWriter{bytes, table, layout}.append("weights/matrices",
+                                           std::span(model.weights).first(layout.grid_offset));
+  table["weights/grid"] = append_compact_grid(model, layout, bytes);
+  if (!model.occupancy.empty()) table["occupancy"] = append_compact_occupancy(model, bytes);
+  seal(kCompactVersion, header, bytes);
   return bytes;
 }
 

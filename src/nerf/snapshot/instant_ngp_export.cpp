@@ -41,12 +41,7 @@ std::vector<float> density_grid(const Model& model) {
   const MarchingConfig& marching = model.info.config.marching;
   const auto ours = OccupancyShape::of(marching.occupancy_resolution, model.info.framing.extent);
   const auto theirs = OccupancyShape::of(kDensityGridSide, model.info.framing.extent);
-  double sum = 0;
-  for (int index = 0; index < ours.cascade_cells(); ++index) {
-    sum += std::max(model.occupancy[index], 0.0F);
-  }
-  const float threshold = occupancy_threshold(marching.occupancy_threshold,
-                                              static_cast<float>(sum / ours.cascade_cells()));
+  const float threshold = occupancy_threshold_of(model);
   constexpr float kSurelyOccupied = 0.0101F;
 
   // Each cell of the finer of the two grids lies in one cell of the other.

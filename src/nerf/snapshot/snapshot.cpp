@@ -100,6 +100,15 @@ Snapshot read_snapshot(const std::filesystem::path& file) {
   });
 }
 
+float occupancy_threshold_of(const Model& model) {
+  const int cells =
+      OccupancyShape::of(model.info.config, model.info.framing.extent).cascade_cells();
+  double sum = 0;
+  for (int index = 0; index < cells; ++index) sum += std::max(model.occupancy[index], 0.0F);
+  return occupancy_threshold(model.info.config.marching.occupancy_threshold,
+                             static_cast<float>(sum / cells));
+}
+
 bool has_diverged(const Model& model) {
   for (const auto& [image, terms] : model.info.corrections) {
     if (!are_valid(terms.value)) return true;
@@ -123,6 +132,23 @@ void save_snapshot(const std::filesystem::path& file, const Model& model, Budget
   check_snapshot_form(file, model.info.config);
   write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
                           return encode(model, unfinished, format_named(file));
+                        }));
+}
+
+void check_compact_name(const std::filesystem::path& file) {
+  if (!names_instant_ngp_snapshot(file)) return;
+  fail("{}: instant-ngp's format has no compact form; name a .hlight file", file.string());
+}
+
+bool is_compact_snapshot(const std::filesystem::path& file) {
+  return is_compact_hlight(read_file(file, kHlightPreambleSize));
+}
+
+void save_compact_snapshot(const std::filesystem::path& file, const Model& model) {
+  check_compact_name(file);
+  write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
+                          check_model(model);
+                          return encode_compact_hlight(model);
                         }));
 }
 

@@ -36,4 +36,12 @@ void check_snapshot_form(const std::filesystem::path& file, const Config& config
 void save_snapshot(const std::filesystem::path& file, const Model& model,
                    BudgetUse unfinished = {});
 
+/// Throws if `file`'s name asks for a format that has no compact form.
+void check_compact_name(const std::filesystem::path& file);
+bool is_compact_snapshot(const std::filesystem::path& file);
+
+/// Writes a small, lossy `.hlight` file atomically. The optimizer state is left out, but tells
+/// which weights deserve the bits.
+void save_compact_snapshot(const std::filesystem::path& file, const Model& model);
+
 }  // namespace hashlight

@@ -25,7 +25,7 @@ struct FrameDescription {
   std::optional<Motion> motion;
 
   Retouching retouching;
-  std::string mask;                    ///< Its black is ignored.
+  std::string mask;                    ///< Its black is ignored or empty.
   std::optional<double> image_circle;  ///< In stated pixels; what is outside it is ignored.
   std::string depth;
   std::optional<double> depth_unit;  ///< The length of one count.

@@ -8,6 +8,7 @@ namespace hashlight::job {
 struct SaveSnapshot {
   std::filesystem::path file;  ///< Empty takes an unused name in the working folder.
   bool with_optimizer = true;
+  bool compact = false;  ///< Small and lossy, and never with optimizer state.
 
   std::string title() const {
     return "Saving " + (file.empty() ? "the model" : file.filename().string());

@@ -186,8 +186,8 @@ TEST_F(Hlight, KeysAndArraysOfOtherReleasesAreIgnored) {
 
 TEST_F(Hlight, ANewerVersionIsRefusedByName) {
   Bytes bytes = saved();
-  bytes[6] = 2;
-  EXPECT_TRUE(is_refused(bytes, "format version 2"));
+  bytes[6] = 3;
+  EXPECT_TRUE(is_refused(bytes, "format version 3"));
 }
 
 TEST_F(Hlight, DamageIsRefused) { expect_damage_is_refused(saved()); }
