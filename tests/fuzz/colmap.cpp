@@ -54,7 +54,7 @@ class ColmapTarget : public Target {
     std::vector<std::string> seeds{binary_model(2), binary_model(6), binary_model(16)};
     for (const ColmapLens& lens : colmap_lenses()) seeds.push_back(text_model(lens));
     const std::string jpeg = testing::encode_jpeg(1, {1, 2, 3}, {.exif_orientation = 6});
-    seeds.push_back(kNextPart + kNextPart + kNextPart + jpeg.substr(0, 100));
+    seeds.push_back(kNextPart + kNextPart + kNextPart + jpeg);
     return seeds;
   }
 

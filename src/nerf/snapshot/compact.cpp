@@ -117,9 +117,9 @@ nlohmann::json append_compact_occupancy(const Model& model, std::vector<std::uin
     sum += thickness > threshold ? thickness : 0;
     occupied += thickness > threshold ? 1 : 0;
   }
-  const nlohmann::json entry{{"type", kCompactType},
-                             {"offset", bytes.size()},
-                             {"thickness", static_cast<float>(sum / std::max(occupied, 1.0))}};
+  nlohmann::json entry{{"type", kCompactType},
+                       {"offset", bytes.size()},
+                       {"thickness", static_cast<float>(sum / std::max(occupied, 1.0))}};
   const std::size_t cells = shape.cascade_cells();
   const auto parts_of = [&](std::size_t cascade) {
     std::vector<Chunk> parts(1, Chunk(cells));
