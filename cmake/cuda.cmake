@@ -42,6 +42,7 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake knows this only fr
 function(hashlight_cuda_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   target_compile_definitions(${target} PRIVATE HASHLIGHT_WITH_CUDA)
-  set(flags -lineinfo -Xcompiler=-Wall,-Wextra $<$<BOOL:${HASHLIGHT_WERROR}>:--Werror=all-warnings>)
+  set(flags -lineinfo -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
+    $<$<BOOL:${HASHLIGHT_WERROR}>:--Werror=all-warnings>)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
 endfunction()

@@ -44,6 +44,9 @@ struct RenderOptions {
   RenderMode mode = RenderMode::kColor;
   int layer = 0, neuron = 0;  ///< See `Testbed::layer_sizes`.
 
+  /// Whether to draw a field's sky. Without it, those pixels are transparent.
+  bool sky = true;
+
   bool operator==(const RenderOptions&) const = default;
 };
 

@@ -69,7 +69,8 @@ OpenModel open_model(const Inputs& inputs, const Options& options) {
   setup.snapshot = inputs.snapshot;
   setup.network = inputs.network;
   if (setup.snapshot.empty() && names_instant_ngp_snapshot(options.save_snapshot)) {
-    setup.overrides.insert(setup.overrides.begin(), "encoding.contraction=0");
+    setup.overrides.insert(setup.overrides.begin(),
+                           {"encoding.contraction=0", "marching.sky=false"});
   }
   device.get();
 

@@ -243,6 +243,8 @@ class Flags {
               valid(parse_color(text), "--background", "black, white, or R,G,B from 0 to 1");
         });
     app_.add_flag("--transparent", options_.transparent, "Keep alpha in screenshots and frames");
+    app_.add_flag_callback(
+        "--hide_sky", [this] { set_render(&RenderOptions::sky, false); }, "Leave out the sky");
     call<std::string>(
         "--crop", "X0,Y0,Z0,X1,Y1,Z1|none", "Show only this box", [this](const std::string& text) {
           options_.sets_crop = true;

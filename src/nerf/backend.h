@@ -12,6 +12,7 @@
 #include "nerf/model/model.h"
 #include "nerf/model/nerf_network.h"
 #include "nerf/model/update.h"
+#include "train/stereo/stereo.h"
 
 namespace hashlight {
 
@@ -25,6 +26,7 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual NerfNetwork& network() = 0;
+  virtual bool is_gpu() const { return false; }
 
   /// The bytes that are left for photos beside batches and frames of these sizes.
   virtual std::size_t photo_room(int /*batch_size*/, const Intrinsics& /*frame*/) {
@@ -32,6 +34,8 @@ class Backend {
   }
   /// Takes the photos to train on. Their bytes outlive the backend.
   virtual void set_photos(std::span<const TrainingPhoto> photos) = 0;
+  /// For the photos that it has.
+  virtual void set_priors(const DepthPriors& priors) = 0;
   /// Frees the photos and the batches, until `set_photos`.
   virtual void release_photos() = 0;
   /// For later batches. It is no larger than the one that `set_photos` gave.
@@ -39,10 +43,13 @@ class Backend {
   /// Takes new cameras, gains and extra inputs for the pixels that it has.
   virtual void recalibrate_photos(std::span<const TrainingPhoto> photos) = 0;
 
-  /// Sets every cell as model/initial_occupancy.h says.
+  /// Sets every cell as nerf/model/initial_occupancy.h says.
   virtual void reset_occupancy() = 0;
   /// Probes the latest weights.
   virtual void refresh_occupancy(const OccupancyRefresh& refresh) = 0;
+  /// Lets a backend use only the first 2^`log2_size` entries of each hashed level, which is faster
+  /// while they fit its cache. Raising the size changes no feature; lower it only before training.
+  virtual void fold_grid(int /*log2_size*/) {}
   /// Draws a batch and adds its gradient to the network's.
   virtual void compute_gradients(const BatchPlan& plan) = 0;
   /// Waits for those of a batch that asked for them.

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "hashlight/renderable.h"
 #include "image/each_pixel.h"
+#include "nerf/schedule.h"
 
 namespace hashlight {
 namespace {
@@ -47,9 +48,13 @@ FramePlan Renderer::plan(const Camera& camera, RenderOptions options) const {
   options.min_transmittance = std::max(options.min_transmittance, marching.min_transmittance);
   options.aperture *= static_cast<float>(framing.scale);
   options.focus_distance *= static_cast<float>(framing.scale);
-  return {RayCamera::from(camera, framing), options,
-          Stepper::of(marching.step_scale * options.step_scale, framing.extent),
-          info_.crop ? RayBox::from(*info_.crop, framing) : RayBox{}};
+  const RayCamera placed = RayCamera::from(camera, framing);
+  const bool sky = marching.sky && options.sky && !info_.crop;
+  const float step_scale = step_scale_at(info_.config, info_.step) * options.step_scale;
+  const Vec3 log_gain = info_.log_gains.at(placed.position, -placed.rotation.z);
+  return {placed, options, Stepper::of(step_scale, framing.extent, sky),
+          info_.crop ? RayBox::from(*info_.crop, framing) : RayBox{},
+          each(log_gain, [](float log) { return std::exp(log); })};
 }
 
 Picture Renderer::colors(const FramePlan& plan) {
@@ -59,6 +64,7 @@ Picture Renderer::colors(const FramePlan& plan) {
 
 Picture Renderer::measures(FramePlan plan) {
   plan.measures = true;
+  plan.stepper.sky = false;
   plan.options.samples_per_pixel = 1;
   return colors(plan);
 }

@@ -7,8 +7,9 @@
 namespace hashlight {
 namespace {
 
-/// The running average moves once in this many steps, by as much as it would have in all of them.
-constexpr int kAverageInterval = 4;
+/// The EMA moves once in several steps, by as much as it would have in all of them. That interval
+/// is longer once its window is.
+constexpr int kAverageInterval = 4, kLateAverageInterval = 16, kLateSteps = 1024;
 /// A cell keeps half of its thickness in a refresh at this step, and never more than the decay.
 constexpr float kYoungSteps = 64;
 constexpr float kOccupancyDecay = 0.95F;
@@ -31,6 +32,11 @@ double step_decay_factor(const StepDecay& decay, std::int64_t step) {
 }
 
 }  // namespace
+
+float step_scale_at(const Config& config, std::int64_t step) {
+  return config.marching.step_scale *
+         fading(config.training.early_step_scale, step, config.training.early_steps);
+}
 
 Schedule::Schedule(const Config& config, int extent, std::uint64_t seed)
     : config_(config), extent_(extent), seed_(Random(seed >> 32, seed & UINT32_MAX).bits()) {}
@@ -55,9 +61,33 @@ std::optional<OccupancyRefresh> Schedule::refresh(const TrainingClock& clock) co
       .floor = grown ? config_.marching.occupancy_threshold : 0};
 }
 
-BatchPlan Schedule::batch(const TrainingClock& clock) const {
-  // Until the field has a shape, rays cross much occupied space: long steps let more of them fit.
+int Schedule::table_size(const TrainingClock& clock) const {
+  constexpr int kCached = 19;  // The levels then fit a GPU's cache together.
+  const int steps = config_.training.table_steps;
+  if (steps == 0) return config_.grid.log2_table_size;
+  const auto doublings =
+      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(clock.step / steps)));
+  return std::min(kCached + doublings, config_.grid.log2_table_size);
+}
+
+int Schedule::batch_size(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
+  if (training.first_batch_size == 0) return training.batch_size;
+  const double grown =
+      training.first_batch_size * std::max(1.0, 1.0 * clock.step / training.batch_steps);
+  return static_cast<int>(std::min<double>(grown, training.batch_size));
+}
+
+BatchPlan Schedule::batch(const TrainingClock& clock) const {
+  TrainingConfig training = config_.training;
+  training.batch_size = batch_size(clock);
+  training.refine_poses = refines_poses(clock);
+  // The priors guide the young field, and then yield to what the colours say.
+  const float trust = 1 / (1 + 1.0F * clock.step / training.stereo_steps);
+  training.stereo_depth *= trust;
+  training.free_space *= trust;
+  if (clock.step < training.distractor_from) training.distractor_error = 0;
+  // Until the field has a shape, rays cross much occupied space: long steps let more of them fit.
   const MarchingConfig& marching = config_.marching;
   const float coarseness = fading(training.first_step_scale, clock.step, training.coarse_steps);
   const bool refines = training.refine_poses || training.refine_lens || training.refine_exposure ||
@@ -66,7 +96,8 @@ BatchPlan Schedule::batch(const TrainingClock& clock) const {
       .seed = seed_of(clock),
       .training = training,
       .loss = config_.loss,
-      .stepper = Stepper::of(marching.step_scale * coarseness, extent_),
+      .stepper =
+          Stepper::of(step_scale_at(config_, clock.step) * coarseness, extent_, marching.sky),
       .min_transmittance = marching.min_transmittance,
       .near_distance = training.near_distance * camera_distance_,
       .surface_loss = clock.step >= training.surface_from && clock.step < training.surface_until,
@@ -79,7 +110,7 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
   const auto steps = static_cast<double>(clock.optimizer_step + 1);
   const double bias_correction = adam_bias_correction(optimizer.beta1, optimizer.beta2, steps);
-  const float rays = training.batch_size / kTypicalSamplesPerRay;
+  const float rays = batch_size(clock) / kTypicalSamplesPerRay;
   const float rate = learning_rate(clock);
   const auto adam = [&](float relative_rate, float l2, float decay) {
     return AdamStep{static_cast<float>(rate * relative_rate * bias_correction),
@@ -89,8 +120,22 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
                     l2 * rays,
                     rate * decay};
   };
+  // A batch touches few of a large level's entries twice, so their gradients lose little by
+  // waiting.
+  const float average = average_share(clock);
+  const int sparseness = (1 << table_size(clock)) / batch_size(clock);
+  const int turns = average == 0 ? std::clamp(sparseness, 1, training.grid_turns) : 1;
   return {seed_of(clock), adam(training.mlp_rate, optimizer.l2, 0), adam(1, 0, training.grid_decay),
-          average_share(clock)};
+          average,        static_cast<int>(clock.step % turns),     turns};
+}
+
+bool Schedule::refines_poses(const TrainingClock& clock) const {
+  return config_.training.refine_poses || clock.step < config_.training.pose_trial_steps;
+}
+
+bool Schedule::ends_pose_trial(const TrainingClock& clock) const {
+  const TrainingConfig& training = config_.training;
+  return !training.refine_poses && clock.step > 0 && clock.step == training.pose_trial_steps;
 }
 
 float Schedule::learning_rate(const TrainingClock& clock) const {
@@ -99,12 +144,12 @@ float Schedule::learning_rate(const TrainingClock& clock) const {
 
 RefinementPlan Schedule::refinement(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
-  return {training.refine_poses,
+  return {refines_poses(clock),
           training.refine_lens,
           training.refine_exposure,
           training.refine_appearance,
           training.refine_rate * rate_share(clock, kFinalRefiningRate),
-          static_cast<float>(training.batch_size)};
+          static_cast<float>(batch_size(clock))};
 }
 
 float Schedule::rate_share(const TrainingClock& clock, float final_share) const {
@@ -126,7 +171,8 @@ std::uint32_t Schedule::seed_of(const TrainingClock& clock) const {
 float Schedule::average_share(const TrainingClock& clock) const {
   const std::int64_t steps_done = clock.step + 1;
   if (steps_done <= kAverageInterval) return 1;
-  if (steps_done % kAverageInterval != 0) return 0;
+  const int interval = steps_done > kLateSteps ? kLateAverageInterval : kAverageInterval;
+  if (steps_done % interval != 0) return 0;
   if (config_.optimizer.average_decay == 0) return 1;  // The config has no EMA.
   // The window is a share of the steps at most, so that the first, poor weights soon leave it.
   // Without a budget there is no cooldown to settle the weights, and a long window does that.
@@ -134,7 +180,7 @@ float Schedule::average_share(const TrainingClock& clock) const {
   const double decay = clock.progress
                            ? std::min<double>(config_.optimizer.average_decay, window_of(0.1))
                            : window_of(config_.training.open_average);
-  return static_cast<float>(1 - std::pow(decay, kAverageInterval));
+  return static_cast<float>(1 - std::pow(decay, interval));
 }
 
 }  // namespace hashlight

@@ -16,6 +16,9 @@ struct TrainingClock {
   std::optional<double> progress;   ///< The used share of the budget, if there is one.
 };
 
+/// The step along rays, as `MarchingConfig::step_scale`, of a model of this age.
+float step_scale_at(const Config& config, std::int64_t step);
+
 /// Turns a config into what each step does.
 class Schedule {
  public:
@@ -27,13 +30,19 @@ class Schedule {
 
   /// Nothing on most steps.
   std::optional<OccupancyRefresh> refresh(const TrainingClock& clock) const;
+  /// The log2 of the entries of each hashed level that a new model uses by now.
+  int table_size(const TrainingClock& clock) const;
   BatchPlan batch(const TrainingClock& clock) const;
   UpdatePlan update(const TrainingClock& clock) const;
 
+  /// Whether the poses have been on trial up to this step, and are now to be judged.
+  bool ends_pose_trial(const TrainingClock& clock) const;
   float learning_rate(const TrainingClock& clock) const;
   RefinementPlan refinement(const TrainingClock& clock) const;
 
  private:
+  bool refines_poses(const TrainingClock& clock) const;
+  int batch_size(const TrainingClock& clock) const;
   float rate_share(const TrainingClock& clock, float final_share) const;
   std::uint32_t seed_of(const TrainingClock& clock) const;
   float average_share(const TrainingClock& clock) const;

@@ -39,32 +39,54 @@ std::string network_for(const std::string& asked, bool cuda) {
   return asked == "fast" && !cuda ? "cpu" : asked;
 }
 
-/// A larger hash table pays where a wide scene has the photos to fill it. Each doubling takes twice
-/// the photos and twice the card.
-int table_doublings(const TestbedSetup& setup, std::size_t device_bytes) {
-  constexpr int kWideExtent = 4, kMostDoublings = 2;
-  constexpr double kPhotosForOne = 64, kMibForOne = 3500;
-  if (setup.scene->framing.extent < kWideExtent) return 0;
+/// Sizes the GPU's default to the photos and the card.
+void fit_to_capture(Config& config, const TestbedSetup& setup, std::size_t device_bytes) {
+  struct Size {
+    int photos, mib, doublings;
+  };
+  constexpr Size kSizes[] = {{128, 6500, 3}, {96, 2900, 2}, {64, 2200, 1}};
+  constexpr int kWideExtent = 4, kWideBaseResolution = 48;
+  const bool wide = setup.scene->framing.extent >= kWideExtent;
+  const auto photos = std::ranges::count(setup.scene->frames, Split::kTrain, &Frame::split);
+  // Few photos leave the field free to fit their noise, which stronger weight decay curbs.
+  if (wide && photos < std::rbegin(kSizes)->photos) config.training.grid_decay *= 4;
+
   double mib = static_cast<double>(device_bytes >> 20);
   if (setup.max_device_mib > 0) mib = std::min(mib, setup.max_device_mib);
-  const auto photos = std::ranges::count(setup.scene->frames, Split::kTrain, &Frame::split);
-  const double plenty = std::min(static_cast<double>(photos) / kPhotosForOne, mib / kMibForOne);
-  return plenty < 1 ? 0 : std::min(1 + static_cast<int>(std::log2(plenty)), kMostDoublings);
+  const auto* const size = std::ranges::find_if(
+      kSizes, [&](const Size& needs) { return photos >= needs.photos && mib >= needs.mib; });
+  if (size == std::end(kSizes)) return;
+  // An object has far less surface than a place.
+  const int doublings = wide ? size->doublings : 1;
+  config.grid.log2_table_size += doublings;
+  config.training.batch_size <<= doublings - 1;  // The optimizer's time is spread over more rays.
+  if (wide) config.grid.base_resolution = kWideBaseResolution;
+}
+
+/// Leaves out what is meant for photos of a whole place, if these show something else.
+void fit_to_backdrop(Config& config, const Scene& scene) {
+  const auto training = std::ranges::count(scene.frames, Split::kTrain, &Frame::split);
+  const auto cut_out = std::ranges::count_if(scene.frames, [](const Frame& frame) {
+    return frame.split == Split::kTrain && frame.photo.has_alpha;
+  });
+  const bool black = has_black_backdrop(scene);
+  if (black) config.training.random_background = false;
+  if (black || cut_out > 0) config.marching.sky = false;
+  if (scene.framing.extent > 1 || cut_out < training) return;
+  // Transparent pixels keep floaters out by themselves, and late growth then only adds thin parts.
+  config.training.growth_steps = 0;
+  config.training.stereo_photos = 0;
+  config.training.distractor_error = 0;
+  config.training.refine_exposure = false;
 }
 
 /// The setup's network with the changes that its scene calls for, and then with the user's.
 Config config_for(const TestbedSetup& setup, const ChosenBackend& backend) {
   const Scene& scene = *setup.scene;
   Config config = load_config(network_for(setup.network, backend.cuda), {});
-  if (has_black_backdrop(scene)) config.training.random_background = false;
-  // Transparent pixels keep floaters out, and late growth then only adds thin parts.
-  const auto is_cut_out = [](const Frame& frame) {
-    return frame.split != Split::kTrain || frame.photo.has_alpha;
-  };
-  if (scene.framing.extent == 1 && std::ranges::all_of(scene.frames, is_cut_out))
-    config.training.growth_steps = 0;
-  if (is_default(setup.network))
-    config.grid.log2_table_size += table_doublings(setup, backend.device_bytes);
+  fit_to_backdrop(config, scene);
+  if (is_default(setup.network) && backend.cuda)
+    fit_to_capture(config, setup, backend.device_bytes);
   config = override_config(config, setup.overrides);
   fit_to_scene(config, scene);
   return config;

@@ -51,6 +51,19 @@ struct Testbed::State {
     if (setup.scene) trainer->set_scene(*setup.scene, good.info);
   }
 
+  /// Brings up to date what rendering and snapshots take from training.
+  void follow_trainer() {
+    info.step = trainer->stats().step;
+    info.log_gains = trainer->refiner().log_gains();
+    if (const auto error = trainer->take_pose_error()) {
+      info.config.training.refine_poses = true;
+      warnings.push_back(fmt::format(
+          "the photos' poses are off by {:.2g} degrees or more, so training corrects them; "
+          "--set training.pose_trial_steps=0 keeps them as given",
+          *error * 180 / kPi));
+    }
+  }
+
   Model read_model(bool with_optimizer) const {
     Model model;
     model.info = info;
@@ -90,6 +103,7 @@ struct Testbed::State {
     info.config = good.info.config;
     good_seconds = trainer->stats().seconds;
     trainer->set_scene(*setup.scene, good.info);
+    follow_trainer();
     ++rollbacks;
     warnings.push_back(fmt::format(
         "training was no longer finite at step {}, so it went back to step {} and halved the "
@@ -186,6 +200,7 @@ bool Testbed::train(double seconds) {
       state.info.trained_on.add(*state.setup.scene);
     }
     const bool remains = state.trainer->train(seconds);
+    state.follow_trainer();
     // A ReLU or an emptied occupancy grid can hide NaN from the loss, so the result is checked too.
     if (std::isfinite(stats().batch.loss) && (remains || state.try_to_keep())) {
       if (steps) state.advise(*this);

@@ -15,6 +15,7 @@ Trainer::Trainer(Backend& backend, const Model& model, std::uint64_t seed, Budge
     : backend_(backend),
       schedule_(model.info.config, model.info.framing.extent, seed),
       has_occupancy_(!model.occupancy.empty()),
+      started_untrained_(model.info.step == 0),
       clock_{model.info.step, model.optimizer ? model.optimizer->steps : 0, std::nullopt},
       resumed_(unfinished) {}
 
@@ -28,19 +29,20 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
     largest_frame_ = std::ranges::max(largest_frame_, frame.camera.intrinsics, {}, area);
     if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
     const DepthMap& depth = frame.depth;
-    // A plain floor or wall has no points, and is seldom much nearer than the subject.
-    const float free_way = std::min(
-        camera_distance, scale * static_cast<float>(distance_to_points(frame.camera, scene)));
     frames.push_back(&frame);
     photos.push_back({.bytes = frame.photo.bytes.data(),
                       .format = frame.photo.format,
-                      .depth = {depth.depths.data(), depth.width, depth.height, scale},
-                      .clear_radius = info.config.training.clear_share * free_way});
+                      .depth = {depth.depths.data(), depth.width, depth.height, scale}});
   }
   schedule_.set_camera_distance(camera_distance);
+  stereo_ = {backend_.is_gpu(), info.config.training.stereo_photos, camera_distance,
+             (info.framing.rotation * info.framing.up).as<float>()};
   if (photos.empty()) return;
   refiner_ = {frames, scene, info.framing, info.corrections, info.extra};
   whole_photos_ = std::move(photos);
+  sparse_points_.clear();
+  for (const Vec3d point : scene.points)
+    sparse_points_.push_back(info.framing.to_model(point).as<float>());
   const std::scoped_lock in_use(photo_memory_);
   place_photos();
 }
@@ -58,6 +60,7 @@ void Trainer::place_photos() {
   photos_ = {whole_photos_,
              backend_.photo_room(schedule_.config().training.batch_size, largest_frame_)};
   backend_.set_photos(photos_.photos());
+  if (priors_) backend_.set_priors(*priors_);
   placed_ = true;
 }
 
@@ -121,9 +124,46 @@ TrainingStats Trainer::stats() const {
            batch.visible, batch.trained}};
 }
 
+void Trainer::clear_space_around_cameras() {
+  // Matches are less sure than the points of a full reconstruction.
+  constexpr int kStrayPoints = 3, kStrayMatches = 30;
+  const std::span<TrainingPhoto> photos = photos_.photos();
+  const std::vector<float> to_points = distances_to_points(photos, sparse_points_, kStrayPoints);
+  const std::vector<float> to_matches = distances_to_points(photos, priors_->points, kStrayMatches);
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    // A plain floor or wall has no points, and is seldom much nearer than the subject.
+    const float free_way = std::min(std::max(to_points[i], to_matches[i]), stereo_.scene_distance);
+    photos[i].clear_radius = schedule_.config().training.clear_share * free_way;
+  }
+  backend_.recalibrate_photos(photos);
+}
+
+void Trainer::judge_poses() {
+  Config config = schedule_.config();
+  const float change = refiner_.typical_pose_change();
+  if (change > config.training.pose_trial_angle) {
+    pose_error_ = change;
+    config.training.refine_poses = true;
+    schedule_.set_config(config);
+    return;
+  }
+  refiner_.forget_poses();
+  refiner_.calibrate(photos_.photos());
+  backend_.recalibrate_photos(photos_.photos());
+}
+
 void Trainer::step() {
-  if (!has_occupancy_) backend_.reset_occupancy();
-  has_occupancy_ = true;
+  if (!priors_) {
+    backend_.timer().run("stereo", [&] { priors_ = find_depth_priors(whole_photos_, stereo_); });
+    backend_.set_priors(*priors_);
+  }
+  if (!std::exchange(has_occupancy_, true)) {
+    clear_space_around_cameras();
+    backend_.reset_occupancy();
+  }
+  if (started_untrained_)
+    backend_.fold_grid(table_size_ = std::max(table_size_, schedule_.table_size(clock_)));
+  if (schedule_.ends_pose_trial(clock_)) judge_poses();
   if (const auto refresh = schedule_.refresh(clock_)) backend_.refresh_occupancy(*refresh);
   if (const auto index = photos_.rotate(kMaxBatchRays))
     backend_.replace_photo(*index, photos_.photos()[*index]);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "device/memory.h"
@@ -35,6 +37,8 @@ class Trainer {
   bool train(double seconds);
 
   TrainingStats stats() const;
+  /// How far off the poses were, in radians, once after their trial has switched refinement on.
+  std::optional<float> take_pose_error() { return std::exchange(pose_error_, std::nullopt); }
   const Refiner& refiner() const { return refiner_; }
   std::int64_t optimizer_steps() const { return clock_.optimizer_step; }
 
@@ -42,6 +46,8 @@ class Trainer {
   /// Gives the backend as much of the photos as fits beside a batch, unless it has that.
   void place_photos();
   void release_photos();
+  void clear_space_around_cameras();
+  void judge_poses();
   void step();
   /// The used share of the budget at `seconds` of training.
   std::optional<double> progress(double seconds) const;
@@ -52,8 +58,14 @@ class Trainer {
   Intrinsics largest_frame_{.width = 1920, .height = 1080};  ///< Room is left to render it.
   ResidentPhotos photos_;
   bool placed_ = false;
+  std::vector<Vec3> sparse_points_;  ///< In the model's frame.
+  StereoSetup stereo_;
+  std::optional<DepthPriors> priors_;  ///< Found in the first step, so that the clock covers that.
   Refiner refiner_;
+  std::optional<float> pose_error_;
   bool has_occupancy_;
+  bool started_untrained_;  ///< Only such a model's grid may be folded.
+  int table_size_ = 0;
 
   TrainingClock clock_;
   double seconds_ = 0;

@@ -19,7 +19,7 @@ constexpr double kInstantNgpScale = 0.33;
 constexpr double kCameraDistance = 1.33;
 /// In model units. Nearer than about this, steps along a ray no longer shrink with its pixel.
 constexpr double kLeastSubjectDistance = 0.5;
-constexpr int kOpenSceneExtent = 16;
+constexpr int kOpenSceneExtent = 32;
 constexpr int kMaxExtent = 128;
 
 /// What the unit cube is to hold.
@@ -128,7 +128,7 @@ void place_automatically(const CameraRig& rig, const StatedFraming& stated, Scen
       return;
     }
   }
-  // The last hundredth of the points are strays. Skies and plain walls have none, hence the floor.
+  // The last hundredth of the points are strays. Far things have few, hence the floor.
   const double side = sightings.empty() ? 0 : side_to_hold(sightings, 0.99, subject.center);
   scene.framing = subject.framing(std::max(extent_to_hold(side * subject.scale), kOpenSceneExtent));
   scene.subject_distance = subject.distance;

@@ -48,16 +48,31 @@ Refiner::Refiner(const std::vector<const Frame*>& frames, const Scene& scene,
                  const Framing& framing, const PhotoCorrections& stored, std::vector<float> extra)
     : framing_(framing), extra_(std::move(extra)) {
   for (const Frame* frame : frames) {
-    const Mat3d axes = framing_.rotation * frame->camera.pose.rotation;
-    const double distance = distance_to_scene(frame->camera, scene, framing_);
-    const std::size_t owner =
+    Photo photo = place(frame->camera, distance_to_scene(frame->camera, scene, framing_));
+    photo.image = &frame->image;
+    photo.lens_owner =
         by_lens_.try_emplace(lens_key(frame->camera.intrinsics), photos_.size()).first->second;
     by_camera_.try_emplace(camera_key(frame->camera), photos_.size());
-    const auto terms = stored.find(frame->image);
-    photos_.push_back({frame, axes,
-                       framing_.to_model(frame->camera.pose.position) - axes.z * distance, distance,
-                       owner, terms == stored.end() ? Terms{} : terms->second});
+    if (const auto terms = stored.find(frame->image); terms != stored.end())
+      photo.terms = terms->second;
+    mean_distance_ += photo.distance / static_cast<double>(frames.size());
+    photos_.push_back(photo);
   }
+}
+
+Refiner::Photo Refiner::place(const Camera& camera, double distance) const {
+  const Mat3d axes = framing_.rotation * camera.pose.rotation;
+  return {&camera, axes, framing_.to_model(camera.pose.position) - axes.z * distance, distance};
+}
+
+template <typename Value>
+ViewField Refiner::field_of(Value value) const {
+  std::vector<ViewField::Sample> samples;
+  samples.reserve(photos_.size());
+  for (const Photo& photo : photos_) {
+    samples.push_back({photo.position().as<float>(), -photo.axes.z.as<float>(), value(photo)});
+  }
+  return ViewField::fit(std::move(samples), static_cast<float>(mean_distance_));
 }
 
 void Refiner::learn(std::span<const PhotoTerms> gradients, const RefinementPlan& plan) {
@@ -68,6 +83,7 @@ void Refiner::learn(std::span<const PhotoTerms> gradients, const RefinementPlan&
     }
   }
   ++updates_;
+  drift_.reset();
   const float rate = plan.rate * static_cast<float>(adam_bias_correction(kBeta1, kBeta2, updates_));
   const float pull = pull_on_poses(plan.samples_per_batch, photos_.size());
 
@@ -100,6 +116,23 @@ void Refiner::learn(std::span<const PhotoTerms> gradients, const RefinementPlan&
   for (int term = 0; term < std::ssize(extra_); ++term) remove_mean(Terms::kExtra + term);
 }
 
+float Refiner::typical_pose_change() const {
+  std::vector<float> angles;
+  angles.reserve(photos_.size());
+  for (const Photo& photo : photos_) {
+    angles.push_back(length(photo.terms.vector(Terms::kShift)) /
+                     static_cast<float>(photo.distance));
+  }
+  const auto middle = angles.begin() + std::ssize(angles) / 2;
+  std::ranges::nth_element(angles, middle);
+  return *middle;
+}
+
+void Refiner::forget_poses() {
+  for (Photo& photo : photos_) std::fill_n(photo.terms.value, Terms::kGain, 0.0F);
+  drift_.reset();
+}
+
 void Refiner::calibrate(std::span<TrainingPhoto> photos) const {
   for (std::size_t i = 0; i < photos.size(); ++i) {
     const Terms& terms = photos_[i].terms;
@@ -116,20 +149,33 @@ Camera Refiner::refined(const Camera& given) const {
   if (const auto photo = by_camera_.find(camera_key(given)); photo != by_camera_.end()) {
     return corrected(photos_[photo->second]);
   }
-  Camera camera = given;
+  Photo photo = place(given, mean_distance_);
   if (const auto owner = by_lens_.find(lens_key(given.intrinsics)); owner != by_lens_.end()) {
-    const Terms& terms = photos_[owner->second].terms;
-    camera.intrinsics =
-        with_lens_terms(given.intrinsics, terms.value[Terms::kFocal], terms.value[Terms::kBend]);
+    photo.terms = photos_[owner->second].terms;
   }
-  return camera;
+  const auto in_model_axes = [&](int first) {
+    return field_of(
+        [&](const Photo& other) { return other.axes.as<float>() * other.terms.vector(first); });
+  };
+  if (!drift_) drift_ = {in_model_axes(Terms::kTurn), in_model_axes(Terms::kShift)};
+  const auto predicted = [&](const ViewField& field) {
+    return transpose(photo.axes).as<float>() *
+           field.at(photo.position().as<float>(), -photo.axes.z.as<float>());
+  };
+  photo.terms.set(Terms::kTurn, predicted(drift_->turn));
+  photo.terms.set(Terms::kShift, predicted(drift_->shift));
+  return corrected(photo);
+}
+
+ViewField Refiner::log_gains() const {
+  return field_of([](const Photo& photo) { return photo.terms.vector(Terms::kGain); });
 }
 
 PhotoCorrections Refiner::corrections() const {
   PhotoCorrections corrections;
   for (const Photo& photo : photos_) {
     if (std::ranges::count(photo.terms.value, 0.0F) < Terms::kCount) {
-      corrections[photo.frame->image] = photo.terms;
+      corrections[*photo.image] = photo.terms;
     }
   }
   return corrections;
@@ -137,7 +183,7 @@ PhotoCorrections Refiner::corrections() const {
 
 Camera Refiner::corrected(const Photo& photo) const {
   const Terms& terms = photo.terms;
-  Camera camera = photo.frame->camera;
+  Camera camera = *photo.given;
   camera.intrinsics =
       with_lens_terms(camera.intrinsics, terms.value[Terms::kFocal], terms.value[Terms::kBend]);
 

@@ -5,6 +5,7 @@
 
 #include "camera/ray.h"
 #include "image/pixel.h"
+#include "train/depth_prior.h"
 #include "train/photo_terms.h"
 
 namespace hashlight {
@@ -60,6 +61,9 @@ struct TrainingPhoto {
 struct TrainingSet {
   const TrainingPhoto* photos = nullptr;
   int photo_count = 0;
+  DepthPriorView priors;
+  /// The recent squared error in each tile, [photo][kTilesPerPhoto]; see train/distractors.h.
+  float* tile_errors = nullptr;
 };
 
 }  // namespace hashlight

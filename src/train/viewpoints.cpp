@@ -1,8 +1,9 @@
 #include "train/viewpoints.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+
+#include "device/parallel.h"
 
 namespace hashlight {
 
@@ -12,19 +13,23 @@ double distance_to_scene(const Camera& camera, const Scene& scene, const Framing
   return std::max(length(framing.to_model(camera.pose.position) - 0.5), 0.25);
 }
 
-double distance_to_points(const Camera& camera, const Scene& scene) {
-  constexpr std::size_t kFewestPoints = 500, kMostPoints = 100'000, kStrays = 3;
-  if (scene.points.size() < kFewestPoints) return 0;
-  std::array<double, kStrays + 1> nearest{};  // Squared, and in order.
-  nearest.fill(HUGE_VAL);
-  const std::size_t stride = scene.points.size() / kMostPoints + 1;
-  for (std::size_t i = 0; i < scene.points.size(); i += stride) {
-    const Vec3d offset = scene.points[i] - camera.pose.position;
-    if (!(dot(offset, offset) < nearest.back())) continue;
-    nearest.back() = dot(offset, offset);
-    std::ranges::sort(nearest);
-  }
-  return std::sqrt(nearest.back());
+std::vector<float> distances_to_points(std::span<const TrainingPhoto> photos,
+                                       std::span<const Vec3> points, int strays) {
+  constexpr std::size_t kFewestPoints = 500, kMostPoints = 100'000, kMostPairs = 50'000'000;
+  std::vector<float> distances(photos.size());
+  if (points.size() < kFewestPoints || photos.empty()) return distances;
+  const std::size_t most = std::clamp(kMostPairs / photos.size(), kFewestPoints, kMostPoints);
+  parallel_for(photos.size(), 1, [&](std::size_t photo) {
+    std::vector<float> nearest(strays + 1, HUGE_VALF);  // Squared, and in order.
+    for (std::size_t i = 0; i < points.size(); i += divide_up(points.size(), most)) {
+      const Vec3 offset = points[i] - photos[photo].camera.position;
+      if (!(dot(offset, offset) < nearest.back())) continue;
+      nearest.back() = dot(offset, offset);
+      std::ranges::sort(nearest);
+    }
+    distances[photo] = std::sqrt(nearest.back());
+  });
+  return distances;
 }
 
 Viewpoints Viewpoints::of(const Scene& scene, const Framing& framing) {

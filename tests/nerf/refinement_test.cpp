@@ -27,6 +27,15 @@ class Refinement : public ::testing::Test {
     return testbed;
   }
 
+  static constexpr double kAngle = 0.02;
+  void turn_cameras() {
+    for (Frame& frame : flawed->frames) {
+      const Vec3d axis = normalize(random.uniform3().as<double>() - 0.5);
+      auto& [x, y, z] = frame.camera.pose.rotation;
+      for (Vec3d* column : {&x, &y, &z}) *column = rotate(*column, axis, kAngle);
+    }
+  }
+
   PhotoCorrections corrections_of(Testbed& testbed) const {
     testbed.save_snapshot(dir / "a.hlight", false);
     return load_snapshot(dir / "a.hlight").info.corrections;
@@ -39,12 +48,7 @@ class Refinement : public ::testing::Test {
 };
 
 TEST_F(Refinement, TurnsCamerasBackAndASnapshotRemembersThat) {
-  constexpr double kAngle = 0.02;
-  for (Frame& frame : flawed->frames) {
-    const Vec3d axis = normalize(random.uniform3().as<double>() - 0.5);
-    auto& [x, y, z] = frame.camera.pose.rotation;
-    for (Vec3d* column : {&x, &y, &z}) *column = rotate(*column, axis, kAngle);
-  }
+  turn_cameras();
   const auto testbed = trained("refine_poses", 400, 4);
   testbed->save_snapshot(dir / "a.hlight");
   const Testbed resumed({.scene = flawed, .snapshot = dir / "a.hlight"});
@@ -55,7 +59,8 @@ TEST_F(Refinement, TurnsCamerasBackAndASnapshotRemembersThat) {
     const Pose refined = testbed->refined(given).pose;
     EXPECT_EQ(resumed.refined(given).pose.position, refined.position);
     if (truth.frames[i].split != Split::kTrain) {
-      EXPECT_EQ(refined.rotation.z, given.pose.rotation.z);
+      // Errors that are random say nothing about a camera between the photos.
+      EXPECT_LT(length(refined.rotation.z - given.pose.rotation.z), kAngle / 10);
       continue;
     }
     // Where in the picture the scene's centre is.
@@ -106,6 +111,23 @@ TEST_F(Refinement, FindsWhichPhotosAreDarker) {
     error += std::abs(log_gain / (i % 2 == 0 ? planted : -planted) - 1);
   }
   EXPECT_LT(error / std::ssize(corrections), 0.4);
+}
+
+TEST_F(Refinement, ATrialSwitchesItOnOnlyForPosesThatAreOff) {
+  const auto tried = [&] {
+    Testbed testbed({.scene = flawed,
+                     .network = "cpu",
+                     .overrides = {"training.pose_trial_steps=160", "training.refine_rate=4",
+                                   "training.pose_trial_angle=0.003"}});
+    for (int step = 0; step < 162; ++step) testbed.train(0);
+    const bool refines = !corrections_of(testbed).empty();
+    EXPECT_EQ(load_snapshot(dir / "a.hlight").info.config.training.refine_poses, refines);
+    EXPECT_EQ(testbed.take_warnings().size(), refines ? 1 : 0);
+    return refines;
+  };
+  EXPECT_FALSE(tried());
+  turn_cameras();
+  EXPECT_TRUE(tried());
 }
 
 TEST_F(Refinement, GivesHeldOutCamerasTheLensOfTheOthers) {

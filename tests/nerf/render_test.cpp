@@ -24,7 +24,8 @@ constexpr double kSkin = 0.6931 / kCubeDensity * 4;
 Model cube_model() {
   Model model;
   ModelInfo& info = model.info;
-  info.config = load_config("cpu", std::vector<std::string>{"marching.step_scale=1"});
+  info.config =
+      load_config("cpu", std::vector<std::string>{"marching.step_scale=1", "marching.sky=false"});
   info.framing = {{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}, 0.25, kCubeCenter * -0.25 + 0.5, 2};
   info.home_view = {{48, 48, 60, 60, 24, 24}, {{}, kCubeCenter + Vec3d{0, 0, 5}}};
 
@@ -113,6 +114,28 @@ TEST_P(Cube, HasTheSameNormalsFromTheSideAndThroughOnePixel) {
   const SurfaceMap map = testbed_->render_surface(camera_, {.step_scale = 0.25F});
   EXPECT_LT(length(map.points.at(0) - kCubeCenter - Vec3d{1, 0, 0}), 0.01);
   EXPECT_GT(map.normals.at(0).x, 0.999);
+}
+
+TEST_P(Cube, StandsBeforeASkyThatHasNoDepthAndCanBeLeftOut) {
+  const double alone = coverage(testbed_->render(camera_));
+  const DepthMap depths = testbed_->render_depth(camera_);
+  testbed_->configure({"marching.sky=true"});
+  EXPECT_NEAR(coverage(testbed_->render(camera_)), 48 * 48, 0.01);
+  EXPECT_EQ(coverage(testbed_->render(camera_, {.sky = false})), alone);
+  EXPECT_EQ(testbed_->render_depth(camera_).depths, depths.depths);
+}
+
+TEST_P(Cube, HasTheExposureOfThePhotosNearTheView) {
+  const float plain = pixel_at(testbed_->render(camera_), 24, 24).rgb.x;
+  Model model = cube_model();
+  const RayCamera placed = RayCamera::from(camera_, model.info.framing);
+  model.info.log_gains = {
+      {{placed.position, -placed.rotation.z, Vec3{} + std::log(1.5F)}}, 1, 0.1F};
+  save_snapshot(dir_ / "cube.hlight", model);
+  open();
+  EXPECT_NEAR(pixel_at(testbed_->render(camera_), 24, 24).rgb.x, 1.5F * plain, 1e-3F);
+  camera_.pose.position.z += 2;
+  EXPECT_NEAR(pixel_at(testbed_->render(camera_), 24, 24).rgb.x, plain, 1e-2F);
 }
 
 TEST_P(Cube, IsCutByATurnedCropBox) {

@@ -27,6 +27,22 @@ TEST(Schedule, WithoutABudgetTheRateKeepsFallingButNeverStops) {
   EXPECT_GT(late, 0);
 }
 
+TEST(Schedule, TheTableTheBatchAndTheSamplingGrowToWhatTheConfigSays) {
+  Config config;
+  config.grid.log2_table_size = 22;
+  config.training = {.batch_size = 4000, .first_batch_size = 1000, .batch_steps = 100};
+  config.training.table_steps = 100;
+  config.training.early_step_scale = 3;
+  const Schedule schedule(config, 1, 0);
+  for (const auto& [step, table, batch] :
+       {std::array{0, 19, 1000}, {250, 21, 2500}, {9000, 22, 4000}}) {
+    EXPECT_EQ(schedule.table_size(at(step, 0)), table);
+    EXPECT_EQ(schedule.batch(at(step, 0)).training.batch_size, batch);
+  }
+  EXPECT_FLOAT_EQ(step_scale_at(config, 0), 3);
+  EXPECT_FLOAT_EQ(step_scale_at(config, config.training.early_steps), 1);
+}
+
 TEST(Schedule, StepDecayDropsAtItsStartAndAfterEachInterval) {
   Config config;
   config.optimizer.learning_rate = 1;

@@ -22,10 +22,10 @@ Config config_on_card(const TestbedSetup& setup, std::size_t gib = 24) {
 
 TEST(StartingModel, TheTableGrowsWithThePhotosOfAWideSceneAsFarAsTheCardAllows) {
   EXPECT_EQ(config_on_card(capture_of(50, 16)).grid.log2_table_size, 19);
-  EXPECT_EQ(config_on_card(capture_of(100, 16)).grid.log2_table_size, 20);
-  EXPECT_EQ(config_on_card(capture_of(1000, 16)).grid.log2_table_size, 21);
-  EXPECT_EQ(config_on_card(capture_of(1000, 16), 4).grid.log2_table_size, 20);
-  EXPECT_EQ(config_on_card(capture_of(1000, 1)).grid.log2_table_size, 19);
+  EXPECT_EQ(config_on_card(capture_of(100, 16)).grid.log2_table_size, 21);
+  EXPECT_EQ(config_on_card(capture_of(1000, 16)).grid.log2_table_size, 22);
+  EXPECT_EQ(config_on_card(capture_of(1000, 16), 4).grid.log2_table_size, 21);
+  EXPECT_EQ(config_on_card(capture_of(1000, 1)).grid.log2_table_size, 20);
 
   TestbedSetup limited = capture_of(1000, 16);
   limited.max_device_mib = 2000;
@@ -39,6 +39,11 @@ TEST(StartingModel, ANamedNetworkOrSizeIsTakenAsItIs) {
   setup.network = "default";
   setup.overrides = {"encoding.log2_hashmap_size=15"};
   EXPECT_EQ(config_on_card(setup).grid.log2_table_size, 15);
+}
+
+TEST(StartingModel, OnlyPhotosWithoutAlphaHaveASky) {
+  EXPECT_TRUE(config_on_card(capture_of(10, 16, false)).marching.sky);
+  EXPECT_FALSE(config_on_card(capture_of(10, 16, true)).marching.sky);
 }
 
 TEST(StartingModel, OnlyACutOutObjectKeepsGrowing) {

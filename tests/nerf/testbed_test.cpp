@@ -205,23 +205,25 @@ TEST_P(OnBackend, RendersInstantNgpSnapshotsWithin40Db) {
   }
 }
 
-TEST_P(OnBackend, SparsePointsKeepTheSpaceAroundCamerasEmpty) {
+TEST_P(OnBackend, SparsePointsOrStereoKeepTheSpaceAroundCamerasEmpty) {
   Scene scene = *scene_;
   scene.framing.extent = 4;
   const Vec3d center = scene.framing.to_dataset({0.5, 0.5, 0.5});
   const auto part_way = [&](double share) {
     return center * share + scene.frames.front().camera.pose.position * (1 - share);
   };
-  const auto densities = [&](int points) {
+  const auto densities = [&](int points, int stereo_photos = 0) {
     scene.points.assign(points, center);
     scene.points.push_back(part_way(0.1));  // A stray.
     TestbedSetup setup = demo();
     setup.scene = std::make_shared<const Scene>(scene);
+    setup.overrides = {"training.stereo_photos=" + std::to_string(stereo_photos)};
     Testbed testbed(setup);
     train(testbed, 1);
     return testbed.densities(std::vector{part_way(0.4), part_way(0.95)});
   };
   EXPECT_GT(densities(10)[0], 0);
+  EXPECT_EQ(densities(10, 24)[0], 0);
   EXPECT_EQ(densities(1000)[0], 0);
   EXPECT_GT(densities(1000)[1], 0);
 }

@@ -110,7 +110,7 @@ TEST_F(FramingTest, CentersOnTheSubjectInAnyUnitAndAnyPlace) {
 }
 
 TEST_F(FramingTest, CutOutObjectsFillTheUnitCube) {
-  EXPECT_EQ(frame(ring({}, 4)).extent, 16);
+  EXPECT_EQ(frame(ring({}, 4)).extent, 32);
   EXPECT_NEAR(frame(around_ball({}, 1)).scale, 1.33 / 4, 1e-9);
   for (const auto& [center, radius] :
        {std::pair{Vec3d{}, 1.7}, {Vec3d{}, 0.3}, {Vec3d{0.8, 0, 0.5}, 0.9}}) {
@@ -125,7 +125,7 @@ TEST_F(FramingTest, CutOutObjectsFillTheUnitCube) {
 
 TEST_F(FramingTest, ACutOutSkyIsStillAnOpenScene) {
   const auto is_ground = [](Vec3d, Vec3d direction) { return direction.z < 0; };
-  EXPECT_EQ(frame(with_cut_outs(ring({}, 4), is_ground)).extent, 16);
+  EXPECT_EQ(frame(with_cut_outs(ring({}, 4), is_ground)).extent, 32);
 }
 
 // Awkward input: no `aabb_scale`.
@@ -134,7 +134,7 @@ TEST_F(FramingTest, PointsLeaveAnOrbitAloneAndWidenItsBounds) {
   points = scattered({}, {3, 3, 1});
   points.push_back({1e9, 0, 0});
   EXPECT_EQ(frame(ring({}, 4)).offset, bare.offset);
-  EXPECT_EQ(frame(ring({}, 4)).extent, 16);
+  EXPECT_EQ(frame(ring({}, 4)).extent, 32);
   for (const Vec3d hill : scattered({60, 0, 0}, {10, 10, 1}, 500)) points.push_back(hill);
   EXPECT_EQ(frame(ring({}, 4)).scale, bare.scale);
   EXPECT_EQ(frame(ring({}, 4)).extent, 64);

@@ -337,7 +337,7 @@ TEST(SharedScenes, Garden) {
   EXPECT_EQ(scene.frames.size(), 185U);
   EXPECT_EQ(names(scene, Split::kTest).at(1), "images/frame_00009.jpg");
   EXPECT_EQ(scene.frames[0].camera.intrinsics.lens.model, LensModel::kOpenCv);
-  EXPECT_EQ(scene.framing.extent, 16);
+  EXPECT_EQ(scene.framing.extent, 32);
   EXPECT_EQ(scene.points.size(), 27046U);
   EXPECT_EQ(scene.subject_distance, 0);
   EXPECT_EQ(scene.notes, Names{});

@@ -23,9 +23,14 @@ class CpuBackend final : public Backend {
 
   void set_photos(std::span<const TrainingPhoto> photos) override {
     photos_.assign(photos.begin(), photos.end());
+    tile_errors_.resize(photos.size() * kTilesPerPhoto);
   }
 
+  void set_priors(const DepthPriors& priors) override { priors_ = priors; }
+
   void release_photos() override {
+    priors_ = {};
+    tile_errors_.clear();
     photos_.clear();
     totals_ = {};
   }
@@ -43,18 +48,19 @@ class CpuBackend final : public Backend {
   }
 
   void compute_gradients(const BatchPlan& plan) override {
-    const TrainingSet set{photos_.data(), static_cast<int>(photos_.size())};
+    const TrainingSet set{photos_.data(), static_cast<int>(photos_.size()), priors_.view(),
+                          tile_errors_.data()};
     const Marcher marcher = occupancy_.marcher(plan.stepper);
     const std::size_t rays = plan.ray_count(totals_);
+    const auto first_ray = [&](int worker) { return rays * worker / shards_.size(); };
     shard_stage("rays", [&](Shard& shard, int worker) {
-      const IndexRange share{rays * worker / shards_.size(), rays * (worker + 1) / shards_.size()};
-      draw_rays(plan, set, marcher, share, shard);
+      draw_rays(plan, set, marcher, totals_, {first_ray(worker), first_ray(worker + 1)}, shard);
     });
     shard_stage("trace", [&](Shard& shard, int worker) {
       trace_rays(plan, set, marcher, network_, worker, shard);
     });
     shard_stage("loss", [&](Shard& shard, int /*worker*/) {
-      differentiate_loss(plan, totals_, network_.hdr(), shard);
+      differentiate_loss(plan, set, totals_, network_.hdr(), shard);
     });
     shard_stage("backward", [&](Shard& shard, int worker) {
       backpropagate(plan, set, network_, worker, shard);
@@ -65,7 +71,8 @@ class CpuBackend final : public Backend {
       });
     }
     timer().run("scatter", [&] { scatter_gradients(team_, shards_, network_); });
-    totals_ = sum_totals(shards_);
+    record_errors(shards_, tile_errors_);
+    totals_ = sum_totals(shards_, totals_);
   }
 
   std::vector<PhotoTerms> photo_gradients() override { return sum_photo_gradients(shards_); }
@@ -118,6 +125,8 @@ class CpuBackend final : public Backend {
   Occupancy occupancy_;
 
   std::vector<TrainingPhoto> photos_;
+  DepthPriors priors_;
+  std::vector<float> tile_errors_;
   std::vector<Shard> shards_;
   BatchTotals totals_;  ///< Of the last batch.
 

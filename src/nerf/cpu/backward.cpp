@@ -23,7 +23,7 @@ void backpropagate(const BatchPlan& plan, const TrainingSet& set, Network& netwo
     evaluator.backward(weights, Outputs::kAll, std::span(block.gradients).first(block.count));
     const std::span<const Row> d_features = evaluator.d_features();
     shard.d_features.insert(shard.d_features.end(), d_features.begin(), d_features.end());
-    if (!plan.photo_gradients) continue;
+    if (!plan.input_gradients()) continue;
     shard.d_views.insert(shard.d_views.end(), evaluator.d_view(),
                          evaluator.d_view() + layout.view_size());
   }

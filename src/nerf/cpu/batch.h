@@ -48,14 +48,15 @@ struct alignas(64) Shard {
 
 /// Starts a shard afresh with the batch's rays `range`.
 void draw_rays(const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
-               IndexRange range, Shard& shard);
+               const BatchTotals& last, IndexRange range, Shard& shard);
 
 /// Finds the visible samples and each ray's total.
 void trace_rays(const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
                 Network& network, int worker, Shard& shard);
 
 /// Finds the visible samples' gradients, and selects the samples to train on.
-void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard);
+void differentiate_loss(const BatchPlan& plan, const TrainingSet& set, const BatchTotals& last,
+                        bool hdr, Shard& shard);
 
 /// Carries those gradients back through the MLPs.
 void backpropagate(const BatchPlan& plan, const TrainingSet& set, Network& network, int worker,
@@ -68,7 +69,9 @@ void differentiate_photos(const BatchPlan& plan, const TrainingSet& set, const M
 /// Adds all shards' gradients to the network's.
 void scatter_gradients(const Team& team, std::span<const Shard> shards, Network& network);
 
-BatchTotals sum_totals(std::span<const Shard> shards);
+/// Updates `TrainingSet::tile_errors`.
+void record_errors(std::span<const Shard> shards, std::span<float> tile_errors);
+BatchTotals sum_totals(std::span<const Shard> shards, const BatchTotals& last);
 std::vector<PhotoTerms> sum_photo_gradients(std::span<const Shard> shards);
 
 }  // namespace hashlight::cpu

@@ -14,10 +14,14 @@ void add_trained(Shard& shard, const VisibleSample& sample, RawSample gradient) 
 
 }  // namespace
 
-void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr, Shard& shard) {
-  for (BatchRay& ray : shard.rays) {
-    ray.gradient = plan.ray_gradient(ray.drawn, ray.total);
-    shard.totals.squared_error += ray.drawn.squared_error(ray.total);
+void differentiate_loss(const BatchPlan& plan, const TrainingSet& set, const BatchTotals& last,
+                        bool hdr, Shard& shard) {
+  for (auto& [ray, total, gradient] : shard.rays) {
+    const float error = ray.squared_error(total);
+    if (ray.tile >= 0) ray.trust = plan.trust(ray, error, set, last);
+    gradient = plan.ray_gradient(ray, total);
+    shard.totals.squared_error += error;
+    shard.totals.typical_error += Distractors::typical(error);
   }
 
   shard.trained.clear();
@@ -32,8 +36,18 @@ void differentiate_loss(const BatchPlan& plan, const BatchTotals& last, bool hdr
   }
 }
 
-BatchTotals sum_totals(std::span<const Shard> shards) {
-  BatchTotals totals;
+void record_errors(std::span<const Shard> shards, std::span<float> tile_errors) {
+  for (const Shard& shard : shards) {
+    for (const auto& [drawn, total, gradient] : shard.rays) {
+      if (drawn.tile < 0) continue;
+      float& error = tile_errors[drawn.tile];
+      error = Distractors::updated(error, drawn.squared_error(total));
+    }
+  }
+}
+
+BatchTotals sum_totals(std::span<const Shard> shards, const BatchTotals& last) {
+  BatchTotals totals{.earlier_rays = last.all_rays()};
   for (const Shard& shard : shards) {
     totals.evaluated += shard.totals.evaluated;
     totals.visible += shard.totals.visible;
@@ -41,6 +55,7 @@ BatchTotals sum_totals(std::span<const Shard> shards) {
     totals.gradient += shard.totals.gradient;
     totals.rays += static_cast<int>(shard.rays.size());
     totals.squared_error += shard.totals.squared_error;
+    totals.typical_error += shard.totals.typical_error;
   }
   return totals;
 }

@@ -16,6 +16,7 @@ void differentiate_photos(const BatchPlan& plan, const TrainingSet& set, const M
   for (const BatchRay& ray : shard.rays) {
     add(shard.d_photos[ray.drawn.photo], ray_terms(plan, ray.drawn, ray.total));
   }
+  if (!plan.input_gradients()) return;
 
   const NetworkLayout& layout = network.layout();
   const Row* d_features = shard.d_features.data();
@@ -27,6 +28,7 @@ void differentiate_photos(const BatchPlan& plan, const TrainingSet& set, const M
       for (int i = 0; i < kHarmonics + layout.extra_inputs; ++i) d.view[i] = d_view[i][slot];
       const VisibleSample& sample = *block.samples[slot];
       const TrainingRay& ray = shard.rays[sample.ray].drawn;
+      if (marcher.is_sky(ray.path, sample.step)) d.point = {};
       add(shard.d_photos[ray.photo], sample_terms(plan, marcher.shape, set.photos[ray.photo].camera,
                                                   ray, sample.on_path.distance, d));
     }

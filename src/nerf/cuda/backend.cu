@@ -27,6 +27,8 @@ class CudaBackend final : public Backend {
     return room - std::min(room, renderer_.growth_for(frame) + kSpareBytes);
   }
   void set_photos(std::span<const TrainingPhoto> photos) override { training().set_photos(photos); }
+  void set_priors(const DepthPriors& priors) override { training().photos().set_priors(priors); }
+  bool is_gpu() const override { return true; }
   void release_photos() override { training_.reset(); }
   void replace_photo(int index, const TrainingPhoto& photo) override {
     training().photos().replace(index, photo);
@@ -43,6 +45,7 @@ class CudaBackend final : public Backend {
     occupancy_.refresh(network_.weights(), refresh);
     occupancy_changed();
   }
+  void fold_grid(int log2_size) override { network_.weights().fold(log2_size); }
   void compute_gradients(const BatchPlan& plan) override {
     training().compute_gradients(plan, network_.weights(), occupancy_);
   }

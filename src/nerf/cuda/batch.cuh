@@ -68,8 +68,8 @@ void march_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, con
 void trace_rays(Queue& queue, const BatchPlan& plan, const NetworkLayout& layout,
                 const NetworkView& network, const Marcher& marcher, const Batch& batch);
 /// Compares rays with their pixels, and picks the samples for the backward pass.
-void score_rays(Queue& queue, const BatchPlan& plan, const Marcher& marcher, const Batch& batch,
-                bool hdr);
+void score_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
+                const Batch& batch, bool hdr);
 
 /// What the backward pass found for the trained samples' inputs, times `kGradientScale`.
 struct InputGradientRows {

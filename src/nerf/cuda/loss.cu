@@ -5,13 +5,23 @@ namespace {
 
 constexpr int kThreads = 256;
 
-/// Thread i adds the error of ray i to the totals.
-__device__ void score_ray(const Batch& batch) {
+/// Thread i compares ray i with its pixel.
+__global__ void __launch_bounds__(kThreads)
+    score_kernel(BatchPlan plan, TrainingSet set, Batch batch) {
   BatchTotals& totals = batch.counters->totals;
-  const int ray = thread_index();
-  const bool scored = ray < totals.rays && batch.ray_totals[ray].transmittance != kDroppedRay;
-  block_add(&totals.squared_error,
-            scored ? batch.rays[ray].squared_error(batch.ray_totals[ray]) : 0.0F);
+  if (blockIdx.x * kThreads >= totals.rays) return;
+  const int index = thread_index();
+  float error = 0;
+  if (index < totals.rays && batch.ray_totals[index].transmittance != kDroppedRay &&
+      batch.rays[index].tile >= 0) {
+    TrainingRay& ray = batch.rays[index];
+    error = ray.squared_error(batch.ray_totals[index]);
+    ray.trust = plan.trust(ray, error, set, batch.last->totals);
+    // Of two rays in one tile, either may count.
+    set.tile_errors[ray.tile] = Distractors::updated(set.tile_errors[ray.tile], error);
+  }
+  block_add(&totals.squared_error, error);
+  block_add(&totals.typical_error, Distractors::typical(error));
 }
 
 /// Thread i finds the gradient of row i, and enters it for the backward pass if it is selected.
@@ -54,17 +64,16 @@ __global__ void __launch_bounds__(kThreads)
     loss_kernel(BatchPlan plan, Marcher marcher, Batch batch, bool hdr) {
   const int first = blockIdx.x * kThreads;
   const int rows = lesser(batch.counters->totals.evaluated, batch.row_capacity);
-  if (first < batch.counters->totals.rays) score_ray(batch);
   if (first < rows) score_sample(plan, marcher, batch, rows, hdr);
 }
 
 }  // namespace
 
-void score_rays(Queue& queue, const BatchPlan& plan, const Marcher& marcher, const Batch& batch,
-                bool hdr) {
-  queue.launch("loss", loss_kernel,
-               threads_for(greater(batch.row_capacity, batch.ray_capacity), kThreads), plan,
-               marcher, batch, hdr);
+void score_rays(Queue& queue, const BatchPlan& plan, const TrainingSet& set, const Marcher& marcher,
+                const Batch& batch, bool hdr) {
+  queue.launch("loss", score_kernel, threads_for(batch.ray_capacity, kThreads), plan, set, batch);
+  queue.launch("loss", loss_kernel, threads_for(batch.row_capacity, kThreads), plan, marcher, batch,
+               hdr);
 }
 
 }  // namespace hashlight::cuda

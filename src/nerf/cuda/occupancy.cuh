@@ -5,7 +5,7 @@
 
 namespace hashlight::cuda {
 
-/// The occupancy grid of model/occupancy.h in device memory.
+/// The occupancy grid of nerf/model/occupancy.h in device memory.
 class Occupancy {
  public:
   Occupancy(Queue& queue, const Model& model);

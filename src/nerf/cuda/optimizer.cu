@@ -88,22 +88,41 @@ __device__ void update_grid_run(const UpdatePlan& plan, const GridArrays& arrays
   }
 }
 
+/// The grid's values that a step updates, a span for each level.
+struct Spans {
+  struct {
+    int first, count;
+  } at[kMaxGridLevels];
+};
+
+/// The first row of blocks takes the matrices, and each later one a span.
 __global__ void __launch_bounds__(kThreads)
-    update_kernel(UpdatePlan plan, MatrixArrays matrices, GridArrays grid) {
+    update_kernel(UpdatePlan plan, MatrixArrays matrices, GridArrays grid,
+                  const __grid_constant__ Spans spans) {
   const int i = thread_index();
-  if (i < matrices.count) {
-    update_matrix_weight(plan, matrices, i);
-  } else if (const int first = (i - matrices.count) * kRun; first < grid.count) {
-    update_grid_run(plan, grid, first);
+  if (blockIdx.y == 0) {
+    if (i < matrices.count) update_matrix_weight(plan, matrices, i);
+  } else if (const auto span = spans.at[blockIdx.y - 1]; i * kRun < span.count) {
+    update_grid_run(plan, grid, span.first + i * kRun);
   }
 }
 
 }  // namespace
 
 void Weights::update(const UpdatePlan& plan) {
-  queue_.launch("optimizer", update_kernel,
-                threads_for(layout_.grid_offset + layout_.grid_size() / kRun, kThreads), plan,
-                matrices(), grid());
+  Spans spans{};
+  int count = 0;
+  int threads = static_cast<int>(layout_.grid_offset);
+  for (int index = 0; index < std::ssize(layout_.levels); ++index) {
+    const GridLevel level = folded(layout_.levels[index]);
+    if (level.hashed && index % plan.turns != plan.turn) continue;
+    const int values = static_cast<int>(level.size) * layout_.features;
+    spans.at[count++] = {static_cast<int>(level.offset) * layout_.features, values};
+    threads = greater(threads, values / kRun);
+  }
+  LaunchSize size = threads_for(threads, kThreads);
+  size.blocks.y = 1 + count;
+  queue_.launch("optimizer", update_kernel, size, plan, matrices(), grid(), spans);
   average_changed_ = average_changed_ || plan.average_share != 0;
 }
 

@@ -17,6 +17,8 @@ Photos::Photos(Queue& queue, std::span<const TrainingPhoto> photos)
   }
   pixels_.reserve(bytes);
   depths_.reserve(depths);
+  tile_errors_.reserve(photos.size() * kTilesPerPhoto);
+  queue.clear(tile_errors_.data(), tile_errors_.size());
 
   for (std::size_t i = 0; i < photos.size(); ++i) {
     const TrainingPhoto& photo = photos[i];
@@ -33,6 +35,11 @@ NetworkView Photos::with_extra_inputs(NetworkView network) const {
   network.extra = photos_.data()->extra;
   network.extra_stride = sizeof(TrainingPhoto) / sizeof(float);
   return network;
+}
+
+void Photos::set_priors(const DepthPriors& priors) {
+  priors_ = Buffer<DepthPrior>(priors.tiles);
+  prior_stride_ = priors.stride;
 }
 
 void Photos::describe(std::span<const TrainingPhoto> photos) {

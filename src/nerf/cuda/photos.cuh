@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "nerf/cuda/field.cuh"
+#include "train/stereo/stereo.h"
 #include "train/training_photo.h"
 
 namespace hashlight::cuda {
@@ -14,10 +15,16 @@ class Photos {
   /// Only work on `queue` may read the pixels while they can be replaced.
   Photos(Queue& queue, std::span<const TrainingPhoto> photos);
 
-  TrainingSet set() const { return {photos_.data(), static_cast<int>(photos_.size())}; }
+  TrainingSet set() const {
+    return {photos_.data(),
+            static_cast<int>(photos_.size()),
+            {priors_.data(), prior_stride_},
+            tile_errors_.data()};
+  }
   /// `network`, with each photo's extra inputs as those of a sample.
   NetworkView with_extra_inputs(NetworkView network) const;
 
+  void set_priors(const DepthPriors& priors);
   /// Takes all but the pixels and depths.
   void describe(std::span<const TrainingPhoto> photos);
   /// Queues the copy, and waits only for the one before.
@@ -29,7 +36,9 @@ class Photos {
   Queue& queue_;
   Buffer<std::uint8_t> pixels_;
   Buffer<TrainingPhoto> photos_;
-  Buffer<float> depths_;
+  Buffer<float> depths_, tile_errors_;
+  Buffer<DepthPrior> priors_;
+  int prior_stride_ = 1;
   std::vector<std::size_t> offsets_, depth_offsets_;
 
   /// Page-locked, so that copies from it run beside kernels: a `TrainingPhoto`, then its rows.

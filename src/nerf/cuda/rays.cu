@@ -35,11 +35,15 @@ __global__ void __launch_bounds__(kThreads)
     march_kernel(BatchPlan plan, TrainingSet set, Marcher marcher, Batch batch) {
   const int ray_count = plan.ray_count(batch.last->totals);
   const int index = thread_index();
-  if (index == 0) batch.counters->totals.rays = ray_count;
+  const std::uint32_t earlier_rays = batch.last->totals.all_rays();
+  if (index == 0) {
+    batch.counters->totals.rays = ray_count;
+    batch.counters->totals.earlier_rays = earlier_rays;
+  }
 
   MarchedRay marched{.path = {}, .ray = index, .samples = 0, .first_run = index * kFirstRuns};
   if (index < ray_count) {
-    const TrainingRay ray = plan.draw_ray(set, marcher, index);
+    const TrainingRay ray = plan.draw_ray(set, marcher, index, earlier_rays);
     batch.rays[index] = ray;
     batch.ray_totals[index] = {};
     marched.path = ray.path;

@@ -18,7 +18,7 @@ __global__ void photo_gradient_kernel(BatchPlan plan, TrainingSet set, Marcher m
   if (i < batch.counters->totals.rays && batch.ray_totals[i].transmittance != kDroppedRay) {
     add(d_photos[batch.rays[i].photo], ray_terms(plan, batch.rays[i], batch.ray_totals[i]));
   }
-  if (i >= lesser(*batch.trained.count, batch.trained.capacity)) return;
+  if (!plan.input_gradients() || i >= lesser(*batch.trained.count, batch.trained.capacity)) return;
 
   InputGradient d{inputs.d_points[i] / kGradientScale};
   const auto* const d_view = reinterpret_cast<const __half*>(inputs.d_views + i * kViewQuarters);
@@ -30,6 +30,7 @@ __global__ void photo_gradient_kernel(BatchPlan plan, TrainingSet set, Marcher m
   }
   const TracedSample& sample = batch.traced[batch.trained.points[i].row];
   const TrainingRay& ray = batch.rays[sample.ray];
+  if (marcher.is_sky(ray.path, sample.step)) d.point = {};
   add(d_photos[ray.photo], sample_terms(plan, marcher.shape, set.photos[ray.photo].camera, ray,
                                         marcher.sample(ray.path, sample.step).distance, d));
 }

@@ -66,8 +66,10 @@ void Training::compute_gradients(const BatchPlan& plan, Weights& weights,
 
   queue_.wait_for(marched_);
   trace_rays(queue_, plan, weights.layout(), network, marcher, batch);
-  score_rays(queue_, plan, marcher, batch, network.hdr);
-  if (!plan.photo_gradients) {
+  score_rays(queue_, plan, set, marcher, batch, network.hdr);
+  if (!plan.input_gradients()) {
+    if (plan.photo_gradients)
+      differentiate_photos(queue_, plan, set, marcher, batch, {}, d_photos_.data());
     rays_depend_on_queued_work();
     backward(queue_, weights, network, batch.trained, {d_features_.data()});
     return;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "device/parallel.h"
+
 namespace hashlight::cuda {
 namespace {
 
@@ -53,6 +55,17 @@ void in_pieces(std::size_t size, const Buffer<float>& staging, const Copy& copy)
   }
 }
 
+/// Repeats the `used` values from `first` on, until there are `count`.
+__global__ void replicate_kernel(GridArrays grid, int first, int used, int count) {
+  const int to = first + used + thread_index();
+  if (to >= first + count) return;
+  const int from = first + (thread_index() & (used - 1));
+  grid.weights[to] = grid.weights[from];
+  grid.first_moments[to] = grid.first_moments[from];
+  grid.second_moments[to] = grid.second_moments[from];
+  grid.average[to] = grid.average[from];
+}
+
 __global__ void pack_kernel(MatrixArrays matrices) {
   if (const int i = thread_index(); i < matrices.count) matrices.pack(i, matrices.weights[i]);
 }
@@ -102,6 +115,30 @@ void Weights::write(const Model& model) {
   clear_all(queue_, matrix_gradients_, grid_gradients_);
   queue_.launch("convert weights", pack_kernel, threads_for(layout_.grid_offset), matrices());
   average_changed_ = true;
+  used_entries_ = UINT32_MAX;
+}
+
+void Weights::fold(int log2_size) {
+  if (1U << log2_size > used_entries_) replicate();
+  used_entries_ = 1U << log2_size;
+}
+
+GridLevel Weights::folded(GridLevel level) const {
+  if (level.hashed) level.size = std::min(level.size, used_entries_);
+  return level;
+}
+
+void Weights::replicate() {
+  const auto values = [&](std::uint32_t entries) {
+    return static_cast<int>(entries) * layout_.features;
+  };
+  for (const GridLevel& level : layout_.levels) {
+    const std::uint32_t used = folded(level).size;
+    if (used == level.size) continue;
+    queue_.launch("unfold grid", replicate_kernel, threads_for(values(level.size - used)), grid(),
+                  values(level.offset), values(used), values(level.size));
+    average_changed_ = true;
+  }
 }
 
 NetworkView Weights::view(WeightSet set) {
@@ -112,7 +149,8 @@ NetworkView Weights::view(WeightSet set) {
   network.grid.features = layout_.features;
   network.grid.level_count = static_cast<int>(layout_.levels.size());
   std::fill_n(network.grid.levels, kMaxGridLevels, layout_.levels.front());
-  std::copy(layout_.levels.begin(), layout_.levels.end(), network.grid.levels);
+  std::ranges::transform(layout_.levels, network.grid.levels,
+                         [&](GridLevel level) { return folded(level); });
   network.matrices = (averaged ? published_matrices_ : forward_).data();
   network.density_depth = static_cast<int>(layout_.density.size()) - 1;
   network.color_depth = static_cast<int>(layout_.color.size()) - 1;
@@ -135,13 +173,8 @@ MatrixArrays Weights::matrices() const {
 }
 
 GridArrays Weights::grid() const {
-  return {static_cast<int>(layout_.grid_size()),
-          layout_.features,
-          grid_weights_.data(),
-          grid_gradients_.data(),
-          grid_first_.data(),
-          grid_second_.data(),
-          grid_average_.data()};
+  return {layout_.features,   grid_weights_.data(), grid_gradients_.data(),
+          grid_first_.data(), grid_second_.data(),  grid_average_.data()};
 }
 
 void Weights::publish_average() {
@@ -154,7 +187,7 @@ void Weights::publish_average() {
 
 void Weights::read(Model& model) {
   const auto download = [&](const Buffer<float>& matrices, const auto& grid) {
-    std::vector<float> values(layout_.size);
+    std::vector<float> values = large_vector<float>(layout_.size);
     matrices.download(std::span(values).first(layout_.grid_offset));
     in_pieces(grid.size(), staging_, [&](std::size_t first, std::size_t count) {
       convert(queue_, grid.data() + first, staging_.data(), count);
@@ -162,6 +195,7 @@ void Weights::read(Model& model) {
     });
     return values;
   };
+  replicate();
   publish_average();
   model.weights = download(matrix_average_, published_grid_);
   if (auto& state = model.optimizer) {

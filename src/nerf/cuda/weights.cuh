@@ -40,7 +40,6 @@ struct MatrixArrays {
 };
 
 struct GridArrays {
-  int count;
   int features;
   __half *weights, *gradients;
   __nv_bfloat16 *first_moments, *second_moments;
@@ -56,6 +55,8 @@ class Weights {
   MatrixArrays matrices() const;
   GridArrays grid() const;
 
+  /// See `Backend::fold_grid`.
+  void fold(int log2_size);
   /// One step of the optimizer.
   void update(const UpdatePlan& plan);
 
@@ -65,6 +66,10 @@ class Weights {
   std::vector<float> read_gradients();
 
  private:
+  /// A level as kernels see it while the grid is folded.
+  GridLevel folded(GridLevel level) const;
+  /// Copies the entries in use to all that fold onto them, which changes no feature.
+  void replicate();
   /// Rounds the average to the fp16 copy that kernels read.
   void publish_average();
 
@@ -81,6 +86,7 @@ class Weights {
   Buffer<__nv_bfloat16> grid_first_, grid_second_;
   Buffer<float> grid_average_;
   bool average_changed_ = true;
+  std::uint32_t used_entries_ = UINT32_MAX;  ///< Of each hashed level.
 
   Buffer<float> staging_{1 << 20};  ///< The grid's arrays pass through it to and from the host.
 };

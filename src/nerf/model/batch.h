@@ -5,7 +5,9 @@
 
 #include "nerf/model/composite.h"
 #include "nerf/model/march.h"
+#include "train/distractors.h"
 #include "train/loss.h"
+#include "train/photo_pixel.h"
 #include "train/training_photo.h"
 
 namespace hashlight {
@@ -19,8 +21,12 @@ struct TrainingRay {
   Vec3 background;
   Vec3 gain{1, 1, 1};
   float surface = -1;  ///< The measured surface's `Interval::position`; negative if unknown.
+  float surface_weight = 0;
+  float free_distance = 0;  ///< Density nearer than this is penalised.
   int photo = 0;
   Vec2 pixel;
+  int tile = -1;    ///< Among those of all photos; negative if the ray shows no pixel.
+  float trust = 1;  ///< Multiplies its colour's loss; see train/distractors.h.
 
   /// What its photo would show. A pixel that is clipped at 1 matches anything brighter.
   HL_HOST_DEVICE Vec3 prediction(const Segment& total) const {
@@ -46,7 +52,11 @@ struct BatchTotals {
   int rays = 0;
   int evaluated = 0, visible = 0, trained = 0;  ///< Samples, as in `BatchStats`.
   float squared_error = 0;
-  float gradient = 0;  ///< `gradient_size` of the visible samples.
+  float typical_error = 0;         ///< `Distractors::typical` of the same errors.
+  float gradient = 0;              ///< `gradient_size` of the visible samples.
+  std::uint32_t earlier_rays = 0;  ///< Of all batches before it.
+
+  HL_HOST_DEVICE std::uint32_t all_rays() const { return earlier_rays + rays; }
 };
 
 HL_HOST_DEVICE float gradient_size(RawSample gradient) {
@@ -65,6 +75,12 @@ struct BatchPlan {
   bool surface_loss = false;     ///< Takes the place of the colour loss.
   bool photo_gradients = false;  ///< Whether to find those of model/refinement.h too.
 
+  /// Whether `photo_gradients` need those of the network's inputs, which exposure does not.
+  HL_HOST_DEVICE bool input_gradients() const {
+    return photo_gradients &&
+           (training.refine_poses || training.refine_lens || training.refine_appearance);
+  }
+
   /// As many rays as should fill the sample budget, judging by the last batch, if there was one.
   HL_HOST_DEVICE int ray_count(const BatchTotals& last) const {
     const auto budget = static_cast<float>(training.batch_size);
@@ -76,37 +92,60 @@ struct BatchPlan {
     return clamp(static_cast<int>(rays), 8, lesser(training.batch_size, kMaxBatchRays));
   }
 
-  /// Ray number `index` of the batch, through the centre of a random pixel that is not masked. A
-  /// random background teaches the field the photo's alpha.
-  HL_HOST_DEVICE TrainingRay draw_ray(const TrainingSet& set, const Marcher& marcher,
-                                      int index) const {
+  /// Ray number `index` of the batch, through the centre of a pixel that is not masked. A random
+  /// background teaches the field the photo's alpha.
+  HL_HOST_DEVICE TrainingRay draw_ray(const TrainingSet& set, const Marcher& marcher, int index,
+                                      std::uint32_t earlier_rays = 0) const {
     constexpr int kTries = 8;
     Random random(seed, index);
-    const TrainingPhoto* photo = nullptr;
-    std::uint32_t x = 0, row = 0;
-    for (int tries = 0; tries == 0 || is_masked(photo->row(row), photo->format, x); ++tries) {
+    PhotoPixel drawn = PhotoPixel::of_sequence(set, earlier_rays + index);
+    for (int tries = 1; drawn.is_masked(); ++tries) {
       if (tries == kTries) return {};  // It meets nothing, and has no error.
-      photo = set.photos + random.below(set.photo_count);
-      x = random.below(photo->camera.intrinsics.width);
-      row = random.below(photo->rows());
+      drawn = PhotoPixel::of_sequence(set, random.bits());
     }
-    const Rgba pixel = read_pixel(photo->row(row), photo->format, x);
-    const Vec3 background = training.random_background ? random.uniform3() : Vec3{};
-    const float offset = random.uniform();
-    const Vec2 center{x + 0.5F, photo->first_row + row * photo->row_step + 0.5F};
-    const Ray in_camera = photo->camera.ray_in_camera(center);
+    const TrainingPhoto& photo = *drawn.photo;
+    TrainingRay ray{.gain = photo.gain,
+                    .photo = static_cast<int>(&photo - set.photos),
+                    .pixel = drawn.center()};
+    const Ray in_camera = photo.camera.ray_in_camera(ray.pixel);
     if (!in_camera.exists()) return {};
-    const RayPath path =
-        marcher.enter(photo->camera.to_model(in_camera, center, random.uniform()), offset);
-    const float distance = photo->measured_distance(center, in_camera);
-    const float surface = (stepper.steps(distance) - path.start) * stepper.min_step;
-    return {path,        pixel.over(background),      background,
-            photo->gain, distance > 0 ? surface : -1, static_cast<int>(photo - set.photos),
-            center};
+    ray.background = training.random_background ? random.uniform3() : Vec3{};
+    ray.target = drawn.color().over(ray.background);
+    const float offset = random.uniform();
+    ray.path = marcher.enter(photo.camera.to_model(in_camera, ray.pixel, random.uniform()), offset);
+    expect_surface(set, in_camera, ray);
+    return ray;
+  }
+
+  /// Tells a ray what its photo's depth map knows, or else its prior.
+  HL_HOST_DEVICE void expect_surface(const TrainingSet& set, const Ray& in_camera,
+                                     TrainingRay& ray) const {
+    const TrainingPhoto& photo = set.photos[ray.photo];
+    const Intrinsics& intrinsics = photo.camera.intrinsics;
+    const TilePoint point = TilePoint::of(ray.pixel, intrinsics.width, intrinsics.height);
+    ray.tile = ray.photo * kTilesPerPhoto + point.tile();
+    float distance = photo.measured_distance(ray.pixel, in_camera);
+    ray.surface_weight = training.depth_weight;
+    if (distance == 0) {
+      const DepthPrior prior = set.priors.at(ray.photo, point);
+      const float slant = 1 / depth_of(intrinsics.lens, in_camera.direction);
+      distance = prior.depth(point) * slant;
+      ray.surface_weight = training.stereo_depth * prior.confidence;
+      ray.free_distance = prior.free_depth * slant;
+    }
+    if (distance > 0) ray.surface = (stepper.steps(distance) - ray.path.start) * stepper.min_step;
   }
 
   HL_HOST_DEVICE Interval interval(int step) const {
     return {static_cast<float>(step) * stepper.min_step, stepper.min_step};
+  }
+
+  /// `TrainingRay::trust` of a ray that shows a pixel, given its squared error.
+  HL_HOST_DEVICE float trust(const TrainingRay& ray, float error, const TrainingSet& set,
+                             const BatchTotals& last) const {
+    const float typical = last.typical_error / static_cast<float>(last.rays + 1);
+    return Distractors::above(training.distractor_error, typical)
+        .trust(set.tile_errors[ray.tile], error);
   }
 
   HL_HOST_DEVICE RayGradient ray_gradient(const TrainingRay& ray, const Segment& total) const {
@@ -115,10 +154,10 @@ struct BatchPlan {
                        loss_derivative(loss, color.y, ray.target.y),
                        loss_derivative(loss, color.z, ray.target.z)};
     const float miss = ray.surface < 0 ? 0 : total.moment_about(ray.surface);
-    const float d_moment = training.depth_weight * loss_derivative(LossType::kHuber, miss, 0);
+    const float d_moment = ray.surface_weight * loss_derivative(LossType::kHuber, miss, 0);
     return {total,
             ray.without_gain(ray.background),
-            d_color * ray.gain,
+            d_color * ray.gain * ray.trust,
             training.distortion,
             d_moment,
             ray.surface};
@@ -141,7 +180,14 @@ struct BatchPlan {
     }
     gradient = gradient + composite_backward(whole, sample, interval(step), hdr);
     const float depth = distance < near_distance ? distance / near_distance : 1;
-    return gradient * (depth * depth * depth);
+    gradient = gradient * (depth * depth * depth);
+    // The loss on free space is log(1 + thickness), which clears fog and solid floaters alike.
+    const float thickness = sample.shaded.thickness;
+    if (distance < ray.free_distance) {
+      gradient.log_density += training.free_space * thickness / (1 + thickness);
+    }
+    if (stepper.is_sky(step, ray.path.end)) gradient.log_density = 0;
+    return gradient;
   }
 
   /// Russian roulette: most samples have a negligible gradient, so only some of those get a

@@ -29,13 +29,18 @@ HL_HOST_DEVICE Vec3 activate_color(Vec3 raw, bool hdr) {
   });
 }
 
+/// The length of a step that is opaque whatever its density.
+inline constexpr float kEndless = 1e30F;
+
 /// A sample after its activations.
 struct ShadedSample {
   Vec3 color;
   float thickness = 0;  ///< Density times step length.
 
   HL_HOST_DEVICE static ShadedSample from(RawSample raw, float step_length, bool hdr) {
-    return {activate_color(raw.color, hdr), activate_density(raw.log_density) * step_length};
+    constexpr float kOpaque = 30;
+    return {activate_color(raw.color, hdr),
+            step_length == kEndless ? kOpaque : activate_density(raw.log_density) * step_length};
   }
 };
 

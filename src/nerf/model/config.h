@@ -59,10 +59,14 @@ struct MarchingConfig {
   int occupancy_resolution = 128;     ///< Cells along a cascade's side; a power of two.
   float occupancy_threshold = 0.01F;  ///< The optical thickness that makes a cell occupied.
   float min_transmittance = 1e-4F;    ///< A ray with less than this ends.
+  bool sky =
+      false;  ///< Rays that leave the scene cube meet a sky, which depends only on direction.
 };
 
 struct TrainingConfig {
   int batch_size = 1 << 18;  ///< Visible samples a step.
+  /// Unless 0, batches start at this size, and gain as much again in each `batch_steps`.
+  int first_batch_size = 0, batch_steps = 1200;
   /// Samples whose gradient is under this multiple of the mean may skip the backward pass.
   float selection = 1.5F;
   bool random_background = true;
@@ -73,15 +77,27 @@ struct TrainingConfig {
   /// Space stays empty within this share of a camera's distance from the nearest sparse points.
   float clear_share = 0.75F;
   float depth_weight = 1;  ///< Of the loss against a capture's depth maps.
+  /// Stereo matching of up to this many photos gives priors on depth; 0 gives none.
+  int stereo_photos = 0;
+  float stereo_depth = 3;    ///< The weight of the loss against their surfaces.
+  float free_space = 0.02F;  ///< The weight of the loss on density in front of those.
+  int stereo_steps = 1000;   ///< Both weights have halved after this many steps.
+  /// Unless 0, parts of photos with this multiple of the typical error count as passers-by...
+  float distractor_error = 0;
+  int distractor_from = 300;  ///< ...from this step on.
   /// Between these steps, each sample is also taught to match its pixel alone, as a surface would.
   int surface_from = 0, surface_until = 0;
 
   /// Which corrections to the photos are learnt.
   bool refine_poses = false, refine_lens = false, refine_exposure = false;
   bool refine_appearance = false;  ///< Through the extra inputs.
-  int refine_from = 64;            ///< The step at which that starts.
-  int refine_interval = 4;         ///< Steps from one update of those to the next.
-  float refine_rate = 1;           ///< Multiplies their learning rates.
+  /// Unless 0, a new model refines its poses up to this step in any case. It goes on if they have
+  /// moved by over `pose_trial_angle` radians, and else returns to the given ones.
+  int pose_trial_steps = 0;
+  float pose_trial_angle = 1e-3F;
+  int refine_from = 64;     ///< The step at which that starts.
+  int refine_interval = 4;  ///< Steps from one update of those to the next.
+  float refine_rate = 1;    ///< Multiplies their learning rates.
 
   int warmup_steps = 64;
   float cooldown = 0.5F;     ///< The last share of the budget, over which the rate falls.
@@ -91,9 +107,16 @@ struct TrainingConfig {
   float open_average = 0.1F;  ///< ...and the running average covers this share of all steps.
   float mlp_rate = 1;         ///< The matrices' rate, relative to the grid's.
   float grid_decay = 0.1F;    ///< Times the rate: the share that an entry loses when it is updated.
+  /// Unless 0, a new model on a GPU uses only 2^19 entries a level for this many steps, and twice
+  /// as many each time that its steps double.
+  int table_steps = 0;
+  int grid_turns = 1;  ///< On a GPU, large levels may be updated only once in this many steps.
 
   float first_step_scale = 8;  ///< Steps along rays start this much longer...
   int coarse_steps = 256;      ///< ...and shrink over this many training steps.
+  /// A second such factor, which fades so slowly that renders follow it too.
+  float early_step_scale = 1;
+  int early_steps = 8000;
 
   int occupancy_interval = 16;  ///< Steps between refreshes, at first.
   float occupancy_gain = 16;    ///< Densities first count this many times over...

@@ -34,6 +34,7 @@ struct FramePlan {
   RenderOptions options;  ///< With lengths in the model's units. Backends ignore the mode.
   Stepper stepper;
   RayBox crop;
+  Vec3 gain{1, 1, 1};     ///< The exposure that the capture's camera would have chosen.
   bool measures = false;  ///< The frame holds `RayMeasures` in place of colours.
 
   /// The ray of pixel (x, y) in pass number `pass`. Passes are spread evenly along the ray and over
@@ -63,7 +64,7 @@ struct FramePlan {
   HL_HOST_DEVICE Rgba pixel(const Segment& total) const {
     const Rgba plain = total.pixel(options.min_transmittance);
     if (measures) return {{}, plain.alpha};
-    return toned(plain, options.exposure, options.tone_curve);
+    return toned({plain.rgb * gain, plain.alpha}, options.exposure, options.tone_curve);
   }
 
   /// Where a camera-space ray meets the plane of focus.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "device/parallel.h"
 #include "math/random.h"
 
 namespace hashlight {
@@ -84,11 +85,12 @@ NetworkLayout::NetworkLayout(const Config& config, int extent)
 }
 
 std::vector<float> initial_weights(const NetworkLayout& layout, std::uint32_t seed) {
-  std::vector<float> weights(layout.size);
+  std::vector<float> weights = large_vector<float>(layout.size);
   const auto fill = [&](std::size_t first, std::size_t count, float bound) {
-    for (std::size_t i = first; i < first + count; ++i) {
+    parallel_for(count, 1 << 16, [&](std::size_t place) {
+      const std::size_t i = first + place;
       weights[i] = bound * (2 * Random(seed, static_cast<std::uint32_t>(i)).uniform() - 1);
-    }
+    });
   };
   for (const auto* mlp : {&layout.density, &layout.color}) {
     for (const MatrixLayout& matrix : *mlp) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "nerf/model/composite.h"
 #include "nerf/model/occupancy.h"
 
 namespace hashlight {
@@ -17,12 +18,16 @@ struct Stepper {
   float log_growth = 0;       ///< Of the distance, per step.
   float growth = 0;           ///< exp(log_growth) − 1.
   float fixed_steps = 1e30F;  ///< Steps before growth starts.
+  bool sky = false;           ///< A path's last step is the sky.
 
-  static Stepper of(float step_scale, int extent) {
-    if (extent == 1) return {.min_step = kBaseStep * step_scale};
+  static Stepper of(float step_scale, int extent, bool sky = false) {
+    if (extent == 1) return {.min_step = kBaseStep * step_scale, .sky = sky};
     const float log_growth = std::log1p(1.0F / 256) * step_scale;
-    return {kBaseStep * step_scale, log_growth, std::expm1(log_growth), 1 / log_growth};
+    return {kBaseStep * step_scale, log_growth, std::expm1(log_growth), 1 / log_growth, sky};
   }
+
+  /// Of a path with so many `steps`.
+  HL_HOST_DEVICE bool is_sky(int step, int steps) const { return sky && step == steps - 1; }
 
   HL_HOST_DEVICE float distance(float steps) const {
     if (steps <= fixed_steps) return steps * min_step;
@@ -48,7 +53,7 @@ struct RayPath {
 struct PathSample {
   Vec3 point;      ///< In the unit cube.
   float distance;  ///< From the camera.
-  float length;
+  float length;    ///< `kEndless` for the sky.
 };
 
 /// Consecutive steps that are all in occupied cells, or all in empty ones.
@@ -72,19 +77,29 @@ struct Marcher {
   HL_HOST_DEVICE RayPath enter(const Ray& ray, float offset, RaySpan limits = {}) const {
     const auto [near, far] =
         limits.within(ray.origin - 0.5F, ray.direction, Vec3{} + shape.extent() / 2);
-    if (!(near < far) || !ray.exists()) return {ray, 0, 0};
+    const int sky_steps = stepper.sky && ray.exists() ? 1 : 0;
+    if (!(near < far) || !ray.exists()) return {ray, 0, sky_steps};
     const float start = stepper.steps(near) + offset;
-    const float steps = clamp(std::ceil(stepper.steps(far) - start), 0.0F, 1.0F * kMaxRaySteps);
-    return {ray, start, static_cast<int>(steps)};
+    const float steps = clamp(std::ceil(stepper.steps(far) - start), 0.0F, kMaxRaySteps - 1.0F);
+    return {ray, start, static_cast<int>(steps) + sky_steps};
   }
 
+  HL_HOST_DEVICE bool is_sky(const RayPath& path, int step) const {
+    return stepper.is_sky(step, path.end);
+  }
+
+  /// The sky reads the hash grid's outer faces, by direction alone.
   HL_HOST_DEVICE PathSample sample(const RayPath& path, int step) const {
     const float distance = distance_at(path, step);
+    if (is_sky(path, step)) {
+      return {path.ray.direction / cube_side_at(path.ray.direction) + 0.5F, distance, kEndless};
+    }
     return {shape.to_unit_cube(path.ray.at(distance)), distance, stepper.length(distance)};
   }
 
   /// As many steps from `step` on as one look at the grid can tell about.
   HL_HOST_DEVICE Stretch stretch(const RayPath& path, int step) const {
+    if (is_sky(path, step)) return {true, path.end};
     const float distance = distance_at(path, step);
     const CellPoint located = shape.locate(path.ray.at(distance));
     const Vec3 at = located.at;
@@ -105,7 +120,8 @@ struct Marcher {
         min_component({to_wall(at.x, cell.x, direction.x), to_wall(at.y, cell.y, direction.y),
                        to_wall(at.z, cell.z, direction.z)});
     const float exit = stepper.steps(distance + cells * shape.cell_size(cascade)) - path.start;
-    return {signed_reach < 0, greater(step + 1, static_cast<int>(std::ceil(exit)))};
+    const int end = greater(step + 1, static_cast<int>(std::ceil(exit)));
+    return {signed_reach < 0, stepper.sky ? lesser(end, path.end - 1) : end};
   }
 
   /// Makes one move towards the next sample. Returns whether `cursor.step` is one, which it may not

@@ -12,6 +12,7 @@
 #include "nerf/model/config.h"
 #include "train/given_cameras.h"
 #include "train/photo_terms.h"
+#include "train/view_field.h"
 
 namespace hashlight {
 
@@ -34,6 +35,7 @@ struct ModelInfo {
   PhotoCorrections corrections;
   GivenCameras given_cameras;  ///< That `corrections` apply to.
   TrainingRecord trained_on = TrainingRecord::unknown();
+  ViewField log_gains;  ///< The exposure of each view; empty if the photos' were not corrected.
 };
 
 /// A radiance field in host memory, independent of any backend: the content of a snapshot.

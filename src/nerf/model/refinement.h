@@ -14,6 +14,7 @@ struct InputGradient {
 };
 
 /// The share of the sample at `distance` along `ray`, which keeps that distance as its ray moves.
+/// The sky is left where it is, so its `d.point` must be zero.
 HL_HOST_DEVICE PhotoTerms sample_terms(const BatchPlan& plan, const OccupancyShape& shape,
                                        const RayCamera& camera, const TrainingRay& ray,
                                        float distance, const InputGradient& d) {

@@ -14,6 +14,9 @@ struct UpdatePlan {
   /// How far the running average then moves towards all weights. It is zero on most steps, which
   /// saves that memory traffic.
   float average_share = 0;
+  /// A backend may update only the hashed levels whose number leaves `turn` when divided by
+  /// `turns`. The others keep their gradients.
+  int turn = 0, turns = 1;
 };
 
 }  // namespace hashlight

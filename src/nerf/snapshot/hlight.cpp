@@ -161,6 +161,29 @@ TrainingRecord read_record(const JsonNode& header) {
   return record;
 }
 
+Json write_view_field(const ViewField& field) {
+  Json samples = Json::array();
+  for (const auto& [position, forward, value] : field.samples) {
+    samples.push_back({write_vector(position.as<double>()), write_vector(forward.as<double>()),
+                       write_vector(value.as<double>())});
+  }
+  return {{"unit", field.unit}, {"reach", field.reach}, {"samples", samples}};
+}
+
+ViewField read_view_field(const JsonNode& node) {
+  if (!node) return {};
+  ViewField field{{}, read_float(node["unit"], {1e-9, 1e9}), read_float(node["reach"], {0, 1e3})};
+  for (std::size_t sample = 0; sample < node["samples"].size(); ++sample) {
+    const auto part = [&](int index, double limit) {
+      const JsonNode values = node["samples"].at(sample).at(index);
+      const auto at = [&](int axis) { return read_float(values.at(axis), {-limit, limit}); };
+      return Vec3{at(0), at(1), at(2)};
+    };
+    field.samples.push_back({part(0, 1e15), part(1, 1e3), part(2, 50)});
+  }
+  return field;
+}
+
 Json write_info(const ModelInfo& info) {
   return {{"config", config_to_json(info.config)},
           {"framing", write_framing(info.framing)},
@@ -170,7 +193,8 @@ Json write_info(const ModelInfo& info) {
           {"extra", info.extra},
           {"step", info.step},
           {"corrections", write_corrections(info)},
-          {"trained_on", write_record(info.trained_on)}};
+          {"trained_on", write_record(info.trained_on)},
+          {"log_gains", write_view_field(info.log_gains)}};
 }
 
 ModelInfo read_info(const JsonNode& header) {
@@ -185,7 +209,8 @@ ModelInfo read_info(const JsonNode& header) {
           .step = header["step"].integer(kCounts),
           .corrections = read_corrections(header["corrections"]),
           .given_cameras = read_given_cameras(header["corrections"]),
-          .trained_on = read_record(header)};
+          .trained_on = read_record(header),
+          .log_gains = read_view_field(header["log_gains"])};
 }
 
 // The arrays. Matrices and grid are stored apart, since a backend may hold them in different types.

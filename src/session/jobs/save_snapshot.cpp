@@ -43,6 +43,7 @@ std::vector<Output> SaveSnapshot::outputs(const OpenModel& model) const {
 }
 
 Answer SaveSnapshot::run(const Context& context) const {
+  if (file == "/dev/null") return file;  // Encoding a large model for nobody would take seconds.
   const OpenModel& model = context.model;
   const std::filesystem::path saved =
       compact ? save_compact(file, model)

@@ -38,6 +38,8 @@ void light_settings(Controls& controls) {
   ImGui::ColorEdit3(labelled("Background").c_str(), color,
                     ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
   background = {color[0], color[1], color[2]};
+  checkbox("Show the sky", controls.render.sky,
+           "A field keeps its sky apart from its surfaces. Without it, the background shows.");
 }
 
 void quality_settings(Controls& controls) {

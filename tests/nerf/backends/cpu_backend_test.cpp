@@ -29,6 +29,7 @@ struct ReferenceRay {
   double transmittance = 1;
   std::vector<int> steps;
   Doubles weights;
+  double free_space_loss = 0;
 
   /// With steps of `width`.
   double distortion(double width) const {
@@ -97,11 +98,12 @@ class CpuBackend : public ::testing::Test {
   std::unique_ptr<Backend> start() const {
     auto backend = make_cpu_backend(model);
     backend->set_photos({&photo, 1});
+    backend->set_priors(priors);
     return backend;
   }
 
   ReferenceRay trace(const ReferenceNetwork& network, const RayPath& path, float cutoff,
-                     Nudge nudge = {}) const {
+                     Nudge nudge = {}, float free_distance = 0) const {
     Doubles extra(model.info.extra.begin(), model.info.extra.end());
     for (int i = 0; i < std::ssize(extra); ++i) extra[i] += nudge.of(PhotoTerms::kExtra + i);
     const Vec3d origin = path.ray.origin.as<double>() + nudge.vector(PhotoTerms::kShift);
@@ -111,9 +113,13 @@ class CpuBackend : public ::testing::Test {
     for (int step = 0; step < path.end && ray.transmittance >= cutoff; ++step) {
       if (!marcher.stretch(path, step).occupied) continue;
       const PathSample sample = marcher.sample(path, step);
-      const Vec3d point = on_contracted_grid(origin + direction * double{sample.distance});
+      const bool sky = marcher.is_sky(path, step);
+      const Vec3d point = sky ? sample.point.as<double>()
+                              : on_contracted_grid(origin + direction * double{sample.distance});
       const auto [raw, log_density] = network.output(point, direction, extra);
-      const double alpha = 1 - std::exp(-std::exp(log_density) * sample.length);
+      const double thickness = std::exp(log_density) * sample.length;
+      const double alpha = 1 - std::exp(-thickness);
+      if (!sky && sample.distance < free_distance) ray.free_space_loss += std::log1p(thickness);
       ray.steps.push_back(step);
       ray.weights.push_back(ray.transmittance * alpha);
       ray.color += Vec3d{sigmoid(raw.x), sigmoid(raw.y), sigmoid(raw.z)} * ray.weights.back();
@@ -127,16 +133,19 @@ class CpuBackend : public ::testing::Test {
     int visible = 0, cut_off = 0;
   };
 
-  ReferenceBatch batch(const ReferenceNetwork& network, int count, Nudge nudge = {}) const {
+  ReferenceBatch batch(const ReferenceNetwork& network, int count, Nudge nudge = {},
+                       std::uint32_t earlier_rays = 0) const {
     ReferenceBatch sums;
     for (int i = 0; i < count; ++i) {
-      const TrainingRay drawn = plan.draw_ray({&photo, 1}, marcher, i);
-      const ReferenceRay ray = trace(network, drawn.path, plan.min_transmittance, nudge);
+      const TrainingRay drawn = plan.draw_ray({&photo, 1, priors.view()}, marcher, i, earlier_rays);
+      const ReferenceRay ray =
+          trace(network, drawn.path, plan.min_transmittance, nudge, drawn.free_distance);
+      sums.loss += plan.training.free_space * ray.free_space_loss;
       const Vec3d gain = photo.gain.as<double>() * (nudge.vector(PhotoTerms::kGain) + 1.0);
       const Vec3d miss = ray.color * gain + drawn.background.as<double>() * ray.transmittance -
                          drawn.target.as<double>();
       if (drawn.surface >= 0) {
-        sums.loss += plan.training.depth_weight * ray.depth_loss(stepper.min_step, drawn.surface);
+        sums.loss += drawn.surface_weight * ray.depth_loss(stepper.min_step, drawn.surface);
       }
       const double distortion = plan.training.distortion * ray.distortion(stepper.min_step);
       sums.loss += dot(miss, miss) + distortion;
@@ -169,6 +178,7 @@ class CpuBackend : public ::testing::Test {
                             .depth = {depths.data(), 7, 3},
                             .gain = {0.9F, 0.7F, 0.8F},
                             .extra = {model.info.extra[0], model.info.extra[1]}};
+  DepthPriors priors;
   BatchPlan plan{9, {}, LossType::kL2, stepper};
   const UpdatePlan update{
       0, {0.02F, 0.9F, 0.99F, 1e-8F, 0.1F, 0}, {0.05F, 0.8F, 0.95F, 1e-8F, 0.2F, 0.01F}, 0.25F};
@@ -181,6 +191,27 @@ TEST_F(CpuBackend, BatchGradientMatchesFiniteDifferencesOfItsLoss) {
     return batch(network, plan.ray_count({})).loss;
   };
   expect_gradient_of(loss, ReferenceNetwork(model), backend->network().weight_gradients());
+}
+
+TEST_F(CpuBackend, GradientsOfTheSkyAndOfDepthPriorsMatchFiniteDifferences) {
+  std::ranges::fill(depths, 0.0F);
+  Random random(8, 0);
+  for (int tile = 0; tile < kTilesPerPhoto; ++tile) {
+    const float free_depth = tile % 5 == 0 ? DepthPrior::kSky : 2 * random.uniform();
+    priors.tiles.push_back({free_depth, {0.6F, 0.1F, -0.1F}, random.uniform()});
+  }
+  plan.stepper.sky = marcher.stepper.sky = true;
+  plan.min_transmittance = 0.05F;
+  for (const auto& [stereo_depth, free_space] : {std::pair(0.0F, 0.0F), {9, 0}, {0, 1}}) {
+    plan.training.stereo_depth = stereo_depth;
+    plan.training.free_space = free_space;
+    const auto backend = start();
+    backend->compute_gradients(plan);
+    const auto loss = [&](const ReferenceNetwork& network) {
+      return batch(network, plan.ray_count({})).loss;
+    };
+    expect_gradient_of(loss, ReferenceNetwork(model), backend->network().weight_gradients());
+  }
 }
 
 TEST_F(CpuBackend, PhotoGradientsMatchFiniteDifferences) {
@@ -203,7 +234,7 @@ TEST_F(CpuBackend, EachBatchIsDrawnFromTheTotalsOfTheLast) {
   BatchTotals totals;
   for (plan.seed = 0; plan.seed < 3; ++plan.seed) {
     const int rays = plan.ray_count(totals);
-    const ReferenceBatch expected = batch(ReferenceNetwork(model), rays);
+    const ReferenceBatch expected = batch(ReferenceNetwork(model), rays, {}, totals.all_rays());
     ASSERT_GT(expected.cut_off, 0);
     backend->compute_gradients(plan);
     totals = backend->finish();

@@ -38,8 +38,8 @@ double relative_error(std::span<const float> actual, std::span<const float> expe
 // Half precision rounds by up to 0.05%, and each layer sums in it. A gradient passes through twice
 // as many layers as a value, and is then summed over samples in half precision too. One ReLU that
 // is open on one backend and closed on the other would cost far more, so the tests rule that out.
-constexpr double kValueTolerance = 0.003;
-constexpr double kGradientTolerance = 0.01;
+constexpr double kValueTolerance = 0.002;
+constexpr double kGradientTolerance = 0.007;
 
 /// Also records the error, for `--gtest_output`.
 void expect_close(const std::string& what, std::span<const float> actual,
@@ -191,7 +191,10 @@ class CudaStage : public ::testing::TestWithParam<Case> {
       photos[i].clear_radius = 0.8F * i;
       if (i == 1) photos[i].depth = {depths_.data(), 2, 2};
     }
-    both([&](Backend& backend) { backend.set_photos(photos); });
+    both([&](Backend& backend) {
+      backend.set_photos(photos);
+      backend.set_priors(priors_);
+    });
   }
 
   template <typename Action>
@@ -236,6 +239,7 @@ class CudaStage : public ::testing::TestWithParam<Case> {
   Floats extra_;
   std::vector<RawSample> d_outputs_;
   std::vector<std::uint8_t> pixels_;
+  DepthPriors priors_;
   Floats depths_{0, 0.8F, 1.2F, 1};
 };
 
@@ -291,6 +295,44 @@ TEST_P(CudaStage, DepthLossAlone) {
   expect_same_batch(plan, Light::kDark);
 }
 
+TEST_P(CudaStage, StereoDepthLossAlone) {
+  priors_.tiles.assign(std::size_t{2} * kTilesPerPhoto, {0, {1, 0.1F, 0}, 1});
+  expect_same_batch(plain_batch(), Light::kDark);
+}
+
+TEST_P(CudaStage, FreeSpaceLossAlone) {
+  priors_.tiles.assign(std::size_t{2} * kTilesPerPhoto, {.free_depth = 1.2F});
+  expect_same_batch(plain_batch(), Light::kDark);
+}
+
+TEST_P(CudaStage, ColourLossWithASky) {
+  BatchPlan plan = plain_batch();
+  plan.stepper.sky = true;
+  expect_same_batch(plan);
+}
+
+TEST_P(CudaStage, UnfoldingTheGridChangesNoFeature) {
+  gpu_->fold_grid(9);
+  gpu_->network().backward(inputs(), d_outputs_);
+  const AdamStep adam{.rate = 0.1F, .beta1 = 0.9F, .beta2 = 0.99F, .epsilon = 1e-3F};
+  gpu_->apply_gradients({0, adam, adam, 1});
+  const Floats folded = gpu_->network().activations(inputs(), 0);
+  expect_close("saved", make_cpu_backend(read(*gpu_))->network().activations(inputs(), 0), folded,
+               kValueTolerance);
+  gpu_->fold_grid(13);
+  EXPECT_EQ(gpu_->network().activations(inputs(), 0), folded);
+}
+
+TEST_P(CudaStage, LevelsKeepTheirGradientsUntilTheirTurn) {
+  gpu_->network().backward(inputs(), d_outputs_);
+  const Floats none(model_.weights.size());
+  const AdamStep adam{.epsilon = 1};
+  gpu_->apply_gradients({0, adam, adam, 0, 0, 2});
+  EXPECT_EQ(gpu_->network().weight_gradients() == none, GetParam().grid.dense);
+  gpu_->apply_gradients({0, adam, adam, 0, 1, 2});
+  EXPECT_EQ(gpu_->network().weight_gradients(), none);
+}
+
 TEST_P(CudaStage, SurfaceLossAlone) {
   BatchPlan plan = plain_batch();
   plan.surface_loss = true;
@@ -305,8 +347,11 @@ TEST_P(CudaStage, RaysThatCrossHundredsOfGapsSampleNoneOfThem) {
   for (int i = 0; i < shape.cells(); ++i) model_.occupancy[i] = shape.cell(i).at.z % 2;
   BatchPlan plan = plain_batch();
   plan.stepper = Stepper::of(2, GetParam().extent);
-  expect_same_batch(plan);
+  firm_up(2);
+  give_photos();
+  both([&](Backend& backend) { backend.compute_gradients(plan); });
   const BatchTotals expected = cpu_->finish();
+  EXPECT_NEAR(gpu_->finish().gradient, expected.gradient, 0.005 * expected.gradient);
   EXPECT_GT(expected.visible, 64 * expected.rays);
   EXPECT_NEAR(gpu_->finish().visible, expected.visible, 0.001 * expected.visible);
 }

@@ -1,0 +1,1 @@
+hashlight_tests(train USES hashlight_train)
