@@ -22,8 +22,8 @@ function(hashlight_tests name)
     PROPERTIES ${tests_PROPERTIES})
 endfunction()
 
-foreach(folder support core math device image camera scene reconstruct render train mesh nerf extract
-    video session engines fuzz cli)
+foreach(folder support core math device image camera scene reconstruct render train mesh nerf
+    path_tracer extract video session engines fuzz cli)
   add_subdirectory(${folder})
 endforeach()
 if(NOT HASHLIGHT_SANITIZE)  # Such a build is not for installing.

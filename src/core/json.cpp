@@ -255,7 +255,11 @@ bool outline_start(const fs::path& file, std::size_t limit, JsonOutline& outline
 
 Json read_json(const fs::path& file, NonFinite non_finite) {
   check_json_size(file);
-  JsonText text(file, read_file(file));
+  return parse_json(file, read_file(file), non_finite);
+}
+
+Json parse_json(const fs::path& file, std::vector<std::uint8_t> bytes, NonFinite non_finite) {
+  JsonText text(file, std::move(bytes));
   Json root;
   DocumentBuilder builder(text, non_finite, root);
   text.parse(builder);

@@ -6,6 +6,7 @@
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <vector>
 
 namespace hashlight {
 
@@ -17,6 +18,10 @@ enum class NonFinite : std::uint8_t { kNull, kRefused };
 /// walk recursively.
 nlohmann::json read_json(const std::filesystem::path& file,
                          NonFinite non_finite = NonFinite::kNull);
+
+/// The same for JSON that is a part of `file`.
+nlohmann::json parse_json(const std::filesystem::path& file, std::vector<std::uint8_t> bytes,
+                          NonFinite non_finite = NonFinite::kNull);
 
 /// What a file's outermost JSON object holds.
 struct JsonOutline {

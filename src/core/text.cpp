@@ -24,4 +24,10 @@ std::vector<std::uint8_t> to_plain_utf8(std::vector<std::uint8_t> bytes) {
   return bytes;
 }
 
+std::string printable(std::string_view text) {
+  std::string start(text.substr(0, 60));
+  for (char& c : start) c = static_cast<unsigned char>(c) < ' ' ? '?' : c;
+  return start;
+}
+
 }  // namespace hashlight

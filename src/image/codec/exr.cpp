@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "image/codec/codec.h"
+#include "image/codec/linear.h"
 #include "image/photo.h"
 #include "image/srgb.h"
 #include "math/scalar.h"
@@ -102,6 +103,18 @@ DepthMap decode_exr_depth(Bytes file) {
   DepthMap map{exr.width, exr.height, std::vector<float>(exr.values.size() / 4)};
   for (std::size_t i = 0; i < map.depths.size(); ++i) map.depths[i] = exr.values[4 * i];
   return map;
+}
+
+LinearImage decode_linear_exr(Bytes file) {
+  const PhotoHeader size = read_exr_header(file);
+  check_room_for_texels(size.width, size.height);
+  const ExrPixels exr(file);
+  LinearImage image{exr.width, exr.height};
+  for (std::size_t at = 0; at < exr.values.size(); at += 4) {
+    const std::span<float> pixel = exr.values.subspan(at, 4);
+    image.texels.push_back({{pixel[0], pixel[1], pixel[2]}, pixel[3]});
+  }
+  return image;
 }
 
 Photo decode_exr(Bytes file, bool straight) {

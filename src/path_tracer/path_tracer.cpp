@@ -1,0 +1,123 @@
+#include "hashlight/path_tracer.h"
+
+#include "core/fail.h"
+#include "path_tracer/checks.h"
+#include "path_tracer/device_edges.h"
+#include "path_tracer/engine.h"
+
+namespace hashlight {
+
+using namespace tracing;
+
+struct PathTracer::State {
+  Engine engine;
+  Array<Texel> pixel_gradients{engine.executor()}, gradients{engine.executor()};
+  std::optional<DeviceEdges> edges;
+  FrameStats stats;
+
+  State(MeshScene scene, BackendChoice backend) : engine(std::move(scene), backend) {}
+
+  /// Takes the pixels' gradient, and clears `count` sums.
+  GradientSums begin_sums(const Camera& camera, const LinearImage& pixel_gradient,
+                          std::uint32_t count) {
+    check_pixel_gradient(pixel_gradient, camera);
+    pixel_gradients.assign(pixel_gradient.texels);
+    gradients.assign_zeros(GradientSums{.size = count}.size_with_copies());
+    stats = {};
+    return {gradients.data(), count};
+  }
+
+  void run(const Plan& plan, const std::function<Job(const Plan&)>& job_for) {
+    const FrameStats more = engine.run(plan, job_for);
+    stats = {stats.seconds + more.seconds, stats.samples + more.samples};
+  }
+
+  void end_sums(const GradientSums& sums) { engine.executor().run(FoldCopies{sums}, sums.busy()); }
+};
+
+PathTracer::PathTracer(MeshScene scene, BackendChoice backend)
+    : state_(std::make_unique<State>(std::move(scene), backend)) {}
+PathTracer::PathTracer(PathTracer&& other) noexcept = default;
+PathTracer& PathTracer::operator=(PathTracer&& other) noexcept = default;
+PathTracer::~PathTracer() = default;
+
+const DeviceInfo& PathTracer::device() const { return state_->engine.device(); }
+const MeshScene& PathTracer::scene() const { return state_->engine.scene(); }
+FrameStats PathTracer::last_stats() const { return state_->stats; }
+
+void PathTracer::set_material(std::size_t index, const Material& material) {
+  state_->engine.set_material(index, material);
+}
+void PathTracer::set_texture(std::size_t index, LinearImage texture) {
+  state_->engine.set_texture(index, std::move(texture));
+}
+void PathTracer::set_environment(LinearImage map) {
+  state_->engine.set_environment(std::move(map));
+}
+void PathTracer::set_medium(const std::optional<Medium>& medium) {
+  state_->engine.set_medium(medium);
+}
+void PathTracer::move_vertices(std::span<const Vec3> positions, std::span<const Vec3> normals) {
+  state_->engine.move_vertices(positions, normals);
+}
+
+LinearImage PathTracer::forward(const Camera& camera, const TraceOptions& options) {
+  Engine& engine = state_->engine;
+  state_->stats = engine.render(engine.plan(camera, options));
+  return {camera.intrinsics.width, camera.intrinsics.height, engine.frame().read()};
+}
+
+SceneGradient PathTracer::backward(const Camera& camera, const LinearImage& pixel_gradient,
+                                   const TraceOptions& options) {
+  Engine& engine = state_->engine;
+  Plan plan = engine.plan(camera, options);
+  // No path goes on from what is black or never scatters, yet those have gradients too.
+  plan.least_albedo = 1e-3F;
+  if (MediumView& medium = plan.scene.medium; medium.exists) {
+    const float least = plan.least_albedo / max_component(medium.half_size);
+    medium.scattering = each(medium.scattering, [&](float rate) { return greater(rate, least); });
+  }
+  const GradientSums sums =
+      state_->begin_sums(camera, pixel_gradient, engine.materials().gradient_count());
+  const Texel* const pixels = state_->pixel_gradients.data();
+  state_->run(plan, [&](const Plan& part) { return Backward{part, pixels, sums}; });
+  state_->end_sums(sums);
+  return engine.materials().unpack(state_->gradients);
+}
+
+GeometryGradient PathTracer::geometry(const Camera& camera, const LinearImage& pixel_gradient,
+                                      const TraceOptions& options, GeometryTerms terms) {
+  Engine& engine = state_->engine;
+  Plan plan = engine.plan(camera, options);
+  plan.options.bounces = 1;
+  if (camera.motion || options.aperture > 0 || plan.scene.medium.exists) {
+    fail("the vertices have no gradient with camera motion, an aperture or a medium; remove that");
+  }
+  const std::size_t vertices = scene().positions.size();
+  const GradientSums sums = state_->begin_sums(camera, pixel_gradient, 2 * vertices);
+  const auto task = [&](const Plan& part) {
+    return GeometryTask{part, state_->pixel_gradients.data(), sums};
+  };
+  if (!state_->edges) state_->edges.emplace(engine.executor(), scene());
+
+  state_->run(plan, [&](const Plan& part) { return Interior{task(part), terms}; });
+  EdgeTable edges = terms.silhouettes ? state_->edges->for_silhouettes(plan.camera) : EdgeTable{};
+  if (edges.count > 0) {
+    state_->run(plan, [&](const Plan& part) { return Silhouettes{task(part), edges}; });
+  }
+  edges = terms.shadows ? state_->edges->for_shadows() : EdgeTable{};
+  if (edges.count > 0) {
+    state_->run(plan, [&](const Plan& part) { return Shadows{task(part), edges}; });
+  }
+  state_->end_sums(sums);
+
+  const std::vector<Texel> both = state_->gradients.read(0, sums.size);
+  GeometryGradient result;
+  for (std::size_t i = 0; i < vertices; ++i) {
+    result.positions.push_back(both[2 * i].rgb);
+    if (!scene().normals.empty()) result.normals.push_back(both[2 * i + 1].rgb);
+  }
+  return result;
+}
+
+}  // namespace hashlight
