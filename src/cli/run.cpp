@@ -38,7 +38,7 @@ void inspect(const Inputs& inputs, const Options& options) {
 /// Finding a capture's cameras may take minutes, so the plainest outputs are checked before it.
 void check_before_loading(const Options& options) {
   std::vector<Output> outputs{{options.save_snapshot, "the snapshot", Output::Kind::kSnapshot},
-                              {options.report, "the report"}};
+                              {options.report, "the report", Output::Kind::kReport}};
   std::erase_if(outputs, [](const Output& output) { return output.file.empty(); });
   check_outputs(outputs, {});
 }

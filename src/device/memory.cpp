@@ -20,8 +20,8 @@ void MemoryBudget::charge(std::size_t bytes, const std::function<bool()>& alloca
   for (auto next = evictables_.begin(); bytes > room() || !allocate(); ++next) {
     if (next != evictables_.end()) {
       if (!(*next)->idle_.try_acquire()) continue;
+      const std::scoped_lock evicting(std::adopt_lock, **next);
       (*next)->evict_();
-      (*next)->unlock();
     } else if (bytes > room()) {
       fail(
           "this needs at least {} MiB more device memory than is allowed; raise --max_device_mib, "

@@ -10,9 +10,10 @@ namespace hashlight {
 Colmap::Colmap(std::filesystem::path folder, std::function<void()> on_wait)
     : folder_(std::move(folder)), on_wait_(std::move(on_wait)) {}
 
-std::string Colmap::version() {
+std::string Colmap::version(std::function<void()> on_wait) {
   std::string version;
-  Colmap({}, {}).execute({"feature_extractor", "--help"}, [&](std::string_view line) {
+  const Colmap colmap({}, std::move(on_wait));
+  colmap.execute({"feature_extractor", "--help"}, [&](std::string_view line) {
     // Newer versions put the time before it.
     const std::size_t at = line.find("COLMAP ");
     if (version.empty() && at != std::string_view::npos) version = line.substr(at);

@@ -27,7 +27,7 @@ class Colmap {
   Colmap(std::filesystem::path folder, std::function<void()> on_wait);
 
   /// The line in which the program states its version and how it was built.
-  static std::string version();
+  static std::string version(std::function<void()> on_wait);
 
   std::filesystem::path log() const { return folder_ / "colmap.log"; }
 

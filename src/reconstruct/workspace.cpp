@@ -94,7 +94,7 @@ Workspace::Workspace(const Footage& footage, const CaptureOptions& options,
   const std::string inputs = describe_inputs(footage, options);
   const bool same_inputs = read("inputs.txt") == inputs;
   if (same_inputs && is_done(kLastStage)) return;
-  const std::string version = Colmap::version() + '\n';
+  const std::string version = Colmap::version([&] { progress("starting COLMAP", 0); }) + '\n';
   if (same_inputs && read("version.txt") == version) return;
   fs::remove_all(folder_);  // Which follows no link to the user's photos.
   write("version.txt", version);

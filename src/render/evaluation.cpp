@@ -1,37 +1,12 @@
 #include "hashlight/evaluation.h"
 
-#include <deque>
-#include <future>
-
+#include "core/background_writes.h"
 #include "core/fail.h"
 #include "hashlight/training_record.h"
 #include "image/metrics.h"
 
 namespace hashlight {
 namespace {
-
-/// Compresses and writes screenshots while the next ones render.
-class ScreenshotWriter {
- public:
-  void write(const std::filesystem::path& file, Picture picture, Vec3 background) {
-    finish_all_but(kMaxPending - 1);
-    pending_.push_back(std::async(std::launch::async, [=, picture = std::move(picture)] {
-      save_png(file, picture, background);
-    }));
-  }
-
-  /// Throws if a file could not be written.
-  void finish() { finish_all_but(0); }
-
- private:
-  static constexpr std::size_t kMaxPending = 8;  // Each holds a picture of 16 bytes a pixel.
-
-  void finish_all_but(std::size_t count) {
-    for (; pending_.size() > count; pending_.pop_front()) pending_.front().get();
-  }
-
-  std::deque<std::future<void>> pending_;
-};
 
 Score mean_score(std::span<const ViewScore> views) {
   Score mean;
@@ -65,7 +40,7 @@ std::vector<const Frame*> held_out_frames(const Scene& scene) {
 Evaluation evaluate(Renderable& model, std::span<const View> views,
                     const EvaluationOptions& options) {
   Evaluation evaluation;
-  ScreenshotWriter writer;
+  BackgroundWrites writes;
   double done = 0;
   for (const View& view : views) {
     Picture picture = model.render(model.refined(view.camera), options.render);
@@ -73,11 +48,11 @@ Evaluation evaluate(Renderable& model, std::span<const View> views,
       evaluation.views.push_back({view.name, score(picture, *view.photo, options.background)});
     }
     if (!view.screenshot.empty()) {
-      writer.write(view.screenshot, std::move(picture), options.background);
+      writes.start(save_png, view.screenshot, std::move(picture), options.background);
     }
     if (options.progress) options.progress("rendering", ++done / std::ssize(views));
   }
-  writer.finish();
+  writes.finish();
   evaluation.mean = mean_score(evaluation.views);
   return evaluation;
 }

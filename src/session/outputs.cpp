@@ -1,5 +1,6 @@
 #include "session/outputs.h"
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -35,6 +36,32 @@ std::optional<FileKind> kind_if_known(const fs::path& file) {
     return file_kind(file);
   } catch (const Error&) {
     return std::nullopt;
+  }
+}
+
+/// Whether a file that the program cannot open may be an input all the same: damaged JSON, or
+/// binary data, such as a video that is cut short or that there is no ffprobe to recognise. Plain
+/// text, such as a log or an earlier report, is not.
+bool may_be_input(const fs::path& file) {
+  constexpr std::size_t kSampleBytes = 4096;
+  const JsonOutline json = outline_json(file);
+  if (json.is_object) return !json.problem.empty();
+  return std::ranges::count(read_file(file, kSampleBytes), 0) > 0;
+}
+
+/// Whether the output's extension states its format. A file of that name is then of the same kind,
+/// even if it is damaged.
+bool is_named_for_its_format(const Output& output) {
+  const std::string extension = extension_of(output.file);
+  switch (output.kind) {
+    case Output::Kind::kReport:
+    case Output::Kind::kCameras:
+    case Output::Kind::kCameraPath:
+      return false;
+    case Output::Kind::kSnapshot:
+      return extension == ".hlight" || extension == ".ingp" || extension == ".msgpack";
+    default:
+      return true;
   }
 }
 
@@ -92,6 +119,9 @@ class ReplacementCheck {
       if (const auto kind = kind_if_known(output.file)) {
         if (is_earlier_output(output, *kind)) return;
         refuse("an input file");
+      }
+      if (!is_named_for_its_format(output) && may_be_input(output.file)) {
+        refuse("a damaged file, or one of another kind,");
       }
     }
     // The JSON files of a scene have been told by their content.

@@ -16,7 +16,15 @@ namespace hashlight {
 struct Output {
   /// An output may replace an earlier one of its own kind, but no other file that the program
   /// opens.
-  enum class Kind : std::uint8_t { kOther, kPicture, kVideo, kSnapshot, kCameras, kCameraPath };
+  enum class Kind : std::uint8_t {
+    kOther,
+    kPicture,
+    kVideo,
+    kSnapshot,
+    kCameras,
+    kCameraPath,
+    kReport
+  };
 
   std::filesystem::path file;
   std::string_view purpose;  ///< A literal for messages, such as "the report".

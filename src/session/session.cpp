@@ -5,7 +5,6 @@
 
 #include "core/fail.h"
 #include "core/folders.h"
-#include "session/diagnosis.h"
 
 namespace hashlight {
 namespace {
@@ -53,9 +52,8 @@ bool Session::train(double seconds) {
     tell_warnings();
     if (remains) return true;
     end_training_profile();
-    for (const std::string& warning :
-         diagnose_training(model_->renderable(), trainable.stats(), *model_->scene())) {
-      warn(warning);
+    if (trainable.stats().batch.samples_evaluated == 0) {
+      warn("the last step's rays met nothing; train longer, or check poses with --inspect");
     }
     return false;
   } catch (const std::exception& error) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 
+#include "core/background_writes.h"
 #include "core/fail.h"
 #include "core/file.h"
 #include "core/json_node.h"
@@ -99,13 +99,11 @@ class Shoot {
 void write_frame_files(Renderable& model, const Shoot& shoot, const fs::path& output,
                        const VideoOptions& options) {
   const auto background = options.transparent ? std::nullopt : std::optional(options.background);
-  std::future<void> writing;  // While the next frame renders.
+  BackgroundWrites writes(1);
   shoot.film(model, [&](int frame, Picture picture) {
-    if (writing.valid()) writing.get();
-    writing = std::async(std::launch::async, save_picture, frame_file(output, frame),
-                         std::move(picture), background);
+    writes.start(save_picture, frame_file(output, frame), std::move(picture), background);
   });
-  writing.get();
+  writes.finish();
 }
 
 Command encoder(const fs::path& file, const std::string& container, const VideoOptions& options) {

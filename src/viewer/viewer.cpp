@@ -4,9 +4,13 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <exception>
+#include <mutex>
+#include <thread>
 
 #include "hashlight/error.h"
 #include "session/live/worker.h"
+#include "viewer/display/display_watch.h"
 #include "viewer/display/frame_texture.h"
 #include "viewer/display/scene_shader.h"
 #include "viewer/display/window.h"
@@ -37,6 +41,21 @@ Comparison comparison_of(const PhotoBrowser& photos) {
   return {{frame, &frame->photo}, photos.wipe, photos.view() == PhotoView::kError};
 }
 
+/// Saves what would be lost, and prints where it is. `failure` is an earlier cause, if there is
+/// one.
+void save_without_display(Session& session, const std::exception_ptr& failure) {
+  try {
+    try {
+      if (failure) std::rethrow_exception(failure);
+      throw Error("the window has lost its display");
+    } catch (const std::exception& cause) {
+      session.fail_safely(cause);
+    }
+  } catch (const Error& outcome) {
+    print_message({Message::Kind::kError, fmt::format("hashlight: {}", outcome.what())});
+  }
+}
+
 int to_pixels(float length) {
   return static_cast<int>(length * ImGui::GetIO().DisplayFramebufferScale.y);
 }
@@ -48,11 +67,29 @@ struct Viewer::Parts {
       : options(given),
         remembered(options.preferences.empty() ? Preferences{}
                                                : load_preferences(options.preferences)),
+        watch([this, &session] { lose_display(session); }),
         window({options.width.value_or(remembered.window_width),
                 options.height.value_or(remembered.window_height)}),
         frames(window.worker_context()),
         worker(session, options.work, frames, Window::wake),
-        controls(worker.mailbox(), remembered, options.controls) {}
+        controls(worker.mailbox(), remembered, options.controls) {
+    is_whole = true;
+  }
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  ~Parts() { is_whole = false; }
+
+  /// The program ends when this returns. The worker meets the display only between its uses of the
+  /// model, so if it notices first, it can save at once.
+  void lose_display(Session& session) {
+    std::exception_ptr failure;
+    if (std::this_thread::get_id() == main_thread && is_whole) {
+      rescue_camera_path(controls, controls.work.model());
+      failure = worker.halt();
+    }
+    last_words.lock();  // It stays locked, since both threads may get here.
+    save_without_display(session, failure);
+  }
 
   /// How long the window may sleep; for ever, if nothing.
   std::optional<double> patience() const {
@@ -107,6 +144,10 @@ struct Viewer::Parts {
 
   ViewerOptions options;
   Preferences remembered;
+  std::thread::id main_thread = std::this_thread::get_id();
+  bool is_whole = false;  ///< The worker and the controls exist.
+  std::mutex last_words;
+  DisplayWatch watch;
   Window window;
   SceneShader shader;
   FrameTexture frames;

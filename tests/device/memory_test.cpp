@@ -61,5 +61,13 @@ TEST(MemoryBudget, EvictsForAFullCardTooAndChargesNothingOnFailure) {
   EXPECT_EQ(budget.peak(), kMib);
 }
 
+TEST(MemoryBudget, AnEvictionThatFailsIsTriedAgain) {
+  MemoryBudget budget;
+  const MemoryBudget::Evictable evictable(budget, [] { throw Error("stuck"); });
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_TRUE(fails_with("stuck", [&] { budget.charge(1, [] { return false; }); }));
+  }
+}
+
 }  // namespace
 }  // namespace hashlight

@@ -228,5 +228,12 @@ TEST_F(OpenPhotos, ColmapIsNamedIfMissingAndNotNeededForACameraFile) {
   EXPECT_EQ(open_scene(demo_dir(), {.downscale = 16}).frames.size(), 54);
 }
 
+TEST_F(OpenPhotos, AskingForTheVersionCanBeCancelled) {
+  dir.write("bin/colmap", "#!/bin/sh\nsleep 5\ntouch \"$0.ended\"\n");
+  options.progress = [](std::string_view /*stage*/, double /*share*/) { throw Error("stop"); };
+  EXPECT_TRUE(fails_with("stop", [&] { open(); }));
+  EXPECT_FALSE(fs::exists(dir / "bin/colmap.ended"));
+}
+
 }  // namespace
 }  // namespace hashlight::testing

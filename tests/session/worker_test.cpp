@@ -167,7 +167,7 @@ TEST_F(WorkerTest, ChangesSettingsWhileTrainingButNotTheNetwork) {
 TEST_F(WorkerTest, AJobLetsTheViewMoveAndOtherCommandsWaitUntilItIsCancelled) {
   start_trained();
   start_endless_job();
-  link->send(command::Save{{dir / "a.hlight"}});
+  link->send(command::Save{{dir / "a.hlight"}, 1});
   EXPECT_TRUE(draws(12, 8, 1));
   EXPECT_FALSE(fs::exists(dir / "a.hlight"));
   EXPECT_TRUE(answers(command::CancelJob{}, "cancelled\nsaved"));
@@ -260,7 +260,7 @@ TEST_F(WorkerTest, AGoodDropWaitsUntilUnsavedTrainingIsGivenUp) {
 
 TEST_F(WorkerTest, ASavedSnapshotOpensAloneToViewAndWithItsSceneToTrain) {
   start_trained();
-  link->send(command::Save{{dir / "a.hlight"}});
+  link->send(command::Save{{dir / "a.hlight"}, 1});
   ASSERT_TRUE(opens({dir / "a.hlight"}));
   EXPECT_EQ(status.stats.step, 2);
   EXPECT_FALSE(status.model->can_train);
@@ -274,9 +274,9 @@ TEST_F(WorkerTest, ASavedSnapshotOpensAloneToViewAndWithItsSceneToTrain) {
 TEST_F(WorkerTest, QuittingWaitsForASaveThatSucceeds) {
   start_trained();
   ASSERT_TRUE(asks(command::Quit{}, Question::kQuit));
-  ASSERT_TRUE(answers(command::Save{{dir.write("file", "") / "a.hlight"}}, "file"));
+  ASSERT_TRUE(answers(command::Save{{dir.write("file", "") / "a.hlight"}, 1}, "file"));
   EXPECT_FALSE(status.finished);
-  ASSERT_TRUE(after(command::Save{{dir / "new.hlight"}}, [&] { return status.finished; }));
+  ASSERT_TRUE(after(command::Save{{dir / "new.hlight"}, 1}, [&] { return status.finished; }));
   EXPECT_TRUE(fs::exists(dir / "new.hlight"));
 }
 
@@ -286,7 +286,7 @@ TEST_F(WorkerTest, AnAutosaveLastsUntilTheUserSaves) {
   ASSERT_TRUE(after(command::Train{false}, [&] { return !status.training; }));
   EXPECT_EQ(copies(), 1);
   EXPECT_TRUE(status.unsaved);
-  ASSERT_TRUE(answers(command::Save{{dir / "a.hlight"}}, "saved"));
+  ASSERT_TRUE(answers(command::Save{{dir / "a.hlight"}, 1}, "saved"));
   EXPECT_EQ(copies(), 0);
 }
 
@@ -337,6 +337,25 @@ TEST_F(WorkerTest, ARestartThatFailsBringsBackTheModelAndItsView) {
   EXPECT_TRUE(status.unsaved);
   EXPECT_TRUE(until([&] { return canvas.pixels > 0; }));
   EXPECT_EQ(troubles.most_models, 1);
+}
+
+TEST_F(WorkerTest, ASaveThatWasMeantForTheLastModelSparesItsFile) {
+  start_trained();
+  link->send(command::Save{{dir / "a.hlight"}, 1});
+  link->send(command::Restart{});
+  EXPECT_TRUE(answers(command::Save{{dir / "a.hlight"}, 1}, "another model has been opened"));
+  EXPECT_EQ(testing::step_of(dir / "a.hlight"), 2);
+}
+
+TEST_F(WorkerTest, HaltingEndsAllJobsAndLeavesTheCanvasAlone) {
+  start_trained();
+  ASSERT_TRUE(draws(12, 8, 4));
+  start_endless_job();
+  link->start(job::SaveCameras{dir / "a.json"});
+  EXPECT_FALSE(worker->halt());
+  worker->join();
+  EXPECT_TRUE(canvas.holds_model);
+  EXPECT_FALSE(fs::exists(dir / "a.json"));
 }
 
 }  // namespace

@@ -37,6 +37,8 @@ class Desktop {
 
   /// Runs xdotool with these words.
   void act(const std::string& words) const;
+  /// Ends the server, as logging out does.
+  void shut_down() { server_.reset(); }
   /// Drags files onto the window of this class, as a file manager does. Returns whether it took
   /// them.
   bool drop(const std::vector<std::filesystem::path>& files, const std::string& window_class) const;

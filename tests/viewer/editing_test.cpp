@@ -225,5 +225,14 @@ TEST(Actions, HaveDistinctIdentifiers) {
   }
 }
 
+TEST(Neurons, TheChoiceStaysWithinTheNetworkIfThereIsOne) {
+  RenderOptions render;
+  render.layer = render.neuron = 9;
+  EXPECT_FALSE(fit_neuron(render, {}));
+  EXPECT_TRUE(fit_neuron(render, std::vector{32, 3}));
+  EXPECT_EQ(render.layer, 1);
+  EXPECT_EQ(render.neuron, 2);
+}
+
 }  // namespace
 }  // namespace hashlight::viewer

@@ -226,5 +226,23 @@ TEST_F(WindowTest, ASignalSavesToTheNamedFileOrElseAmongTheAutosaves) {
   }
 }
 
+TEST_F(WindowTest, LosingTheWindowOrTheDisplaySavesTheTraining) {
+  for (const std::string file : {"window.hlight", "display.hlight"}) {
+    launch({"--save_snapshot=" + file});
+    ASSERT_TRUE(until([&] { return says_training() && orange().count > 1000; }));
+    if (file == "window.hlight") {
+      desktop.act("search --onlyvisible --class Hashlight windowclose");
+      ASSERT_TRUE(eventually([&] { return !says_training(); }));
+    } else {
+      desktop.shut_down();
+    }
+    ASSERT_TRUE(eventually([&] { return !program->running(); })) << file;
+    EXPECT_EQ(program->wait(), 1);
+    EXPECT_TRUE(contains(program->err(), "display; the model is saved as " + file))
+        << program->err();
+    EXPECT_GT(step_of(dir / file), 0);
+  }
+}
+
 }  // namespace
 }  // namespace hashlight::testing

@@ -1,8 +1,10 @@
 // What every job is made of. A job is a struct of plain data with three members:
 //
-//   std::string title() const;                            shown with its progress; empty if it is
-//   instant std::vector<Output> outputs(const OpenModel&) const;  all that it will write; throws if
-//   it cannot run Answer run(const Context&) const;
+//   // Shown with its progress; empty if it is instant.
+//   std::string title() const;
+//   // All that it will write. Throws if it cannot run.
+//   std::vector<Output> outputs(const OpenModel&) const;
+//   Answer run(const Context&) const;
 #pragma once
 
 #include <filesystem>

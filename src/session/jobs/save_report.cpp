@@ -3,7 +3,7 @@
 namespace hashlight::job {
 
 std::vector<Output> SaveReport::outputs(const OpenModel& /*model*/) const {
-  return {{file, "the report"}};
+  return {{file, "the report", Output::Kind::kReport}};
 }
 
 Answer SaveReport::run(const Context& context) const {

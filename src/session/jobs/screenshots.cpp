@@ -2,20 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
-#include <future>
 #include <map>
 #include <set>
 
 #include "camera/sub_camera.h"
+#include "core/background_writes.h"
 #include "core/fail.h"
 #include "hashlight/view_files.h"
 
 namespace hashlight::job {
 namespace {
-
-/// Each file that is being written holds a picture of 16 bytes a pixel.
-constexpr std::size_t kMostPendingPictures = 8;
 
 /// The one camera through which all files of a view are rendered.
 Camera camera_for(const Screenshots& job, const Renderable& model, const Camera& given) {
@@ -69,10 +65,7 @@ std::vector<Output> Screenshots::outputs(const OpenModel& /*model*/) const {
 
 Answer Screenshots::run(const Context& context) const {
   Renderable& model = context.model.renderable();
-  std::deque<std::future<void>> pending;  // Pictures are compressed while the next ones render.
-  const auto finish_all_but = [&](std::size_t count) {
-    for (; pending.size() > count; pending.pop_front()) pending.front().get();
-  };
+  BackgroundWrites writes;
   double done = 0;
   for (const Files& view : views) {
     const Camera camera = camera_for(*this, model, view.camera);
@@ -90,11 +83,9 @@ Answer Screenshots::run(const Context& context) const {
     if (!view.depth.empty()) save_depth(folder / view.depth, surface);
     if (!view.normals.empty()) save_normals(folder / view.normals, surface);
     if (view.picture.empty()) continue;
-    finish_all_but(kMostPendingPictures - 1);
-    pending.push_back(std::async(std::launch::async, save_picture, folder / view.picture,
-                                 std::move(picture), background));
+    writes.start(save_picture, folder / view.picture, std::move(picture), background);
   }
-  finish_all_but(0);
+  writes.finish();
 
   if (folder.empty()) {
     for (const Output& output : outputs(context.model))

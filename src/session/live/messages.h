@@ -62,6 +62,7 @@ struct CancelJob {};
 /// If it succeeds, it answers a `Question`.
 struct Save {
   job::SaveSnapshot job;
+  int model = 0;
 };
 struct SetAutosave {
   std::optional<double> seconds;

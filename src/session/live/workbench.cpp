@@ -39,13 +39,13 @@ void Workbench::work() {
   while (const auto command = post_.next()) {
     attempt([&] { std::visit([this](const auto& one) { apply(one); }, *command); });
     status_.job.reset();
-    if (status_.finished || is_interrupted()) return;
+    if (status_.finished || must_stop()) return;
   }
   attempt([this] { poll_loader(); });
   publish();
   attempt([this] {
     painter_->paint(training(), [this] {
-      return post_.has_new_commands() || (loader_ && loader_->ready()) || is_interrupted();
+      return post_.has_new_commands() || (loader_ && loader_->ready()) || must_stop();
     });
   });
   publish();
@@ -91,6 +91,11 @@ void Workbench::apply(const command::Change& change) {
 void Workbench::apply(const command::CancelJob&) {}
 
 void Workbench::apply(const command::Save& save) {
+  // The file may hold the earlier model, which the present one must not replace.
+  if (save.model != session_.serial()) {
+    fail("{}: was not written, since another model has been opened; save again",
+         save.job.file.string());
+  }
   begin_job(save.job.title());
   status_.own_file = session_.save(save.job);
   const Scene* const scene = session_.model().scene();
@@ -179,9 +184,11 @@ OnProgress Workbench::begin_job(const std::string& title) {
 /// Keeps the view alive. All other commands wait until the job is over.
 void Workbench::attend_during_job() {
   post_.fetch(0);
-  if (post_.pick<command::CancelJob>() || is_interrupted()) throw JobCancelled();
+  if (post_.pick<command::CancelJob>() || must_stop()) throw JobCancelled();
   while (const auto look = post_.pick<command::Look>()) apply(*look);
-  attempt([this] { painter_->paint_roughly([this] { return post_.has_new_commands(); }); });
+  attempt([this] {
+    painter_->paint_roughly([this] { return post_.has_new_commands() || must_stop(); });
+  });
   publish();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <optional>
 
@@ -41,6 +42,9 @@ class Workbench {
   const WorkerStatus& status() const { return status_; }
   /// Waits until there is something to do, obeys the commands, and does a piece of what is due.
   void work();
+  /// Gives up the job or the frame in hand, and the commands that wait. Any thread may call it.
+  void abandon() { abandoned_ = true; }
+  bool is_abandoned() const { return abandoned_; }
 
  private:
   void apply(const command::Look& look);
@@ -73,6 +77,7 @@ class Workbench {
   bool training() const { return status_.training && status_.question == Question::kNone; }
   bool is_unattended() const { return options_.quit_when_trained && session_.serial() == 1; }
   bool is_interrupted() const { return options_.is_interrupted && options_.is_interrupted(); }
+  bool must_stop() const { return abandoned_ || is_interrupted(); }
 
   Session& session_;
   WorkOptions options_;
@@ -80,6 +85,7 @@ class Workbench {
   Post& post_;
   OnMessage earlier_listener_;
   WorkerStatus status_;
+  std::atomic<bool> abandoned_ = false;
   std::optional<double> autosave_seconds_;
   double last_slice_seconds_ = 0;
   Stopwatch since_slice_;

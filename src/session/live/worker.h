@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <exception>
 #include <functional>
 #include <future>
 
@@ -21,15 +22,20 @@ class Worker {
 
   /// Waits until the status is `finished`. Throws what ended the work, if anything did.
   void join() { thread_.get(); }
+  /// Ends the work for a canvas that can no longer be used, not even to release it. The session is
+  /// then the caller's. Returns what had ended the work already, if anything had.
+  std::exception_ptr halt();
 
  private:
   void run();
+  void abandon();
 
   Canvas& canvas_;
   Mailbox mailbox_;
   Post post_;
   Workbench workbench_;
-  std::atomic<bool> abandoned_ = false;
+  std::atomic<bool> halted_ = false;
+  std::promise<std::exception_ptr> ending_;  ///< It is kept once the session has been let go.
   std::future<void> thread_;  ///< Last, so that the thread ends before the rest goes.
 };
 

@@ -1,5 +1,6 @@
 #include "viewer/display/frame_texture.h"
 
+#include <chrono>
 #include <utility>
 
 #include "camera/sub_camera.h"
@@ -9,6 +10,7 @@ namespace hashlight::viewer {
 namespace {
 
 constexpr GLuint64 kFencePatienceNanoseconds = 1'000'000'000;
+constexpr std::chrono::seconds kLockPatience{1};
 
 bool upload(Renderable& model, const live::FrameRequest& request, GLuint texture,
             const std::function<bool()>& interrupted) {
@@ -49,7 +51,11 @@ bool FrameTexture::paint(Renderable& model, const live::FrameRequest& request,
   }
   glFinish();
   back_.camera = request.camera;
-  const std::scoped_lock lock(front_mutex_);
+  // A thread that loses the display while it draws never lets go.
+  std::unique_lock lock(front_mutex_, std::defer_lock);
+  while (!lock.try_lock_for(kLockPatience)) {
+    if (interrupted()) return false;
+  }
   std::swap(front_, back_);
   return true;
 }

@@ -46,7 +46,7 @@ class FrameTexture final : public live::Canvas {
   GLFWwindow* worker_context_;
   std::optional<bool> interop_;  ///< Unknown until the current model has been asked.
   Buffer back_;
-  std::mutex front_mutex_;
+  std::timed_mutex front_mutex_;
   Buffer front_;
 };
 

@@ -14,9 +14,10 @@ void mode_settings(Controls& controls) {
   if (render.mode == RenderMode::kSlice) focus_slider(controls, "Distance");
   if (render.mode != RenderMode::kActivation) return;
   const std::vector<int>& sizes = controls.work.model().layer_sizes;
+  if (!fit_neuron(render, sizes)) return hint("This model has no neural network.");
   slider("Layer", render.layer, {0, static_cast<int>(sizes.size()) - 1}, "%d",
          "From the hash grid's features, which are layer 0, to the colour.");
-  render.neuron = std::min(render.neuron, sizes[render.layer] - 1);
+  fit_neuron(render, sizes);
   slider("Neuron", render.neuron, {0, sizes[render.layer] - 1}, "%d",
          "The comma and the full stop step through them.");
 }

@@ -287,6 +287,13 @@ void obey_keys(Controls& controls, bool typing) {
   }
 }
 
+bool fit_neuron(RenderOptions& render, std::span<const int> layer_sizes) {
+  if (layer_sizes.empty()) return false;
+  render.layer = std::clamp(render.layer, 0, static_cast<int>(layer_sizes.size()) - 1);
+  render.neuron = std::clamp(render.neuron, 0, layer_sizes[render.layer] - 1);
+  return true;
+}
+
 std::span<const Choice<RenderMode>> render_modes() { return kRenderModes; }
 std::span<const Choice<Page>> pages() { return kPages; }
 

@@ -50,6 +50,9 @@ struct Choice {
   const char* key = "";
 };
 
+/// Moves the chosen layer and neuron into a network of these sizes. Returns false if it has none.
+bool fit_neuron(RenderOptions& render, std::span<const int> layer_sizes);
+
 std::span<const Choice<RenderMode>> render_modes();
 std::span<const Choice<Page>> pages();
 

@@ -47,20 +47,21 @@ void choose_scene_for_snapshot(Controls& controls) {
 void save_model(Controls& controls) {
   const fs::path& file = controls.work.status().own_file;
   if (file.empty()) return save_model_as(controls);
-  controls.work.send(command::Save{{file, controls.with_optimizer}});
+  controls.work.send(command::Save{{file, controls.with_optimizer}, controls.work.model().serial});
 }
 
 void save_model_as(Controls& controls) {
   const fs::path& own = controls.work.status().own_file;
   const fs::path unused = unused_snapshot_path(controls.folder / controls.work.model().name);
-  choose_file(controls, {.title = "Save the model",
-                         .hint = "A snapshot holds the model and its crop box, but not the photos.",
-                         .extensions = {".hlight"},
-                         .suggestion = fs::absolute(own.empty() ? unused : own),
-                         .accept = [&](const fs::path& file) {
-                           check_snapshot_writable(file);
-                           controls.work.send(command::Save{{file, controls.with_optimizer}});
-                         }});
+  choose_file(controls,
+              {.title = "Save the model",
+               .hint = "A snapshot holds the model and its crop box, but not the photos.",
+               .extensions = {".hlight"},
+               .suggestion = fs::absolute(own.empty() ? unused : own),
+               .accept = [&, model = controls.work.model().serial](const fs::path& file) {
+                 check_snapshot_writable(file);
+                 controls.work.send(command::Save{{file, controls.with_optimizer}, model});
+               }});
 }
 
 void quit(Controls& controls) {
