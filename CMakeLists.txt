@@ -24,7 +24,8 @@ include(cmake/sanitizers.cmake)
 
 # Each folder may include only from those above it.
 set(HASHLIGHT_LIBRARY_LAYERS
-  core math device image camera scene reconstruct render train mesh nerf path_tracer extract video session)
+  core math device image camera scene reconstruct render train mesh nerf splats path_tracer extract
+  video session)
 foreach(layer ${HASHLIGHT_LIBRARY_LAYERS})
   add_subdirectory(src/${layer})
 endforeach()

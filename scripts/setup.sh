@@ -8,7 +8,7 @@ build_dir=$root/build
 build_packages=(
   g++ cmake ninja-build pkg-config
   libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libgtest-dev
-  libexif-dev libjpeg-dev libpng-dev libstb-dev libtinyexr-dev zlib1g-dev
+  libexif-dev libjpeg-dev libpng-dev libstb-dev libtinyexr-dev libzstd-dev zlib1g-dev
   libglew-dev libglfw3-dev libimgui-dev libx11-dev libfontconfig-dev fonts-dejavu-core
   libmeshoptimizer-dev libtinygltf-dev libsqlite3-dev
 )

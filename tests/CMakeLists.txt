@@ -22,7 +22,7 @@ function(hashlight_tests name)
     PROPERTIES ${tests_PROPERTIES})
 endfunction()
 
-foreach(folder support core math device image camera scene reconstruct render train mesh nerf
+foreach(folder support core math device image camera scene reconstruct render train mesh nerf splats
     path_tracer extract video session engines fuzz cli)
   add_subdirectory(${folder})
 endforeach()

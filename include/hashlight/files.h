@@ -11,8 +11,8 @@ namespace hashlight {
 
 enum class FileKind : std::uint8_t { kScene, kSnapshot, kNetworkConfig, kCameraPath };
 
-/// Tells what a file or folder holds from its content; a video is a scene. Throws `Error` for
-/// anything else.
+/// Tells what a file or folder holds from its content; a video is a scene, and a file of splats is
+/// a snapshot. Throws `Error` for anything else.
 FileKind file_kind(const std::filesystem::path& path);
 
 /// What is to be opened together: at most one file of each kind.

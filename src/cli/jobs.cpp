@@ -123,6 +123,9 @@ job::SaveVideo video_of(const Options& options, const OpenModel& model) {
 std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
                                  const CameraFiles& cameras) {
   std::vector<Job> jobs;
+  if (!options.splats.file.empty()) {
+    jobs.emplace_back(job::SaveSplats{options.splats.file, options.splats.frame});
+  }
   if (!options.save_cameras.empty()) jobs.emplace_back(job::SaveCameras{options.save_cameras});
   add_scores_and_screenshots(jobs, options, model, cameras);
   if (options.time_frames) {

@@ -41,6 +41,7 @@ class Flags {
     declare_screenshots();
     declare_video();
     declare_exports();
+    declare_splats();
     declare_rendering();
     declare_look();
     declare_unsupported();
@@ -233,6 +234,21 @@ class Flags {
     value("--volume_res", "N", exports.volume_resolution, "Samples along the longest side")
         ->transform(between(kMinResolution, kMaxVolumeResolution))
         ->needs(volume);
+  }
+
+  void declare_splats() {
+    SplatOptions& splats = options_.splats;
+    heading("Gaussian splats");
+    auto* file = path("--save_splats", splats.file, "Write splats: .ply, .splat, .spz or .glb");
+    value("--splat_seconds", "S", splats.seconds, "The splats' part of the training time")
+        ->transform(between(0, 1e9))
+        ->needs(file);
+    value("--max_splats", "N", splats.max_splats, "The most splats to train and to write")
+        ->transform(between(1, kMaxSplats))
+        ->needs(file);
+    choice<SplatFrame>("--splat_frame", {"upright", "dataset"}, "The axes of the file",
+                       [&splats](auto frame) { splats.frame = frame; });
+    app_.get_option("--splat_frame")->needs(file);
   }
 
   void declare_rendering() {

@@ -8,6 +8,7 @@
 #include "hashlight/capture.h"
 #include "hashlight/error.h"
 #include "hashlight/meshing.h"
+#include "hashlight/splat_model.h"
 #include "hashlight/video.h"
 
 namespace hashlight {
@@ -19,6 +20,13 @@ struct ExportOptions {
   int volume_resolution = 256;
 
   bool any() const { return !mesh_file.empty() || !points_file.empty() || !volume_file.empty(); }
+};
+
+struct SplatOptions {
+  std::filesystem::path file;
+  SplatFrame frame = SplatFrame::kUpright;
+  std::optional<double> seconds;
+  int max_splats = 0;
 };
 
 /// The command line, parsed. docs/command-line.md describes each flag.
@@ -65,6 +73,7 @@ struct Options {
 
   bool remove_floaters = false;
   ExportOptions exports;
+  SplatOptions splats;
 
   std::filesystem::path report;
   bool time_frames = false;
@@ -74,8 +83,8 @@ struct Options {
   /// Whether something is to be written or measured once training is over.
   bool has_outputs() const {
     return !save_snapshot.empty() || compact_snapshot || !test_transforms.empty() ||
-           !screenshot_dir.empty() || films || exports.any() || !save_cameras.empty() ||
-           !report.empty() || time_frames || profile;
+           !screenshot_dir.empty() || films || exports.any() || !splats.file.empty() ||
+           !save_cameras.empty() || !report.empty() || time_frames || profile;
   }
 };
 

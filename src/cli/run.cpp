@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/jobs.h"
 #include "cli/opening.h"
+#include "cli/splat_budget.h"
 #include "cli/window.h"
 #include "core/fail.h"
 #include "nerf/starting_model.h"
@@ -96,6 +97,19 @@ void introduce(const OpenModel& model, const CameraFiles& cameras, bool training
   }
 }
 
+void train_within(Session& session, const Budget& budget, const char* title,
+                  std::optional<double> checkpoint_every) {
+  session.set_budget(budget);
+  Progress progress(title);
+  const double slice = std::min(kSliceSeconds, checkpoint_every.value_or(kSliceSeconds));
+  while (session.train(slice) && !was_interrupted()) {
+    if (checkpoint_every) session.checkpoint_every(*checkpoint_every);
+    const TrainingStats stats = session.model().stats();
+    progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
+                                                stats.seconds, stats.batch.loss));
+  }
+}
+
 void train(Session& session, const Options& options) {
   Budget budget = options.budget;
   if (!options.has_budget()) {
@@ -103,15 +117,7 @@ void train(Session& session, const Options& options) {
     budget.seconds = on_gpu ? kDefaultCudaSeconds : kDefaultCpuSeconds;
     note("training for {} s; --seconds or --n_steps sets another budget", *budget.seconds);
   }
-  session.set_budget(budget);
-  Progress progress("training");
-  const double slice = std::min(kSliceSeconds, options.checkpoint_every.value_or(kSliceSeconds));
-  while (session.train(slice) && !was_interrupted()) {
-    if (options.checkpoint_every) session.checkpoint_every(*options.checkpoint_every);
-    const TrainingStats stats = session.model().stats();
-    progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
-                                                stats.seconds, stats.batch.loss));
-  }
+  train_within(session, budget, "training", options.checkpoint_every);
 }
 
 void work_without_window(Session& session, const Options& options, bool training) {
@@ -179,6 +185,43 @@ void write_results(Session& session, std::span<const Job> jobs) {
   if (unsaved) throw Error(*unsaved);
 }
 
+/// Leaves the opened model's own budget in `options`. Returns that of the splats, if they are still
+/// to be made from a field.
+std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
+  if (options.splats.file.empty()) return std::nullopt;
+  if (auto* const splats = model.as<SplatModel>()) {
+    splats->set_max_splats(options.splats.max_splats);
+    if (options.splats.seconds) options.budget.seconds = options.splats.seconds;
+    return std::nullopt;
+  }
+  const auto [field, splats] = SplatBudget::of(options, !model.setup().snapshot.empty(),
+                                               model.renderable().device().backend == "cuda");
+  options.budget = field;
+  return splats;
+}
+
+/// The field is saved and gives its meshes and volumes. All other results are of the splats.
+void write_results_with_splats(Session& session, std::vector<Job> jobs, const Options& options,
+                               Budget budget) {
+  const auto rest = std::ranges::stable_partition(jobs, [](const Job& job) {
+    return std::holds_alternative<job::SaveMesh>(job) ||
+           std::holds_alternative<job::SaveVolume>(job);
+  });
+  write_results(session, {jobs.begin(), rest.begin()});
+  try {
+    const Stopwatch start;
+    session.turn_into_splats({.max_splats = options.splats.max_splats});
+    if (budget.seconds) budget.seconds = std::max(*budget.seconds - start.seconds(), 0.0);
+    if (budget.seconds != 0.0 && budget.steps != 0) {
+      train_within(session, budget, "fitting splats", std::nullopt);
+    }
+    if (was_interrupted()) session.end_interrupted();
+    write_results(session, rest);
+  } catch (const std::exception& error) {
+    session.fail_safely(error);
+  }
+}
+
 }  // namespace
 
 void run(Options options, const Stopwatch& since_start) {
@@ -196,6 +239,7 @@ void run(Options options, const Stopwatch& since_start) {
       read_cameras(options.test_transforms, options, model.scene(), /*photos_optional=*/false),
       read_cameras(options.screenshot_transforms, options, model.scene(),
                    /*photos_optional=*/true)};
+  const std::optional<Budget> splat_budget = plan_splats(model, options);
   const bool training = wants_training(options, model.setup(), in_window);
   Session session(std::move(model), session_options(options, cameras, training && !in_window),
                   show_message);
@@ -215,6 +259,7 @@ void run(Options options, const Stopwatch& since_start) {
   } catch (const std::exception& error) {
     session.fail_safely(error);
   }
+  if (splat_budget) return write_results_with_splats(session, jobs, options, *splat_budget);
   write_results(session, jobs);
 }
 

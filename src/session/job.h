@@ -9,6 +9,7 @@
 #include "session/jobs/save_mesh.h"
 #include "session/jobs/save_report.h"
 #include "session/jobs/save_snapshot.h"
+#include "session/jobs/save_splats.h"
 #include "session/jobs/save_video.h"
 #include "session/jobs/save_volume.h"
 #include "session/jobs/screenshots.h"
@@ -18,8 +19,8 @@ namespace hashlight {
 
 /// Work that reads the model and leaves it as it is. jobs/context.h says what each consists of.
 using Job = std::variant<job::Evaluate, job::MakeMesh, job::PickSurface, job::SaveCameras,
-                         job::SaveMesh, job::SaveReport, job::SaveSnapshot, job::SaveVideo,
-                         job::SaveVolume, job::Screenshots, job::TimeFrames>;
+                         job::SaveMesh, job::SaveReport, job::SaveSnapshot, job::SaveSplats,
+                         job::SaveVideo, job::SaveVolume, job::Screenshots, job::TimeFrames>;
 
 inline std::string title_of(const Job& job) {
   return std::visit([](const auto& one) { return one.title(); }, job);

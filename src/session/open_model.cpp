@@ -2,15 +2,39 @@
 
 #include "core/fail.h"
 #include "hashlight/files.h"
+#include "hashlight/splat_model.h"
 #include "nerf/starting_model.h"
 
 namespace hashlight {
+namespace {
+
+SplatSetup splat_setup(const TestbedSetup& setup, const SplatSettings& settings = {}) {
+  return {setup.backend, setup.scene, settings, setup.seed, setup.max_device_mib};
+}
+
+std::unique_ptr<SplatModel> load_splats(const TestbedSetup& setup) {
+  if (!setup.network.empty() || !setup.overrides.empty()) {
+    fail("{}: splats have no network to configure; leave out --network, --set and --refine flags",
+         setup.snapshot.string());
+  }
+  return std::make_unique<SplatModel>(setup.snapshot, splat_setup(setup));
+}
+
+}  // namespace
 
 std::unique_ptr<Renderable> load_model(const TestbedSetup& setup) {
+  if (holds_splats(setup.snapshot)) return load_splats(setup);
   return std::make_unique<Testbed>(setup);
 }
 
 void check_model(const TestbedSetup& setup) {
+  if (holds_splats(setup.snapshot)) {
+    load_splats({.backend = BackendChoice::kCpu,
+                 .snapshot = setup.snapshot,
+                 .network = setup.network,
+                 .overrides = setup.overrides});
+    return;
+  }
   starting_model(setup, choose_backend(setup.backend));
 }
 
@@ -32,6 +56,16 @@ double OpenModel::peak_device_mib() const {
 void OpenModel::configure(const std::string& change) {
   require<Testbed>("be configured").configure({change});
   setup_.overrides.push_back(change);
+}
+
+void OpenModel::check_can_become_splats() const {
+  require<Field>("be turned into splats");
+  if (!can_train()) fail("{}: splats are fitted to photos; name its scene beside it", name_);
+}
+
+void OpenModel::turn_into_splats(const SplatSettings& settings) {
+  check_can_become_splats();
+  model_ = std::make_unique<SplatModel>(*model_, splat_setup(setup_, settings));
 }
 
 void OpenModel::fail_for_lack_of(std::string_view ability) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "hashlight/splat_model.h"
 #include "hashlight/testbed.h"
 
 namespace hashlight {
@@ -46,6 +47,11 @@ class OpenModel {
 
   /// Changes one key of the config, as `--set` does. Starting over keeps the change.
   void configure(const std::string& change);
+
+  /// Throws unless it is a field with photos.
+  void check_can_become_splats() const;
+  /// Replaces the field by splats that start from it. Starting over gives a field again.
+  void turn_into_splats(const SplatSettings& settings);
 
  private:
   [[noreturn]] void fail_for_lack_of(std::string_view ability) const;

@@ -12,6 +12,7 @@
 #include "core/json.h"
 #include "core/names.h"
 #include "hashlight/files.h"
+#include "hashlight/splat_model.h"
 #include "scene/memory_plan.h"
 #include "scene/scene_files.h"
 
@@ -80,7 +81,10 @@ bool holds_saved_cameras(const fs::path& file) {
 bool is_earlier_output(const Output& output, FileKind existing) {
   switch (output.kind) {
     case Output::Kind::kSnapshot:
-      return existing == FileKind::kSnapshot;
+      return existing == FileKind::kSnapshot &&
+             (extension_of(output.file) == ".hlight" || !holds_splats(output.file));
+    case Output::Kind::kSplats:
+      return holds_splats(output.file);
     case Output::Kind::kCameraPath:
       return existing == FileKind::kCameraPath;
     case Output::Kind::kCameras:

@@ -23,7 +23,8 @@ struct Output {
     kSnapshot,
     kCameras,
     kCameraPath,
-    kReport
+    kReport,
+    kSplats
   };
 
   std::filesystem::path file;

@@ -221,6 +221,22 @@ void Session::replace(const TestbedSetup& setup) {
   budget_ = {};
 }
 
+void Session::turn_into_splats(const SplatSettings& settings) {
+  end_training_profile();
+  model_->turn_into_splats(settings);
+  safekeeping_.settled();
+  safekeeping_ = {model_->name() + "_splats", options_.autosave_folder};
+  safekeeping_.changed();
+  ++serial_;
+  options_.destination.reset();
+  history_ = {};
+  is_as_loaded_ = false;
+  budget_ = {};
+  if (!options_.profile) return;
+  model_->as<Trainable>()->set_profiling(true);
+  first_profiled_step_ = 0;
+}
+
 void Session::tell_warnings() {
   auto* const trainable = model_->as<Trainable>();
   if (trainable == nullptr) return;

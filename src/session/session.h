@@ -84,6 +84,9 @@ class Session {
   /// Opens another model in place of this one, whose device memory is released first. If that
   /// fails, this one comes back as it was, from a snapshot, and the failure is thrown.
   void replace(const TestbedSetup& setup);
+  /// Replaces the field by splats that start from it, and that still need a budget. Save the field
+  /// first, since its destination, its edits and its memory are given up.
+  void turn_into_splats(const SplatSettings& settings);
 
  private:
   job::Answer run_unchecked(const Job& job, const OnProgress& progress, OnMessage on_message);

@@ -24,17 +24,6 @@ constexpr std::array<PlyType, 8> kPlyTypes{{{"char", "int8", 'i', 1},
                                             {"float", "float32", 'f', 4},
                                             {"double", "float64", 'f', 8}}};
 
-struct PlyProperty {
-  NumberType type;
-  std::string name;
-};
-
-struct PlyHeader {
-  std::string format;
-  std::uint64_t vertices = 0;
-  std::vector<PlyProperty> properties;  ///< Of a vertex.
-};
-
 PlyProperty read_ply_property(LineReader& in, bool big_endian) {
   const std::string_view name = in.word();
   for (const PlyType& type : kPlyTypes) {
@@ -43,29 +32,6 @@ PlyProperty read_ply_property(LineReader& in, bool big_endian) {
     }
   }
   in.refuse("a vertex's property is not a plain number");
-}
-
-PlyHeader read_ply_header(LineReader& in) {
-  if (!in.next_line() || in.rest() != "ply") in.refuse("a PLY file starts with \"ply\"");
-  PlyHeader header;
-  int elements = 0;
-  while (in.next_line() && in.rest() != "end_header") {
-    const std::string_view keyword = in.word();
-    if (keyword == "format") header.format = in.word();
-    if (keyword == "element" && ++elements == 1) {
-      if (in.word() != "vertex") in.refuse("the first element is not \"vertex\"");
-      header.vertices = in.index();
-    }
-    if (keyword == "property" && elements == 1) {
-      header.properties.push_back(read_ply_property(in, header.format == "binary_big_endian"));
-    }
-  }
-  for (const char* axis : {"x", "y", "z"}) {
-    if (std::ranges::count(header.properties, axis, &PlyProperty::name) == 0) {
-      in.refuse(fmt::format("the vertices have no \"{}\"", axis));
-    }
-  }
-  return header;
 }
 
 /// `next(type)` reads one property.
@@ -82,6 +48,30 @@ Vec3d read_ply_vertex(const PlyHeader& header, Next next) {
 }
 
 }  // namespace
+
+PlyHeader read_ply_header(LineReader& in) {
+  if (!in.next_line() || in.rest() != "ply") in.refuse("a PLY file starts with \"ply\"");
+  PlyHeader header;
+  int elements = 0;
+  while (in.next_line() && in.rest() != "end_header") {
+    const std::string_view keyword = in.word();
+    if (keyword == "comment") header.comments.emplace_back(in.rest());
+    if (keyword == "format") header.format = in.word();
+    if (keyword == "element" && ++elements == 1) {
+      if (in.word() != "vertex") in.refuse("the first element is not \"vertex\"");
+      header.vertices = in.index();
+    }
+    if (keyword == "property" && elements == 1) {
+      header.properties.push_back(read_ply_property(in, header.format == "binary_big_endian"));
+    }
+  }
+  for (const char* axis : {"x", "y", "z"}) {
+    if (std::ranges::count(header.properties, axis, &PlyProperty::name) == 0) {
+      in.refuse(fmt::format("the vertices have no \"{}\"", axis));
+    }
+  }
+  return header;
+}
 
 std::vector<Vec3d> read_ply_points(const std::filesystem::path& file) {
   LineReader lines(file);

@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "core/file.h"
+#include "core/names.h"
 #include "hashlight/files.h"
 #include "nerf/snapshot/snapshot.h"
 #include "session/safekeeping.h"
@@ -36,6 +37,10 @@ std::filesystem::path save_compact(const std::filesystem::path& file, const Open
 
 std::vector<Output> SaveSnapshot::outputs(const OpenModel& model) const {
   model.require<Trainable>("be saved as a snapshot");
+  if (model.as<SplatModel>() != nullptr && !file.empty() && extension_of(file) != ".hlight") {
+    fail("{}: a snapshot of splats ends in .hlight; for other formats use --save_splats",
+         file.string());
+  }
   if (compact) check_compact_target(file, model);
   if (const auto* testbed = model.as<Testbed>()) check_snapshot_format(file, *testbed);
   return {{file.empty() ? unused_snapshot_path(model.name()) : file, "the snapshot",

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hashlight/renderable.h"
+#include "hashlight/scene.h"
+#include "hashlight/splats.h"
+#include "hashlight/trainable.h"
+
+namespace hashlight {
+
+/// How splats are fitted. Times are shares of the budget.
+struct SplatSettings {
+  /// 0 chooses it from the photos' size and the backend.
+  int max_splats = 0;
+  int degree = kMaxSplatDegree;
+
+  float seed_share = 0.45F;  ///< The share of `max_splats` that starts on the field's surfaces.
+  float seed_opacity = 0.3F;
+  float seed_size = 0.7F;  ///< Against the distance to a seed's neighbours.
+
+  /// Learning rates at the start. That of positions is in pixels.
+  float position_rate = 0.5F, scale_rate = 0.035F, rotation_rate = 0.012F, opacity_rate = 0.06F;
+  float color_rate = 0.015F, harmonics_rate = 0.0012F;
+  /// What is left of the rates at the end: of that of positions, and of the others.
+  float final_position_share = 0.02F, final_share = 0.1F;
+
+  float ssim_share = 0.2F;      ///< The rest of the loss is L1.
+  float opacity_cost = 0.002F;  ///< Fades splats that do not earn their place.
+
+  float fade = 0;  ///< The same for splats of any size, as a share of `opacity_rate`.
+
+  float growth_end = 0.55F;  ///< When the count reaches `max_splats`.
+  /// A splat splits only if pixels pull at its centre by more than this in the mean view.
+  float min_pull = 0.15F;
+  /// 0 ranks splats for splitting by that mean, and 1 by the sum, which neglects what few photos
+  /// show.
+  float view_bias = 0.2F;
+  /// A splat is pruned if it gives no photo this many pixels of light.
+  float min_weight = 0.1F;
+};
+
+struct SplatSetup {
+  BackendChoice backend = BackendChoice::kAuto;
+  std::shared_ptr<const Scene> scene;  ///< The photos to learn from; without any it only renders.
+  SplatSettings settings;
+  std::uint64_t seed = 1337;
+  /// The most device memory to use, context included; 0 allows all that is free.
+  double max_device_mib = 0;
+};
+
+/// The axes of a file that is written for other programs.
+enum class SplatFrame : std::uint8_t {
+  kUpright,  ///< Turned about the origin, so that up is where the format's viewers expect it.
+  kDataset,
+};
+
+/// Whether a file has Gaussian splats, by its content or the extension .splat.
+bool holds_splats(const std::filesystem::path& file);
+/// Throws `Error` unless the name ends in .ply, .splat, .spz or .glb.
+void check_splat_name(const std::filesystem::path& file);
+
+/// The splat engine: Gaussian splats, and the backend that draws them and fits them to photos. Use
+/// it from one thread at a time.
+class SplatModel : public Renderable, public Trainable {
+ public:
+  /// Starts on the surfaces that `field` shows to the scene's training cameras, and takes over its
+  /// crop box and its corrections to those cameras. It keeps no reference to the field. `stats`
+  /// counts the field's training and this start among its seconds.
+  SplatModel(Renderable& field, const SplatSetup& setup);
+  /// Starts from the scene's sparse points.
+  explicit SplatModel(const SplatSetup& setup);
+  SplatModel(const SplatCloud& cloud, const SplatSetup& setup);
+  /// Opens a splat file. One that Hashlight turned upright comes back in its dataset's frame,
+  /// unless it is a .splat file.
+  SplatModel(const std::filesystem::path& file, const SplatSetup& setup);
+  ~SplatModel() override;
+
+  int count() const;
+  /// The splats inside the crop box.
+  SplatCloud cloud();
+  /// Writes those atomically, in the format of the file's extension, and returns their number.
+  int save(const std::filesystem::path& file, SplatFrame frame = SplatFrame::kUpright);
+  /// Changes that setting. If there are more splats already, the least visible ones are dropped.
+  void set_max_splats(int count);
+
+  // As a `Renderable`.
+  const DeviceInfo& device() const override;
+  const Framing& framing() const override;
+  const Camera& home_view() const override;
+  CropBox bounds() const override;
+  Camera refined(const Camera& camera) const override;
+  const TrainingRecord& training_record() const override;
+  float least_transmittance() const override;
+  Picture render(const Camera& camera, const RenderOptions& options = {}) override;
+  SurfaceMap render_surface(const Camera& camera, const RenderOptions& options = {}) override;
+  DepthMap render_depth(const Camera& camera) override;
+  std::unique_ptr<SharedTexture> share_texture(unsigned texture_name) override;
+  void render(const Camera& camera, const RenderOptions& options, SharedTexture& texture) override;
+  FrameStats time_frame(const Camera& camera, const RenderOptions& options) override;
+  const std::optional<CropBox>& crop() const override;
+  void set_crop(const std::optional<CropBox>& crop) override;
+
+  // As a `Trainable`.
+  bool can_train() const override;
+  void set_budget(const Budget& budget) override;
+  bool train(double seconds) override;
+  std::vector<std::string> take_warnings() override;
+  TrainingStats stats() const override;
+  /// The snapshot is a PLY file under any name, and never has optimizer state.
+  void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true) override;
+  void set_profiling(bool on) override;
+  std::vector<StageTime> stage_times() override;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hashlight

@@ -1,0 +1,27 @@
+#include "cli/splat_budget.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hashlight {
+
+SplatBudget SplatBudget::of(const Options& options, bool is_trained, bool on_gpu) {
+  // The field only has to find the surfaces, so its share falls as the time grows.
+  const auto field_part = [&](double seconds) {
+    return is_trained ? 0 : std::min((on_gpu ? 0.4 : 2) * std::sqrt(seconds), seconds / 3);
+  };
+  const auto& [steps, whole] = options.budget;
+  const std::optional<double>& own = options.splats.seconds;
+  if (own && whole) {
+    if (*own > *whole || (*own == *whole && !is_trained)) {
+      throw UsageError("--splat_seconds: leaves the field no time; make it less than --seconds");
+    }
+    return {{steps, *whole - *own}, {.seconds = own}};
+  }
+  if (own) return {steps ? options.budget : Budget{.seconds = field_part(*own)}, {.seconds = own}};
+  if (steps && !whole) return {{.steps = is_trained ? 0 : *steps}, options.budget};
+  const double seconds = whole.value_or(on_gpu ? 20 : 120);
+  return {{steps, field_part(seconds)}, {steps, seconds - field_part(seconds)}};
+}
+
+}  // namespace hashlight

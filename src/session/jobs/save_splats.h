@@ -1,0 +1,19 @@
+#pragma once
+
+#include "hashlight/splat_model.h"
+#include "session/jobs/context.h"
+
+namespace hashlight::job {
+
+/// Writes the splats inside the crop box. A field must have been through
+/// `Session::turn_into_splats` by the time that the job runs.
+struct SaveSplats {
+  std::filesystem::path file;
+  SplatFrame frame = SplatFrame::kUpright;
+
+  std::string title() const { return writing_title(file); }
+  std::vector<Output> outputs(const OpenModel& model) const;
+  Answer run(const Context& context) const;
+};
+
+}  // namespace hashlight::job

@@ -1,0 +1,120 @@
+#include <optional>
+
+#include "device/cuda/warp.cuh"
+#include "image/tone.h"
+#include "splats/backend.h"
+#include "splats/cuda/loss.cuh"
+#include "splats/cuda/optimizer.cuh"
+#include "splats/cuda/photo_cache.cuh"
+#include "splats/cuda/raster.cuh"
+
+namespace hashlight::splats {
+namespace {
+
+__global__ void tone_pixels(Rgba* pixels, int count, float exposure, ToneCurve curve) {
+  if (const int i = cuda::thread_index(); i < count) pixels[i] = toned(pixels[i], exposure, curve);
+}
+
+class CudaSplatBackend final : public SplatBackend {
+ public:
+  void load(std::span<const Splat> splats) override {
+    optimizer_.reset();
+    splats_.reserve(splats.size());
+    splats_.upload(splats);
+    count_ = static_cast<int>(splats.size());
+  }
+  std::vector<Splat> splats() override { return first_of(splats_, count_); }
+  int count() const override { return count_; }
+
+  std::int64_t draw(const SplatView& view) override {
+    view_ = view;
+    picture_.reserve(view.pixels());
+    depths_.reserve(view.pixels());
+    const std::int64_t pairs = binning_.bin(view, splats_.data(), count_);
+    gpu::blend(queue_, binning_.lists(), view.min_transmittance, picture_.data(), depths_.data());
+    return pairs;
+  }
+  void tone(float exposure, ToneCurve curve) override {
+    queue_.launch("tone", tone_pixels, cuda::threads_for(view_.pixels()), picture_.data(),
+                  view_.pixels(), exposure, curve);
+  }
+  Picture read_picture() override {
+    return {frame().width, frame().height, first_of(picture_, view_.pixels())};
+  }
+  DepthMap read_depths() override {
+    return {frame().width, frame().height, first_of(depths_, view_.pixels())};
+  }
+  std::unique_ptr<SharedTexture> share_texture(unsigned name) override {
+    return cuda::share_texture(name);
+  }
+  void write_texture(SharedTexture& texture) override {
+    cuda::write_texture(queue_, frame(), texture);
+  }
+
+  void start_training(int capacity) override {
+    optimizer_.reset();
+    if (static_cast<std::size_t>(capacity) > splats_.size()) {
+      cuda::Buffer<Splat> larger(capacity);
+      cuda::check(cudaMemcpy(larger.data(), splats_.data(), count_ * sizeof(Splat),
+                             cudaMemcpyDeviceToDevice),
+                  "copying splats");
+      splats_ = std::move(larger);
+    }
+    binning_.reserve(capacity);
+    optimizer_.emplace(queue_, splats_.data(), capacity);
+  }
+  void backward(const Target& target) override {
+    Target placed = target;
+    placed.bytes = photos_.on_device(
+        {target.bytes, std::size_t{1} * view_.pixels() * target.format.bytes_per_pixel()});
+    loss_.compare(queue_, frame(), placed);
+    gpu::blend_backward(queue_, binning_.lists(), placed, picture_.data(), loss_.gradient(),
+                        optimizer_->gradients().data());
+  }
+  std::vector<FootprintGradient> gradients() override {
+    return first_of(optimizer_->gradients(), count_);
+  }
+  float squared_error() override { return loss_.squared_error(); }
+  void update(const UpdatePlan& plan) override {
+    optimizer_->update(view_, plan, binning_.lists().footprints, count_);
+  }
+  void take_usage(std::vector<Usage>& usage) override {
+    usage.resize(count_);
+    optimizer_->take_usage(usage);
+  }
+  void regrow(const Regrowth& regrowth) override {
+    optimizer_->regrow(regrowth);
+    count_ = regrowth.count;
+  }
+
+  void finish() override { queue_.finish(); }
+
+ private:
+  template <typename T>
+  static std::vector<T> first_of(const cuda::Buffer<T>& buffer, int count) {
+    std::vector<T> items(count);
+    buffer.download(items);
+    return items;
+  }
+
+  cuda::FrameView frame() const {
+    return {picture_.data(), view_.intrinsics.width, view_.intrinsics.height};
+  }
+
+  cuda::Queue queue_{&timer};
+  cuda::Buffer<Splat> splats_;
+  int count_ = 0;
+  SplatView view_;
+  gpu::Binning binning_{queue_, timer};
+  cuda::Buffer<Rgba> picture_;
+  cuda::Buffer<float> depths_;
+  gpu::PhotoCache photos_;
+  gpu::Loss loss_;
+  std::optional<gpu::Optimizer> optimizer_;
+};
+
+}  // namespace
+
+std::unique_ptr<SplatBackend> make_cuda_backend() { return std::make_unique<CudaSplatBackend>(); }
+
+}  // namespace hashlight::splats

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "device/cuda/interop.cuh"
+#include "splats/model/loss.h"
+
+namespace hashlight::splats::gpu {
+
+/// The loss's gradient for each pixel, on the GPU.
+class Loss {
+ public:
+  /// The target's photo is in device memory.
+  void compare(cuda::Queue& queue, const cuda::FrameView& picture, const Target& target);
+
+  /// As [channel][pixel].
+  const float* gradient() const { return gradient_.data(); }
+  /// Waits for the device.
+  float squared_error() const { return squared_error_.download().front(); }
+
+ private:
+  cuda::Buffer<Quad> slopes_;
+  cuda::Buffer<float> gradient_;
+  cuda::Buffer<float> squared_error_{1};
+};
+
+}  // namespace hashlight::splats::gpu

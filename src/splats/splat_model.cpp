@@ -1,0 +1,310 @@
+#include "hashlight/splat_model.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "camera/checks.h"
+#include "core/fail.h"
+#include "core/host_memory.h"
+#include "core/stopwatch.h"
+#include "device/memory.h"
+#include "device/parallel.h"
+#include "scene/checks.h"
+#include "splats/checks.h"
+#include "splats/formats/splat_file.h"
+#include "splats/renderer.h"
+#include "splats/seeding.h"
+#include "splats/surface.h"
+#include "splats/transform.h"
+
+namespace hashlight {
+
+using namespace splats;
+
+namespace {
+
+/// The steps over which the schedules run if there is no budget.
+constexpr double kStepsWithoutBudget = 10'000;
+
+/// The most splats that training has the memory for. Half is left for photos and pictures.
+int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
+  constexpr double kBytesPerSplat = sizeof(Splat) + 2 * sizeof(Moments) + 250;
+  auto bytes = static_cast<double>(chosen.cuda ? chosen.device_bytes
+                                               : available_memory().value_or(UINT64_MAX));
+  if (chosen.cuda && max_device_mib > 0) bytes = lesser(bytes, max_device_mib * 0x1p20);
+  return static_cast<int>(clamp<double>(bytes / 2 / kBytesPerSplat, 1, kMaxSplats));
+}
+
+std::vector<const Frame*> training_frames(const Scene* scene) {
+  std::vector<const Frame*> frames;
+  if (scene == nullptr) return frames;
+  for (const Frame& frame : scene->frames) {
+    if (frame.split == Split::kTrain && !frame.photo.bytes.empty()) frames.push_back(&frame);
+  }
+  return frames;
+}
+
+/// Lifts a model's crop box for as long as it lives. The photos show what lies outside it too.
+class Uncropped {
+ public:
+  explicit Uncropped(Renderable& model) : model_(model), crop_(model.crop()) { model.set_crop({}); }
+  Uncropped(const Uncropped&) = delete;
+  Uncropped& operator=(const Uncropped&) = delete;
+  ~Uncropped() { model_.set_crop(crop_); }
+
+ private:
+  Renderable& model_;
+  std::optional<CropBox> crop_;
+};
+
+}  // namespace
+
+struct SplatModel::State {
+  explicit State(const SplatSetup& given)
+      : setup(given), frames(training_frames(given.scene.get())) {
+    check_settings(setup.settings);
+    if (setup.scene) check_scene(*setup.scene);
+    const ChosenBackend chosen = choose_backend(setup.backend);
+    device = chosen.describe();
+    room = room_for_splats(chosen, setup.max_device_mib);
+    if (chosen.cuda && setup.max_device_mib > 0) {
+      limit.emplace(MemoryBudget::of_gpu(),
+                    static_cast<std::size_t>(setup.max_device_mib * 0x1p20));
+    }
+    backend = make_splat_backend(chosen);
+  }
+
+  void load(const std::vector<Splat>& splats, int splats_degree) {
+    trainer.reset();
+    backend->load(splats);
+    bounds = bounds_of(splats);
+    degree = splats_degree;
+  }
+
+  std::vector<Lesson> lessons() const {
+    std::vector<Lesson> all(frames.size());
+    parallel_for(all.size(), 1, [&](std::size_t i) {
+      const Frame& frame = *frames[i];
+      all[i] = {description.calibration.refined(frame.camera), &frame.photo,
+                description.calibration.gain(frame.camera), Lesson::shows_through(frame.photo)};
+    });
+    return all;
+  }
+
+  /// Settles `max_splats`. By default it follows the photos' pixels, up to what trains quickly.
+  void settle_max_splats(const std::vector<Lesson>& all) {
+    int& count = setup.settings.max_splats;
+    if (count > room) {
+      fail("there is memory to train {} splats, and not {}; lower --max_splats", room, count);
+    }
+    if (count > 0) return;
+    double pixels = 0;
+    for (const Lesson& lesson : all) {
+      pixels += (lesson.is_cut_out ? 0.5 : 1) * lesson.photo->width * lesson.photo->height;
+    }
+    const double most = device.backend == "cuda" ? 2'400'000 : 200'000;
+    count = lesser(static_cast<int>(clamp(pixels / 70, 20'000.0, most)), room);
+  }
+
+  void require_photos() const {
+    if (frames.empty()) fail("there are no photos to train on; open a scene with the splats");
+  }
+
+  void start_training() {
+    std::vector<Lesson> all = lessons();
+    settle_max_splats(all);
+    trainer.emplace(*backend, std::move(all), setup.settings, description.near(), degree, seed());
+    description.record.add(*setup.scene);
+  }
+
+  std::uint32_t seed() const { return static_cast<std::uint32_t>(setup.seed ^ setup.seed >> 32); }
+  SplatRenderer renderer() const { return {*backend, description, degree}; }
+
+  /// The used share of the budget, `more` seconds after the last slice.
+  double progress(double more = 0) const {
+    const auto share = [](double used, double all) { return used < all ? used / all : 1; };
+    const auto steps = static_cast<double>(description.step - budget_step);
+    return greater(budget.steps ? share(steps, static_cast<double>(*budget.steps)) : 0,
+                   budget.seconds ? share(seconds + more - budget_second, *budget.seconds) : 0);
+  }
+
+  SplatSetup setup;
+  std::vector<const Frame*> frames;
+  DeviceInfo device;
+  int room = 0;
+  std::optional<MemoryBudget::Limit> limit;
+  std::unique_ptr<SplatBackend> backend;
+  Description description;
+  CropBox bounds;
+  int degree = 0;
+  std::vector<std::string> warnings;
+
+  std::optional<SplatTrainer> trainer;
+  Budget budget;
+  std::int64_t budget_step = 0;  ///< When the budget was set.
+  double budget_second = 0;
+  double seconds = 0;
+  BatchStats batch;
+};
+
+SplatModel::SplatModel(Renderable& field, const SplatSetup& setup)
+    : state_(std::make_unique<State>(setup)) {
+  const Stopwatch start;
+  State& s = *state_;
+  s.require_photos();
+  s.description = {field.framing(), field.home_view(), field.crop(), field.training_record()};
+  const Uncropped whole(field);
+  s.description.calibration = Calibration::of(field, *setup.scene, s.frames);
+  const std::vector<Lesson> lessons = s.lessons();
+  s.settle_max_splats(lessons);
+  const SplatSettings& settings = s.setup.settings;
+  const int seeds = greater(static_cast<int>(1.0 * settings.seed_share * settings.max_splats), 1);
+  s.load(seed_from_field(field, lessons, seeds, settings, s.seed()), 0);
+  if (count() == 0) fail("the field shows no surface to put splats on; train it for longer");
+  s.description.record.add(*setup.scene);  // The seeds have the photos' colours.
+  const auto* const trained = dynamic_cast<const Trainable*>(&field);
+  s.seconds = start.seconds() + (trained != nullptr ? trained->stats().seconds : 0);
+}
+
+SplatModel::SplatModel(const SplatSetup& setup) : state_(std::make_unique<State>(setup)) {
+  State& s = *state_;
+  s.require_photos();
+  const Scene& scene = *setup.scene;
+  if (scene.points.empty()) fail("the scene has no sparse points; start the splats from a field");
+  s.description = {scene.framing, s.frames.front()->camera, scene.crop};
+  s.settle_max_splats(s.lessons());
+  s.load(seed_from_points(scene.points, scene.framing, s.setup.settings.max_splats), 0);
+}
+
+SplatModel::SplatModel(const SplatCloud& cloud, const SplatSetup& setup)
+    : state_(std::make_unique<State>(setup)) {
+  check_cloud(cloud);
+  state_->description = Description::guessed(cloud, setup.scene.get(), Framing{}.up);
+  state_->load(cloud.splats, cloud.degree);
+  set_max_splats(setup.settings.max_splats);
+}
+
+SplatModel::SplatModel(const std::filesystem::path& file, const SplatSetup& setup)
+    : state_(std::make_unique<State>(setup)) {
+  LoadedSplats loaded = load_splats(file, setup.scene.get());
+  state_->description = std::move(loaded.description);
+  state_->warnings = std::move(loaded.warnings);
+  state_->load(loaded.cloud.splats, loaded.cloud.degree);
+  set_max_splats(setup.settings.max_splats);
+}
+
+SplatModel::~SplatModel() = default;
+
+int SplatModel::count() const { return state_->backend->count(); }
+
+SplatCloud SplatModel::cloud() {
+  SplatCloud cloud{state_->backend->splats(), state_->degree};
+  if (crop()) {
+    std::erase_if(cloud.splats, [&](const Splat& splat) {
+      return !crop()->contains(splat.shape.position.as<double>());
+    });
+  }
+  return cloud;
+}
+
+int SplatModel::save(const std::filesystem::path& file, SplatFrame frame) {
+  SplatCloud shown = cloud();
+  const auto written = static_cast<int>(shown.splats.size());
+  export_splats(file, std::move(shown), state_->description, frame);
+  return written;
+}
+
+void SplatModel::set_max_splats(int count) {
+  State& s = *state_;
+  check_settings({.max_splats = count});
+  s.setup.settings.max_splats = count;
+  s.trainer.reset();
+  if (count == 0 || count >= s.backend->count()) return;
+  std::vector<Splat> splats = s.backend->splats();
+  keep_most_visible(splats, count, home_view().pose.position);
+  s.load(splats, s.degree);
+}
+
+const DeviceInfo& SplatModel::device() const { return state_->device; }
+const Framing& SplatModel::framing() const { return state_->description.framing; }
+const Camera& SplatModel::home_view() const { return state_->description.home_view; }
+CropBox SplatModel::bounds() const { return state_->bounds; }
+Camera SplatModel::refined(const Camera& camera) const {
+  return state_->description.calibration.refined(camera);
+}
+const TrainingRecord& SplatModel::training_record() const { return state_->description.record; }
+float SplatModel::least_transmittance() const { return kLeastTransmittance; }
+
+Picture SplatModel::render(const Camera& camera, const RenderOptions& options) {
+  return state_->renderer().picture(camera, options);
+}
+SurfaceMap SplatModel::render_surface(const Camera& camera, const RenderOptions& /*options*/) {
+  return surface_of(render_depth(camera), camera);
+}
+DepthMap SplatModel::render_depth(const Camera& camera) {
+  return state_->renderer().depths(camera);
+}
+std::unique_ptr<SharedTexture> SplatModel::share_texture(unsigned texture_name) {
+  return state_->backend->share_texture(texture_name);
+}
+void SplatModel::render(const Camera& camera, const RenderOptions& options,
+                        SharedTexture& texture) {
+  state_->renderer().draw(camera, options);
+  state_->backend->write_texture(texture);
+}
+FrameStats SplatModel::time_frame(const Camera& camera, const RenderOptions& options) {
+  const Stopwatch stopwatch;
+  const std::int64_t pairs = state_->renderer().draw(camera, options);
+  state_->backend->finish();
+  return {stopwatch.seconds(), pairs};
+}
+
+const std::optional<CropBox>& SplatModel::crop() const { return state_->description.crop; }
+void SplatModel::set_crop(const std::optional<CropBox>& crop) {
+  if (crop) check_crop(*crop);
+  state_->description.crop = crop;
+}
+
+bool SplatModel::can_train() const { return !state_->frames.empty(); }
+
+void SplatModel::set_budget(const Budget& budget) {
+  state_->budget = budget;
+  state_->budget_step = state_->description.step;
+  state_->budget_second = state_->seconds;
+}
+
+bool SplatModel::train(double seconds) {
+  State& s = *state_;
+  s.require_photos();
+  if (s.progress() >= 1) return false;
+  const Stopwatch slice;
+  if (!s.trainer) s.start_training();
+  do {
+    const double progress =
+        s.budget.steps || s.budget.seconds
+            ? s.progress(slice.seconds())
+            : lesser(static_cast<double>(s.description.step) / kStepsWithoutBudget, 1.0);
+    s.batch = s.trainer->step(static_cast<float>(progress));
+    s.degree = s.trainer->degree();
+    ++s.description.step;
+  } while (slice.seconds() < seconds && s.progress(slice.seconds()) < 1);
+  s.backend->finish();
+  s.batch.loss = s.backend->squared_error();
+  s.seconds += slice.seconds();
+  return s.progress() < 1;
+}
+
+std::vector<std::string> SplatModel::take_warnings() { return std::exchange(state_->warnings, {}); }
+
+TrainingStats SplatModel::stats() const {
+  return {state_->description.step, state_->seconds, state_->progress(), state_->batch};
+}
+
+void SplatModel::save_snapshot(const std::filesystem::path& file, bool /*with_optimizer*/) {
+  save_splat_snapshot(file, {state_->backend->splats(), state_->degree}, state_->description);
+}
+
+void SplatModel::set_profiling(bool on) { state_->backend->timer.set_on(on); }
+std::vector<StageTime> SplatModel::stage_times() { return state_->backend->timer.stages(); }
+
+}  // namespace hashlight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "hashlight/splat_model.h"
+#include "splats/backend.h"
+
+namespace hashlight::splats {
+
+/// A training photo with its refined camera.
+struct Lesson {
+  Camera camera;
+  const Photo* photo = nullptr;
+  Vec3 gain{1, 1, 1};
+  bool is_cut_out = false;  ///< Some pixel is transparent rather than masked.
+
+  static bool shows_through(const Photo& photo);
+};
+
+/// Decides each step: its photo, its learning rates, and when splats are split and pruned.
+class SplatTrainer {
+ public:
+  /// The backend holds the splats, whose harmonics go up to `degree`. `settings.max_splats` is not
+  /// 0.
+  SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons, const SplatSettings& settings,
+               float near, int degree, std::uint32_t seed);
+
+  /// `progress` is the share of the budget that is used. Returns the pixels and the pairs drawn.
+  BatchStats step(float progress);
+  int degree() const { return degree_; }
+
+ private:
+  const Lesson& next_lesson();
+  UpdatePlan rates(float progress) const;
+  void control_density(float progress);
+
+  SplatBackend& backend_;
+  std::vector<Lesson> lessons_;
+  SplatSettings settings_;
+  float near_;
+  int degree_;
+  std::uint32_t seed_;
+  int first_count_;
+  int round_steps_;
+  std::uint32_t steps_ = 0;
+  std::vector<Usage> usage_;
+};
+
+}  // namespace hashlight::splats

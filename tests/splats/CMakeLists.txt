@@ -1,0 +1,1 @@
+hashlight_tests(splats USES hashlight_splats hashlight_video)

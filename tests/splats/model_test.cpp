@@ -1,0 +1,192 @@
+// Starting from another model, growing, and the contracts of every engine.
+#include "splats/density_control.h"
+#include "splats/random_splats.h"
+#include "support/renderable_contract.h"
+#include "support/trainable_contract.h"
+
+namespace hashlight::testing {
+namespace {
+
+using namespace splats;
+
+/// A grey ball in the middle of a scene, as a stand-in for its field.
+SplatCloud ball_in(const Scene& scene, double radius) {
+  SplatCloud ball = random_splats(1500, 7, 0.03F, 0);
+  for (Splat& splat : ball.splats) {
+    splat.shape = {
+        .position =
+            scene.framing.to_dataset(normalize(splat.shape.position.as<double>()) * radius + 0.5)
+                .as<float>(),
+        .opacity_logit = 3,
+        .log_scale = Vec3{} + static_cast<float>(std::log(radius / 12 / scene.framing.scale))};
+    splat.colors = {};
+  }
+  return ball;
+}
+
+struct SplatEngine {
+  static constexpr int kSteps = 100;
+
+  static std::unique_ptr<SplatModel> make(std::shared_ptr<const Scene> scene) {
+    const SplatSetup setup{.scene = std::move(scene), .settings = {.max_splats = 2000}};
+    SplatModel field(ball_in(Scene{.framing = demo_framing()}, 0.2), setup);
+    return std::make_unique<SplatModel>(field, setup);
+  }
+  static std::unique_ptr<SplatModel> open(const std::filesystem::path& snapshot,
+                                          std::shared_ptr<const Scene> scene) {
+    return std::make_unique<SplatModel>(snapshot, SplatSetup{.scene = std::move(scene)});
+  }
+  static Framing demo_framing() {
+    static const Framing framing = load_scene(demo_dir(), {.downscale = 8}).framing;
+    return framing;
+  }
+};
+
+/// The same, but from a cloud of which it knows that no photo has taught it.
+struct UntaughtSplats : SplatEngine {
+  static std::unique_ptr<SplatModel> make(std::shared_ptr<const Scene> scene) {
+    Scene dotted = *scene;
+    for (const Splat& splat : ball_in(Scene{.framing = demo_framing()}, 0.2).splats) {
+      dotted.points.push_back(splat.shape.position.as<double>());
+    }
+    return std::make_unique<SplatModel>(SplatSetup{.scene = std::make_shared<Scene>(dotted)});
+  }
+};
+
+class SplatStart : public EngineContract<SplatEngine> {
+ protected:
+  /// The demo's cameras, with photos of one colour.
+  std::shared_ptr<Scene> painted(std::array<std::uint8_t, 4> color) const {
+    auto copy = std::make_shared<Scene>(*scene);
+    for (Frame& each : copy->frames) {
+      each.photo.format = {};
+      each.photo.bytes.resize(std::size_t{4} * each.photo.width * each.photo.height);
+      for (std::size_t i = 0; i < each.photo.bytes.size(); ++i) each.photo.bytes[i] = color[i % 4];
+    }
+    return copy;
+  }
+
+  double from_middle(const Splat& splat) const {
+    return length(scene->framing.to_model(splat.shape.position.as<double>()) - 0.5);
+  }
+};
+
+TEST_F(SplatStart, SeedsLieOnTheSurfaceOrOnAFarShell) {
+  const SplatSetup setup{.scene = painted({255, 128, 0, 255}), .settings = {.max_splats = 4000}};
+  SplatModel field(ball_in(*scene, 0.3), setup);
+  field.set_crop(CropBox{.center = {100, 100, 100}});
+  SplatModel model(field, setup);
+  EXPECT_TRUE(field.crop() && model.crop());
+  EXPECT_TRUE(model.cloud().splats.empty());
+  model.set_crop({});
+  int on_ball = 0, on_shell = 0;
+  for (const Splat& splat : model.cloud().splats) {
+    on_ball += std::abs(from_middle(splat) - 0.3) < 0.12 ? 1 : 0;
+    on_shell += from_middle(splat) > 2 ? 1 : 0;
+    ASSERT_LT(length(base_color_of(splat.colors.harmonics[0]) - Vec3{1, 0.5F, 0}), 0.01);
+  }
+  EXPECT_NEAR(model.count(), 4000 * SplatSettings().seed_share, 150);
+  EXPECT_GT(std::min(on_ball, on_shell), 100);
+  EXPECT_GT(on_ball + on_shell, 0.97 * model.count());
+}
+
+TEST_F(SplatStart, TheFieldsCorrectionsToCamerasLastIntoFiles) {
+  struct Corrected : SplatModel {
+    using SplatModel::SplatModel;
+    Camera refined(const Camera& given) const override {
+      Camera camera = given;
+      camera.intrinsics.fx *= 1.01F;
+      camera.pose = {turn_about({0, 0, 1}, 0.01) * given.pose.rotation, given.pose.position + 0.02};
+      return camera;
+    }
+  } field(ball_in(*scene, 0.3), {});
+  SplatModel model(field, {.scene = scene, .settings = {.max_splats = 500}});
+  model.save(dir / "a.spz");
+  model.save_snapshot(dir / "a.hlight");
+  for (const auto& [name, given] :
+       {std::pair{"a.spz", frame.camera}, {"a.hlight", scene->frames[1].camera}}) {
+    const Camera found = SplatModel(dir / name, {}).refined(given), wanted = field.refined(given);
+    EXPECT_LT(length(found.pose.position - wanted.pose.position), 1e-6);
+    EXPECT_LT(length(found.pose.rotation.x - wanted.pose.rotation.x), 1e-6);
+    EXPECT_NEAR(found.intrinsics.fx, wanted.intrinsics.fx, 1e-3);
+  }
+}
+
+TEST_F(SplatStart, MaskedPixelsGetNoSeeds) {
+  const SplatSetup setup{.scene = painted({255, 0, 255, 0})};
+  SplatModel field(ball_in(*scene, 0.3), setup);
+  EXPECT_TRUE(fails_with("no surface", [&] { SplatModel(field, setup); }));
+}
+
+TEST_F(SplatStart, GrowsWithinItsLimitAndImproves) {
+  const auto model = SplatEngine::make(scene);
+  const View view{frame.image, frame.camera, &frame.photo};
+  const double before = evaluate(*model, {&view, 1}, {}).mean.psnr;
+  const int seeds = model->count();
+  train_for(*model, 400);
+  EXPECT_GT(evaluate(*model, {&view, 1}, {}).mean.psnr, before + 4);
+  EXPECT_GT(model->count(), seeds);
+  EXPECT_LE(model->count(), 2000);
+  EXPECT_EQ(model->cloud().degree, 3);
+  model->set_max_splats(500);
+  train_for(*model, 2);
+  EXPECT_EQ(model->count(), 500);
+}
+
+TEST_F(SplatStart, RefusesBadSettingsAndSplats) {
+  SplatCloud cloud = random_splats(3, 1);
+  EXPECT_TRUE(
+      fails_with("growth_end", [&] { SplatModel(cloud, {.settings = {.growth_end = 0}}); }));
+  cloud.degree = 2;
+  EXPECT_TRUE(fails_with("above degree 2", [&] { SplatModel(cloud, {}); }));
+  cloud.splats[0].shape.position.x = NAN;
+  EXPECT_TRUE(fails_with("splat 0", [&] { SplatModel(cloud, {}); }));
+}
+
+TEST(SplatRender, ALensBlursAllButThePlaneOfFocus) {
+  const Camera camera = camera_on_cube(40, 30);
+  const Vec3 point = RayCamera::from(camera, {}).ray_through({19.5F, 15.5F}).at(3);
+  SplatModel model(SplatCloud{{{{.position = point, .log_scale = Vec3{} - 4}}}}, {});
+  const auto peak = [&](float focus) {
+    const RenderOptions options{.samples_per_pixel = 8, .aperture = 0.3F, .focus_distance = focus};
+    return model.render(camera, options).pixels[15 * 40 + 19].alpha;
+  };
+  EXPECT_NEAR(peak(3), 0.5, 0.01);
+  EXPECT_LT(peak(1.5F), 0.1);
+  EXPECT_EQ(model.render(camera, {.mode = RenderMode::kDepth}).pixels[0].alpha, 0);
+  EXPECT_TRUE(
+      fails_with("render mode", [&] { model.render(camera, {.mode = RenderMode::kSlice}); }));
+}
+
+TEST(DensityControl, KeepsEveryUsefulSplatOnceAndNoOther) {
+  for (std::uint32_t seed = 0; seed < 200; ++seed) {
+    Random random(seed, 0);
+    std::vector<Usage> usage(1 + random.below(40));
+    std::vector<int> origins, useful;
+    for (Usage& each : usage) {
+      each = {.views = 2, .pull = random.uniform(), .peak_weight = random.uniform()};
+      if (each.peak_weight >= 0.4F) useful.push_back(static_cast<int>(origins.size()));
+      origins.push_back(static_cast<int>(origins.size()));
+    }
+    if (useful.empty()) continue;
+    const auto wanted = static_cast<int>(random.below(50));
+    const Regrowth plan = plan_regrowth(usage, {wanted, 0.1F, 0.4F, true});
+    EXPECT_LE(plan.count, std::max<int>(wanted, useful.size()));
+    origins.resize(100, -1);
+    for (const Transfer split : plan.splits) {
+      origins[split.to] = origins[split.from];
+      useful.push_back(split.from);
+      EXPECT_GT(usage[split.from].pull, 0.2F);
+    }
+    for (const Transfer move : plan.moves) origins[move.to] = origins[move.from];
+    origins.resize(plan.count);
+    EXPECT_TRUE(std::ranges::is_permutation(origins, useful)) << seed;
+  }
+}
+
+}  // namespace
+
+INSTANTIATE_TYPED_TEST_SUITE_P(Splats, RenderableContract, SplatEngine);
+INSTANTIATE_TYPED_TEST_SUITE_P(Splats, TrainableContract, UntaughtSplats);
+
+}  // namespace hashlight::testing
