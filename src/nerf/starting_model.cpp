@@ -61,6 +61,8 @@ void fit_to_capture(Config& config, const TestbedSetup& setup, std::size_t devic
   config.grid.log2_table_size += doublings;
   config.training.batch_size <<= doublings - 1;  // The optimizer's time is spread over more rays.
   if (wide) config.grid.base_resolution = kWideBaseResolution;
+  // Each value of a larger table holds less, so a compact snapshot needs fewer bits for it.
+  config.training.compact_bits *= wide ? 0.85F : 0.65F;
 }
 
 /// Leaves out what is meant for photos of a whole place, if these show something else.
@@ -71,7 +73,7 @@ void fit_to_backdrop(Config& config, const Scene& scene) {
   });
   const bool black = has_black_backdrop(scene);
   if (black) config.training.random_background = false;
-  if (black || cut_out > 0) config.marching.sky = false;
+  if (black || cut_out > 0 || scene.framing.extent == 1) config.marching.sky = false;
   if (scene.framing.extent > 1 || cut_out < training) return;
   // Transparent pixels keep floaters out by themselves, and late growth then only adds thin parts.
   config.training.growth_steps = 0;

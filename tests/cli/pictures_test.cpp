@@ -30,6 +30,10 @@ TEST_F(CommandLine, TheLookChangesScreenshotsAndNotScores) {
     EXPECT_EQ(report()["psnr"], psnr) << look[0];
   }
   EXPECT_TRUE(load_photo(dir / "shots/0.png").has_alpha);
+  shot({"--transparent", "--set", "marching.sky=true"});
+  EXPECT_FALSE(load_photo(dir / "shots/0.png").has_alpha);
+  shot({"--transparent", "--set", "marching.sky=true", "--hide_sky"});
+  EXPECT_TRUE(load_photo(dir / "shots/0.png").has_alpha);
 
   shot({"--screenshot_format", "exr", "--screenshot_depth", "--screenshot_normals"});
   for (const char* name : {"9.exr", "9.depth.exr", "9.normals.exr"}) {

@@ -16,7 +16,7 @@ namespace {
 class PlantedFog : public ::testing::Test {
  protected:
   PlantedFog() {
-    model_.info.config = load_config("cpu", {});
+    model_.info.config = load_config("cpu", std::vector<std::string>{"marching.sky=false"});
     model_.info.framing.extent = 2;
     model_.info.home_view = camera_at(0);
     model_.weights = initial_weights({model_.info.config, 2}, 1);

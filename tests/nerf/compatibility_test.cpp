@@ -19,7 +19,8 @@ double kept_snapshot_psnr(const std::string& name, BackendChoice backend) {
 }
 
 class KeptSnapshot : public ::testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Versions, KeptSnapshot, ::testing::Values("demo-v1", "demo-v2"));
+INSTANTIATE_TEST_SUITE_P(Versions, KeptSnapshot,
+                         ::testing::Values("demo-v1", "demo-v2", "demo-v3"));
 
 TEST_P(KeptSnapshot, RendersItsPictureOnTheCpu) {
   EXPECT_GT(kept_snapshot_psnr(GetParam(), BackendChoice::kCpu), 50);

@@ -23,8 +23,12 @@ namespace {
 using Json = nlohmann::json;
 using Bytes = std::span<const std::uint8_t>;
 
-/// A full snapshot needs nothing of the later version, so older releases can still read it.
-constexpr std::uint16_t kFullVersion = 1, kCompactVersion = 2;
+/// A file has the lowest version that describes it, so older releases read all that they can.
+constexpr std::uint16_t kFullVersion = 1, kCompactVersion = 2, kSkyVersion = 3;
+
+std::uint16_t full_version(const ModelInfo& info) {
+  return info.config.marching.sky || !info.log_gains.samples.empty() ? kSkyVersion : kFullVersion;
+}
 
 struct Preamble {
   std::array<char, 6> magic{'H', 'L', 'I', 'G', 'H', 'T'};
@@ -308,9 +312,9 @@ bool is_compact_hlight(Bytes start) {
 void check_hlight_preamble(Bytes start, std::uint64_t file_size) {
   if (start.size() < sizeof(Preamble)) fail("is cut short; copy or save it again");
   const auto preamble = load<Preamble>(start);
-  if (preamble.version > kCompactVersion) {
+  if (preamble.version > kSkyVersion) {
     fail("has format version {}, but this Hashlight reads up to {}; install a newer one",
-         preamble.version, kCompactVersion);
+         preamble.version, kSkyVersion);
   }
   if (preamble.file_size != file_size) {
     fail("has {} bytes, but should have {}; copy or save it again", file_size, preamble.file_size);
@@ -366,7 +370,7 @@ std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished
     arrays.append_per_weight("first_moments", model.optimizer->first_moments);
     arrays.append_per_weight("second_moments", model.optimizer->second_moments);
   }
-  seal(kFullVersion, header, bytes);
+  seal(full_version(model.info), header, bytes);
   return bytes;
 }
 

@@ -58,7 +58,7 @@ struct Case {
   bool hdr = false;
 };
 
-GridConfig grid_of(int levels, int features, bool dense = false) {
+GridConfig small_grid(int levels, int features, bool dense = false) {
   GridConfig grid;
   grid.dense = dense;
   grid.levels = levels;
@@ -479,11 +479,11 @@ TEST_P(CudaStage, BatchFromPartsOfPhotos) {
 
 INSTANTIATE_TEST_SUITE_P(
     Shapes, CudaStage,
-    ::testing::Values(Case{"Default", grid_of(8, 4), {64, 1}, {64, 2}},
-                      Case{"TwoFeaturesThreeCascades", grid_of(16, 2), {64, 1}, {64, 2}, 0, 4},
-                      Case{"NarrowDense", grid_of(5, 2, true), {32, 1}, {32, 2}},
-                      Case{"DeepWithExtraInputs", grid_of(16, 4), {64, 3}, {32, 1}, 5},
-                      Case{"WideHdr", grid_of(6, 4), {128, 2}, {128, 3}, 16, 2, true}),
+    ::testing::Values(Case{"Default", small_grid(8, 4), {64, 1}, {64, 2}},
+                      Case{"TwoFeaturesThreeCascades", small_grid(16, 2), {64, 1}, {64, 2}, 0, 4},
+                      Case{"NarrowDense", small_grid(5, 2, true), {32, 1}, {32, 2}},
+                      Case{"DeepWithExtraInputs", small_grid(16, 4), {64, 3}, {32, 1}, 5},
+                      Case{"WideHdr", small_grid(6, 4), {128, 2}, {128, 3}, 16, 2, true}),
     [](const auto& test) { return test.param.name; });
 
 }  // namespace

@@ -94,11 +94,13 @@ TEST(CompactSnapshot, KeepsEachCellsState) {
   }
 }
 
-TEST(CompactSnapshot, OnlyItHasTheNewVersion) {
+TEST(CompactSnapshot, ASnapshotHasTheLowestVersionThatDescribesIt) {
   Model model = random_model(2);
   model.optimizer.reset();
   EXPECT_EQ(encode_hlight(model, {})[6], 1);
   EXPECT_EQ(encode_compact_hlight(model)[6], 2);
+  model.info.config.marching.sky = true;
+  EXPECT_EQ(encode_hlight(model, {})[6], 3);
 }
 
 TEST(CompactSnapshot, AGridThatIsCutChangedOrOfAnotherShapeIsRefused) {

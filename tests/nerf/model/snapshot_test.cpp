@@ -186,8 +186,8 @@ TEST_F(Hlight, KeysAndArraysOfOtherReleasesAreIgnored) {
 
 TEST_F(Hlight, ANewerVersionIsRefusedByName) {
   Bytes bytes = saved();
-  bytes[6] = 3;
-  EXPECT_TRUE(is_refused(bytes, "format version 3"));
+  bytes[6] = 4;
+  EXPECT_TRUE(is_refused(bytes, "format version 4"));
 }
 
 TEST_F(Hlight, DamageIsRefused) { expect_damage_is_refused(saved()); }
