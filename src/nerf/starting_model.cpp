@@ -74,6 +74,8 @@ void fit_to_backdrop(Config& config, const Scene& scene) {
   const bool black = has_black_backdrop(scene);
   if (black) config.training.random_background = false;
   if (black || cut_out > 0 || scene.framing.extent == 1) config.marching.sky = false;
+  // Outlines pull even true poses away while the field is still fog.
+  if (cut_out > 0) config.training.pose_trial_steps = 0;
   if (scene.framing.extent > 1 || cut_out < training) return;
   // Transparent pixels keep floaters out by themselves, and late growth then only adds thin parts.
   config.training.growth_steps = 0;

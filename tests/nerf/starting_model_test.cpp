@@ -41,7 +41,9 @@ TEST(StartingModel, ANamedNetworkOrSizeIsTakenAsItIs) {
   EXPECT_EQ(config_on_card(setup).grid.log2_table_size, 15);
 }
 
-TEST(StartingModel, OnlyPhotosWithoutAlphaHaveASky) {
+TEST(StartingModel, OnlyPhotosWithoutAlphaHaveASkyAndATrialOfTheirPoses) {
+  EXPECT_GT(config_on_card(capture_of(10, 16, false)).training.pose_trial_steps, 0);
+  EXPECT_EQ(config_on_card(capture_of(10, 16, true)).training.pose_trial_steps, 0);
   EXPECT_TRUE(config_on_card(capture_of(10, 16, false)).marching.sky);
   EXPECT_FALSE(config_on_card(capture_of(10, 16, true)).marching.sky);
 }
