@@ -1,6 +1,7 @@
 #include "session/open_model.h"
 
 #include "core/fail.h"
+#include "device/memory.h"
 #include "hashlight/files.h"
 #include "hashlight/splat_model.h"
 #include "nerf/starting_model.h"
@@ -50,7 +51,8 @@ TrainingStats OpenModel::stats() const {
 }
 
 double OpenModel::peak_device_mib() const {
-  return as<Testbed>() != nullptr ? as<Testbed>()->peak_device_mib() : 0;
+  if (model_->device().backend != "cuda") return 0;
+  return static_cast<double>(MemoryBudget::of_gpu().peak()) / 0x1p20;
 }
 
 void OpenModel::configure(const std::string& change) {

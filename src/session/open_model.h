@@ -41,8 +41,9 @@ class OpenModel {
   }
 
   bool can_train() const;
-  /// These two are zero for an engine that does not count them.
+  /// Zero for an engine that does not train.
   TrainingStats stats() const;
+  /// Zero on the CPU.
   double peak_device_mib() const;
 
   /// Changes one key of the config, as `--set` does. Starting over keeps the change.

@@ -25,7 +25,7 @@ Calibration::Shot shot_between(const Pose& given, const Pose& refined, bool is_h
 
 /// The log of the ratio between a photo's mean colour and the field's, where both are opaque.
 Vec3 log_gain(Renderable& field, const Camera& camera, const Photo& photo) {
-  const CoarseView view(camera, 4096);
+  const CoarseView view(camera, field.device().backend == "cuda" ? 4096 : 768);
   const Picture picture = field.render(view.camera);
   constexpr float kDark = 0.02F;  // Keeps a black channel from giving any ratio at all.
   Vec3 drawn = Vec3{} + kDark, wanted = drawn;

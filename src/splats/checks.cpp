@@ -1,6 +1,7 @@
 #include "splats/checks.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/fail.h"
 #include "splats/model/gaussian.h"

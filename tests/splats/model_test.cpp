@@ -42,9 +42,9 @@ struct SplatEngine {
   }
 };
 
-/// The same, but from a cloud of which it knows that no photo has taught it.
+/// Starts from sparse points, which unlike seeds have seen no photo before the first step.
 struct UntaughtSplats : SplatEngine {
-  static std::unique_ptr<SplatModel> make(std::shared_ptr<const Scene> scene) {
+  static std::unique_ptr<SplatModel> make(const std::shared_ptr<const Scene>& scene) {
     Scene dotted = *scene;
     for (const Splat& splat : ball_in(Scene{.framing = demo_framing()}, 0.2).splats) {
       dotted.points.push_back(splat.shape.position.as<double>());

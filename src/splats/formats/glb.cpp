@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/json_node.h"
 #include "math/matrix.h"
