@@ -29,6 +29,12 @@ std::optional<Vec3> parse_color(const std::string& text) {
   return Vec3d{(*rgb)[0], (*rgb)[1], (*rgb)[2]}.as<float>();
 }
 
+std::optional<Vec3> parse_radiance(const std::string& text) {
+  const auto rgb = parse_numbers(text, 3, 0, 1e12);
+  if (!rgb) return std::nullopt;
+  return Vec3d{(*rgb)[0], (*rgb)[1], (*rgb)[2]}.as<float>();
+}
+
 std::optional<CropBox> parse_box(const std::string& text) {
   const auto corners = parse_numbers(text, 6, -1e14, 1e14);
   if (!corners) return std::nullopt;

@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "cli/flag_values.h"
+#include "hashlight/path_tracer.h"
 
 namespace hashlight {
 namespace {
@@ -44,6 +45,7 @@ class Flags {
     declare_splats();
     declare_rendering();
     declare_look();
+    declare_lighting();
     declare_unsupported();
   }
 
@@ -184,8 +186,10 @@ class Flags {
         ->transform(between(0.01, 1000));
     value("--video_n_seconds", "S", video.seconds, "Play the path in this time")
         ->transform(between(0.001, 1e5));
-    value("--video_spp", "N", video.render.samples_per_pixel, "Samples a pixel")
-        ->transform(between(1, 4096));
+    call<int>("--video_spp", "N", "Samples a pixel", [this](int samples) {
+      options_.sets_video_spp = true;
+      options_.video.render.samples_per_pixel = samples;
+    })->transform(between(1, 4096));
     value("--video_shutter", "X", video.shutter, "Motion blur, as a share of a frame")
         ->each([this](const std::string& /*text*/) { options_.sets_shutter = true; })
         ->transform(between(0, 1));
@@ -268,9 +272,10 @@ class Flags {
           options_.crop =
               valid(parse_box(text), "--crop", "the lowest corner, then the highest; or none");
         });
-    auto* snap =
-        app_.add_flag("--snap_to_pixel_centers")->description("Send all through the centre");
+    auto* snap = app_.add_flag("--snap_to_pixel_centers", options_.snaps_to_pixel_centers,
+                               "Send all through the centre");
     call<int>("--screenshot_spp", "N", "Samples spread over a pixel", [this, snap](int samples) {
+      options_.sets_screenshot_spp = true;
       options_.careful_render.samples_per_pixel = samples;
       options_.careful_render.snap_to_pixel_centers = snap->count() > 0;
     })->transform(between(1, 4096));
@@ -297,6 +302,23 @@ class Flags {
     render_setting("--aperture", &RenderOptions::aperture, "The lens's radius")
         ->transform(between(0, 1e12))
         ->needs(focus);
+  }
+
+  void declare_lighting() {
+    LightingOptions& lighting = options_.lighting;
+    heading("Lighting a mesh");
+    call<std::string>("--environment", "F|R,G,B", "An .hdr or .exr map, or uniform radiance",
+                      [&lighting](const std::string& text) {
+                        if (text.find_first_not_of("0123456789.,+-eE ") != std::string::npos) {
+                          lighting.map = text;
+                        } else {
+                          lighting.radiance = valid(parse_radiance(text), "--environment",
+                                                    "a map, or R,G,B from 0 up");
+                        }
+                      });
+    app_.add_flag("--show_environment", lighting.show_environment, "Draw it behind the mesh");
+    value("--bounces", "N", lighting.bounces, "How often light may scatter")
+        ->transform(between(1, kMaxBounces));
   }
 
   /// instant-ngp's flags for what Hashlight does not do. They are refused by name, and not listed.

@@ -29,6 +29,15 @@ struct SplatOptions {
   int max_splats = 0;
 };
 
+struct LightingOptions {
+  std::filesystem::path map;
+  std::optional<Vec3> radiance;  ///< In place of a map.
+  bool show_environment = false;
+  std::optional<int> bounces;
+
+  bool any() const { return !map.empty() || radiance || show_environment || bounces; }
+};
+
 /// The command line, parsed. docs/command-line.md describes each flag.
 struct Options {
   std::vector<std::filesystem::path> files;  ///< Of any kind, to be told apart by content.
@@ -50,6 +59,8 @@ struct Options {
   RenderOptions fast_render = kFastRender;
   Vec3 background;
   bool transparent = false;
+  LightingOptions lighting;
+  bool sets_screenshot_spp = false, sets_video_spp = false, snaps_to_pixel_centers = false;
   bool sets_crop = false;
   std::optional<CropBox> crop;
 

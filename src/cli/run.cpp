@@ -5,6 +5,7 @@
 
 #include "cli/console.h"
 #include "cli/jobs.h"
+#include "cli/lighting.h"
 #include "cli/opening.h"
 #include "cli/splat_budget.h"
 #include "cli/window.h"
@@ -64,6 +65,7 @@ SessionOptions session_options(const Options& options, const CameraFiles& camera
   for (const auto& scene : {cameras.test, cameras.screenshots}) {
     if (scene) session.sources.scenes.push_back(scene);
   }
+  if (!options.lighting.map.empty()) session.sources.files.push_back(options.lighting.map);
   if (!options.camera_path.empty()) session.sources.files.push_back(options.camera_path);
   return session;
 }
@@ -227,6 +229,7 @@ void write_results_with_splats(Session& session, std::vector<Job> jobs, const Op
 void run(Options options, const Stopwatch& since_start) {
   const Inputs inputs = choose_inputs(options);
   if (options.inspect) return inspect(inputs, options);
+  check_lighting(inputs, options);
   check_before_loading(options);
   const bool in_window = options.gui != false && can_open_window();
   if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
@@ -235,6 +238,7 @@ void run(Options options, const Stopwatch& since_start) {
   options.films |= !in_window && !inputs.camera_path.empty();
 
   OpenModel model = open_model(inputs, options);
+  light_mesh(model, options);
   const CameraFiles cameras{
       read_cameras(options.test_transforms, options, model.scene(), /*photos_optional=*/false),
       read_cameras(options.screenshot_transforms, options, model.scene(),

@@ -27,6 +27,11 @@ Vec3 mean_emission_texel(const MeshScene& scene, const TextureUse& use, const Fa
   return sum / static_cast<float>(points);
 }
 
+float area_of(const MeshScene& scene, std::size_t index) {
+  const auto [a, b, c] = scene.faces[index];
+  return length(corners_of(scene.positions.data(), {a, b, c}).area_normal()) / 2;
+}
+
 /// An unlit face is a picture, and too dim to be worth a light's samples.
 float power_of(const MeshScene& scene, std::size_t index) {
   const Material& material = scene.materials[scene.face_materials[index]];
@@ -36,8 +41,7 @@ float power_of(const MeshScene& scene, std::size_t index) {
   if (material.emission_texture.index >= 0) {
     emission = emission * mean_emission_texel(scene, material.emission_texture, face);
   }
-  const Corners<float> corners = corners_of(scene.positions.data(), {face[0], face[1], face[2]});
-  return lesser(mean(emission) * length(corners.area_normal()), kFar);
+  return lesser(mean(emission) * area_of(scene, index), kFar);
 }
 
 /// For each texel of a row, the mean over its area of what bilinear interpolation shows.
@@ -75,7 +79,10 @@ void DeviceLights::update_emitters(const MeshScene& scene) {
   for (std::size_t i = 0; i < faces.size(); ++i) chances[faces[i]] = table.chances[i];
   emitter_table_.assign(table.entries);
   emitter_faces_.assign(faces);
-  if (!faces.empty()) face_chances_.assign(chances);
+  if (faces.empty()) return;
+  face_chances_.assign(chances);
+  surface_radiance_ = table.total / parallel_sum(chances.size(), 4096,
+                                                 [&](std::size_t i) { return area_of(scene, i); });
 }
 
 void DeviceLights::update_environment(const LinearImage& map, Vec3d up) {
@@ -99,7 +106,7 @@ void DeviceLights::update_environment(const LinearImage& map, Vec3d up) {
     const auto scale = static_cast<float>(rows.chances[y] / texel_solid_angle(y));
     for (float& density : std::span(densities).subspan(y * width, width)) density *= scale;
   }
-  environment_shines_ = rows.total > 0;
+  environment_radiance_ = rows.total / (4 * std::numbers::pi);
   rows_.assign(rows.entries);
   columns_.assign(columns);
   densities_.assign(densities);
@@ -112,7 +119,11 @@ void DeviceLights::describe(SceneView& view) const {
   view.environment.rows = rows_.data();
   view.environment.columns = columns_.data();
   view.environment.densities = densities_.data();
-  view.environment_chance = environment_shines_ ? (emitters > 0 ? 0.5F : 1) : 0;
+  view.environment_chance = environment_radiance_ > 0 ? 1 : 0;
+  if (emitters == 0 || environment_radiance_ == 0) return;
+  // Walls may hide either kind of light, so they share evenly unless the emitters are far weaker.
+  const double emitters_chance = 4 * std::sqrt(surface_radiance_ / environment_radiance_);
+  view.environment_chance = static_cast<float>(1 - clamp(emitters_chance, 0.1, 0.5));
 }
 
 }  // namespace hashlight::tracing

@@ -16,12 +16,13 @@ class DeviceLights {
 
  private:
   Executor& executor_;
+  double surface_radiance_ = 0;  ///< The mean emission over all faces.
   Array<AliasEntry> emitter_table_{executor_};
   Array<int> emitter_faces_{executor_};
   Array<float> face_chances_{executor_};
 
   EnvironmentView environment_;
-  bool environment_shines_ = false;
+  double environment_radiance_ = 0;  ///< Its mean.
   Array<AliasEntry> rows_{executor_}, columns_{executor_};
   Array<float> densities_{executor_};
 };

@@ -8,6 +8,7 @@
 #include "core/json.h"
 #include "core/names.h"
 #include "hashlight/files.h"
+#include "hashlight/mesh_scene.h"
 #include "hashlight/splat_model.h"
 #include "image/codec/codec.h"
 #include "nerf/model/config_file.h"
@@ -68,7 +69,10 @@ FileKind file_kind(const fs::path& path) {
   if (fs::is_directory(path, ignored)) return FileKind::kScene;
   const std::vector<std::uint8_t> head = read_file(path, kHeadBytes);
   if (head.empty()) fail("{}: is empty; copy or export it again", path.string());
-  if (holds_splats(path)) return FileKind::kSnapshot;
+  if (holds_splats(path) || is_mesh_file(path)) return FileKind::kSnapshot;
+  if (extension_of(path) == ".hdr") {
+    fail("{}: is an environment map; give it to --environment, beside a mesh", path.string());
+  }
   const CameraSearch cameras(path);
   if (cameras.found_any()) return FileKind::kScene;
   if (is_snapshot(head)) return FileKind::kSnapshot;

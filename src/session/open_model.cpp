@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "device/memory.h"
 #include "hashlight/files.h"
+#include "hashlight/mesh_model.h"
 #include "hashlight/splat_model.h"
 #include "nerf/starting_model.h"
 
@@ -21,10 +22,23 @@ std::unique_ptr<SplatModel> load_splats(const TestbedSetup& setup) {
   return std::make_unique<SplatModel>(setup.snapshot, splat_setup(setup));
 }
 
+std::unique_ptr<MeshModel> load_mesh(const TestbedSetup& setup, BackendChoice backend) {
+  if (!setup.network.empty() || !setup.overrides.empty()) {
+    fail("{}: a mesh has no network to configure; leave out --network, --set and --refine flags",
+         setup.snapshot.string());
+  }
+  return std::make_unique<MeshModel>(load_mesh_file(setup.snapshot), backend, setup.max_device_mib);
+}
+
 }  // namespace
+
+bool holds_mesh(const std::filesystem::path& file) {
+  return is_mesh_file(file) && !holds_splats(file);
+}
 
 std::unique_ptr<Renderable> load_model(const TestbedSetup& setup) {
   if (holds_splats(setup.snapshot)) return load_splats(setup);
+  if (holds_mesh(setup.snapshot)) return load_mesh(setup, setup.backend);
   return std::make_unique<Testbed>(setup);
 }
 
@@ -34,6 +48,10 @@ void check_model(const TestbedSetup& setup) {
                  .snapshot = setup.snapshot,
                  .network = setup.network,
                  .overrides = setup.overrides});
+    return;
+  }
+  if (holds_mesh(setup.snapshot)) {
+    load_mesh(setup, BackendChoice::kCpu);
     return;
   }
   starting_model(setup, choose_backend(setup.backend));

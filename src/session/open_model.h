@@ -10,6 +10,9 @@
 
 namespace hashlight {
 
+/// Whether the file opens as a `MeshModel`. A GLB file may hold splats instead.
+bool holds_mesh(const std::filesystem::path& file);
+
 /// Builds the model on its device.
 std::unique_ptr<Renderable> load_model(const TestbedSetup& setup);
 /// Throws what `load_model` would for a bad file or config, but takes no device memory.

@@ -15,6 +15,7 @@
 #include "hashlight/splat_model.h"
 #include "scene/memory_plan.h"
 #include "scene/scene_files.h"
+#include "session/open_model.h"
 
 namespace hashlight {
 namespace {
@@ -34,6 +35,7 @@ std::string identity_of(const fs::path& file) {
 /// Nothing for a file that the program cannot open.
 std::optional<FileKind> kind_if_known(const fs::path& file) {
   try {
+    if (holds_mesh(file)) return std::nullopt;  // Exports replace earlier ones.
     return file_kind(file);
   } catch (const Error&) {
     return std::nullopt;
@@ -157,6 +159,7 @@ class ReplacementCheck {
 Sources Sources::of(const TestbedSetup& setup) {
   Sources sources;
   if (setup.scene) sources.scenes.push_back(setup.scene);
+  if (holds_mesh(setup.snapshot)) sources.files.push_back(setup.snapshot);
   if (is_file(setup.network)) sources.files.emplace_back(setup.network);
   return sources;
 }

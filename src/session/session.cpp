@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/folders.h"
+#include "hashlight/mesh_model.h"
 
 namespace hashlight {
 namespace {
@@ -219,6 +220,7 @@ void Session::replace(const TestbedSetup& setup) {
   report_ = {};
   is_as_loaded_ = true;
   budget_ = {};
+  if (model_->as<MeshModel>() != nullptr) tell_warnings();
 }
 
 void Session::turn_into_splats(const SplatSettings& settings) {
@@ -238,6 +240,9 @@ void Session::turn_into_splats(const SplatSettings& settings) {
 }
 
 void Session::tell_warnings() {
+  if (auto* const mesh = model_->as<MeshModel>()) {
+    for (const std::string& warning : mesh->take_warnings()) warn(warning);
+  }
   auto* const trainable = model_->as<Trainable>();
   if (trainable == nullptr) return;
   for (const std::string& warning : trainable->take_warnings()) warn(warning);

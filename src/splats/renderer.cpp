@@ -3,6 +3,7 @@
 #include "camera/checks.h"
 #include "core/fail.h"
 #include "image/each_pixel.h"
+#include "render/false_color.h"
 #include "splats/surface.h"
 
 namespace hashlight::splats {

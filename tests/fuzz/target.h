@@ -35,6 +35,7 @@ std::unique_ptr<Target> npy_target();
 std::unique_ptr<Target> snapshots_target();
 std::unique_ptr<Target> configs_target();
 std::unique_ptr<Target> paths_target();
+std::unique_ptr<Target> meshes_target();
 std::unique_ptr<Target> splats_target();
 
 struct NamedTarget {
@@ -45,7 +46,7 @@ struct NamedTarget {
 inline constexpr NamedTarget kTargets[] = {
     {"cameras", cameras_target},     {"colmap", colmap_target},   {"npy", npy_target},
     {"snapshots", snapshots_target}, {"configs", configs_target}, {"paths", paths_target},
-    {"splats", splats_target}};
+    {"splats", splats_target},       {"meshes", meshes_target}};
 
 /// Between the parts of an input, which stand for separate files.
 inline const std::string kNextPart = "\n=next=\n";

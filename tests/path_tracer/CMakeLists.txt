@@ -1,4 +1,4 @@
-hashlight_tests(path_tracer USES hashlight_path_tracer EXCEPT bench.cpp)
+hashlight_tests(path_tracer USES hashlight_path_tracer hashlight_video EXCEPT bench.cpp)
 
 add_executable(path_tracer_bench bench.cpp)
 target_link_libraries(path_tracer_bench PRIVATE hashlight_test_support hashlight_path_tracer)

@@ -52,6 +52,7 @@ class TroubledModel final : public Testbed {
 inline auto troubled_loader(Troubles& troubles) {
   return [&troubles](const TestbedSetup& setup) -> std::unique_ptr<Renderable> {
     if (troubles.loads_to_fail > 0 && troubles.loads_to_fail-- > 0) throw Error("the card is full");
+    if (holds_mesh(setup.snapshot)) return load_model(setup);
     return std::make_unique<TroubledModel>(setup, troubles);
   };
 }

@@ -37,6 +37,17 @@ struct Simulation {
   }
 };
 
+TEST(FramePlanner, ANoisyModelGetsEverMoreSamplesUntilTheCameraMoves) {
+  Simulation device{0.002, FramePlanner(kCpuPace, true)};
+  device.drag();
+  std::vector<int> samples;
+  while (device.planner.next(false))
+    samples.push_back(device.draw(false).options.samples_per_pixel);
+  std::erase(samples, 1);
+  EXPECT_EQ(samples, (std::vector<int>{4, 16, 64}));
+  EXPECT_LE(device.drag().options.samples_per_pixel, 4);
+}
+
 TEST(FramePlanner, FramesThatFollowTheCameraFitTheirTimeAndSeldomChangeSize) {
   for (const double full_cost : {0.002, 0.05, 0.2, 3.0}) {
     Simulation device{full_cost};

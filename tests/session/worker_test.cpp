@@ -9,6 +9,7 @@
 #include "support/environment.h"
 #include "support/errors.h"
 #include "support/eventually.h"
+#include "support/mesh_files.h"
 
 namespace hashlight::live {
 namespace {
@@ -19,7 +20,10 @@ class CountingCanvas final : public Canvas {
  public:
   bool paint(Renderable& model, const FrameRequest& request,
              const std::function<bool()>&) override {
-    pixels = model.render(request.camera, request.options).pixels.size();
+    const Picture picture = model.render(request.camera, request.options);
+    const Vec3 middle = picture.pixels[picture.pixels.size() / 2].rgb;
+    redness = middle.x - middle.z;
+    pixels = picture.pixels.size();
     samples = request.options.samples_per_pixel;
     holds_model = true;
     return true;
@@ -28,6 +32,7 @@ class CountingCanvas final : public Canvas {
 
   std::atomic<std::size_t> pixels = 0;
   std::atomic<int> samples = 0;
+  std::atomic<float> redness = 0;
   std::atomic<bool> holds_model = false;
 };
 
@@ -118,6 +123,19 @@ class WorkerTest : public ::testing::Test {
   std::optional<Worker> worker;
   std::optional<WorkerLink> link;
 };
+
+TEST_F(WorkerTest, AMeshRefinesAndADroppedMapRelightsIt) {
+  start_trained();
+  const fs::path sky = dir.write("sky.hdr", testing::kTinyHdr);
+  EXPECT_TRUE(answers(command::Open{{sky}}, "only a mesh"));
+  const fs::path card = dir.write("card.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\nl 1 2\n");
+  ASSERT_TRUE(asks(command::Open{{card}}, Question::kReplace));
+  ASSERT_TRUE(answers(command::Discard{}, "lines"));
+  ASSERT_TRUE(until([&] { return status.model->name == "card"; }));
+  ASSERT_TRUE(draws(9, 9, 64));
+  EXPECT_EQ(canvas.redness, 0);
+  EXPECT_TRUE(after(command::Open{{sky}}, [&] { return canvas.redness > 0.1; }));
+}
 
 TEST_F(WorkerTest, TrainsToItsBudgetThenOnWithoutEnd) {
   start_trained();

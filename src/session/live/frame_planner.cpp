@@ -77,7 +77,11 @@ std::optional<PlannedFrame> FramePlanner::next(bool training) const {
     return plan(Purpose::kFollow, view_->adapt_resolution ? follow_level_ : 0, changed_at_);
   }
   if (training) return next_while_training();
-  if (shown_.level == kAntiAliased && !model_changed_) return std::nullopt;
+  if (shown_.level <= kAntiAliased && !model_changed_) {
+    if (shown_.level == last_level_ || view_->options.mode != RenderMode::kColor)
+      return std::nullopt;
+    return plan(Purpose::kSharpen, shown_.level - 1, shown_at_);
+  }
   return plan(Purpose::kSharpen, sharper_level(shown_.level), changed_at_ + kRestSeconds);
 }
 
@@ -128,7 +132,8 @@ FrameRequest FramePlanner::request_at(int level) const {
                        .preview = view_->preview};
   RenderOptions& options = request.options;
   const bool in_color = options.mode == RenderMode::kColor;  // The others take one sample anyway.
-  if (level != kAntiAliased || !in_color) options.samples_per_pixel = 1;
+  if (level > kAntiAliased || !in_color) options.samples_per_pixel = 1;
+  if (level < kAntiAliased) options.samples_per_pixel <<= 2 * (kAntiAliased - level);
   if (options.aperture > 0 && in_color) options.samples_per_pixel *= kApertureSamples;
   options.snap_to_pixel_centers = options.snap_to_pixel_centers || options.samples_per_pixel == 1;
   return request;

@@ -17,7 +17,9 @@ struct PlannedFrame {
   };
 
   Purpose purpose = Purpose::kFollow;
-  int level = 0;  ///< Each level halves the number of pixels; 0 has them all, −1 is anti-aliased.
+  /// Each level halves the number of pixels, and 0 has them all. −1 is anti-aliased, and each level
+  /// below that has four times the samples.
+  int level = 0;
   double due = 0;  ///< Not to be drawn before this time.
   FrameRequest request;
 };
@@ -28,7 +30,9 @@ class FramePlanner {
  public:
   static constexpr int kAntiAliased = -1;
 
-  explicit FramePlanner(const Pace& pace) : pace_(pace) {}
+  /// `is_noisy` is for a model whose pictures keep improving with more samples.
+  explicit FramePlanner(const Pace& pace, bool is_noisy = false)
+      : pace_(pace), last_level_(kAntiAliased - (is_noisy ? pace.refinements : 0)) {}
 
   void look(const ViewRequest& view, double now);
   /// Tells it that the model looks different at once, as when the crop box moves.
@@ -54,6 +58,7 @@ class FramePlanner {
   int finest_level_within(double seconds) const;
 
   Pace pace_;
+  int last_level_;
 
   std::optional<ViewRequest> view_;
   double changed_at_ = 0;

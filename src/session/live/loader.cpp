@@ -1,6 +1,7 @@
 #include "session/live/loader.h"
 
 #include "core/fail.h"
+#include "core/names.h"
 #include "hashlight/files.h"
 
 namespace hashlight::live {
@@ -21,9 +22,16 @@ bool Loader::ready() const {
 
 Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions& capture) {
   Inputs inputs;
-  for (const std::filesystem::path& file : open.files) inputs.add(file);
+  std::optional<LinearImage> environment;
+  for (const std::filesystem::path& file : open.files) {
+    if (extension_of(file) == ".hdr" || extension_of(file) == ".exr") {
+      environment = load_environment(file);
+    } else {
+      inputs.add(file);
+    }
+  }
   if (inputs.scene.empty() && inputs.snapshot.empty() && inputs.network.empty()) {
-    return {std::nullopt, inputs.camera_path};
+    return {std::nullopt, inputs.camera_path, std::move(environment)};
   }
 
   setup.snapshot = inputs.snapshot;
@@ -44,7 +52,7 @@ Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions
          inputs.network);
   }
   check_model(setup);
-  return {setup, inputs.camera_path};
+  return {setup, inputs.camera_path, std::move(environment)};
 }
 
 void Loader::hear(std::string_view stage, double share) {

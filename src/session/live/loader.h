@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "hashlight/capture.h"
+#include "hashlight/linear_image.h"
 #include "session/live/messages.h"
 
 namespace hashlight::live {
@@ -13,6 +14,7 @@ namespace hashlight::live {
 struct Loaded {
   std::optional<TestbedSetup> setup;  ///< Nothing, if the current model stays.
   std::filesystem::path camera_path;
+  std::optional<LinearImage> environment;  ///< For the mesh that is open, or that `setup` opens.
 };
 
 /// Reads files on a thread of its own. Destroying it cancels the reading.

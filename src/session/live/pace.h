@@ -16,11 +16,13 @@ struct Pace {
   double slice_at_rest, slice_while_moving;
   /// For one estimate of the held-out PSNR.
   int held_out_rays;
+  /// How often the samples of a noisy model's picture are raised fourfold while the camera rests.
+  int refinements;
 
   /// On a GPU, a slice and a frame together fit one refresh of a 60 Hz screen.
   static Pace of(const DeviceInfo& device) {
-    return device.backend == "cuda" ? Pace{0.006, 20, 0.1, 0.01, 0.001, 1 << 17}
-                                    : Pace{1.0 / 20, 7, 0.1, 0.005, 0.005, 1 << 13};
+    return device.backend == "cuda" ? Pace{0.006, 20, 0.1, 0.01, 0.001, 1 << 17, 4}
+                                    : Pace{1.0 / 20, 7, 0.1, 0.005, 0.005, 1 << 13, 2};
   }
 };
 

@@ -34,7 +34,7 @@ void Painter::paint(bool training, const std::function<bool()>& interrupted) {
 
 void Painter::paint_roughly(const std::function<bool()>& interrupted) {
   const auto plan = planner_.next(false);
-  if (plan && plan->level != FramePlanner::kAntiAliased) paint(false, interrupted);
+  if (plan && plan->level > FramePlanner::kAntiAliased) paint(false, interrupted);
 }
 
 std::optional<double> Painter::idle_seconds() const {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "hashlight/mesh_model.h"
 #include "session/live/frame_planner.h"
 
 namespace hashlight::live {
@@ -17,7 +18,7 @@ class Painter {
       : model_(model),
         canvas_(canvas),
         on_answer_(std::move(on_answer)),
-        planner_(Pace::of(model.device())) {}
+        planner_(Pace::of(model.device()), dynamic_cast<MeshModel*>(&model) != nullptr) {}
 
   void look(const command::Look& look);
   void edited() { planner_.edited(clock_.seconds()); }

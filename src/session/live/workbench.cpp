@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "hashlight/mesh_model.h"
 #include "session/live/summary.h"
 
 namespace hashlight::live {
@@ -211,7 +212,7 @@ void Workbench::poll_loader() {
   if (!loader_->ready()) return;
   attempt([this] {
     const Loaded loaded = loader_->take();
-    if (!loaded.setup) return post_.tell(event::PathFound{loaded.camera_path});
+    if (!loaded.setup) return add_to_model(loaded);
     publish();  // Building the model takes a while too.
     incoming_ = loaded;
     ask_if_unsaved(Question::kReplace);
@@ -269,7 +270,18 @@ void Workbench::replace_model(const Loaded& incoming) {
     throw;
   }
   meet_model(incoming.setup->snapshot.empty());
-  if (!incoming.camera_path.empty()) post_.tell(event::PathFound{incoming.camera_path});
+  add_to_model(incoming);
+}
+
+/// Takes the files that are no model themselves.
+void Workbench::add_to_model(const Loaded& loaded) {
+  if (!loaded.camera_path.empty()) post_.tell(event::PathFound{loaded.camera_path});
+  if (!loaded.environment) return;
+  auto* const mesh = session_.model().as<MeshModel>();
+  if (mesh == nullptr)
+    fail("only a mesh is lit by an environment map; open a .glb, .gltf or .obj file");
+  mesh->set_environment(*loaded.environment);
+  painter_->edited();
 }
 
 }  // namespace hashlight::live

@@ -74,6 +74,7 @@ class Workbench {
   void ask_if_unsaved(Question question);
   void proceed(Question question);
   void replace_model(const Loaded& incoming);
+  void add_to_model(const Loaded& loaded);
   bool training() const { return status_.training && status_.question == Question::kNone; }
   bool is_unattended() const { return options_.quit_when_trained && session_.serial() == 1; }
   bool is_interrupted() const { return options_.is_interrupted && options_.is_interrupted(); }
