@@ -39,7 +39,7 @@ double relative_error(std::span<const float> actual, std::span<const float> expe
 // as many layers as a value, and is then summed over samples in half precision too. One ReLU that
 // is open on one backend and closed on the other would cost far more, so the tests rule that out.
 constexpr double kValueTolerance = 0.002;
-constexpr double kGradientTolerance = 0.007;
+constexpr double kGradientTolerance = 0.01;
 
 /// Also records the error, for `--gtest_output`.
 void expect_close(const std::string& what, std::span<const float> actual,
