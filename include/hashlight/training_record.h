@@ -21,7 +21,7 @@ struct PhotoId {
   static PhotoId of(const std::string& image, const Pose& pose, const Photo& photo);
   static PhotoId of(const Frame& frame) { return of(frame.image, frame.camera.pose, frame.photo); }
 
-  auto operator<=>(const PhotoId&) const = default;
+  auto operator<=>(const PhotoId&) const = default;  // NOLINT(modernize-use-nullptr): no pointer.
 };
 
 class TrainingRecord {

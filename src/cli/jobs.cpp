@@ -60,7 +60,10 @@ job::Screenshots screenshots_of(std::span<const View> views, const Options& opti
 void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
                                 const OpenModel& model, const CameraFiles& cameras) {
   job::Evaluate evaluate{cameras.test, without_look(options.careful_render), options.background};
-  if (options.screenshot_dir.empty()) return jobs.push_back(evaluate);
+  if (options.screenshot_dir.empty()) {
+    jobs.emplace_back(evaluate);
+    return;
+  }
 
   std::vector<View> views = plan_views(model.scene(), cameras.test.get());
   const bool shared = !cameras.screenshots && !views.empty() && screenshots_are_as_scored(options);

@@ -205,11 +205,11 @@ std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
 /// The field is saved and gives its meshes and volumes. All other results are of the splats.
 void write_results_with_splats(Session& session, std::vector<Job> jobs, const Options& options,
                                Budget budget) {
-  const auto rest = std::ranges::stable_partition(jobs, [](const Job& job) {
+  const auto rest = std::stable_partition(jobs.begin(), jobs.end(), [](const Job& job) {
     return std::holds_alternative<job::SaveMesh>(job) ||
            std::holds_alternative<job::SaveVolume>(job);
   });
-  write_results(session, {jobs.begin(), rest.begin()});
+  write_results(session, {jobs.begin(), rest});
   try {
     const Stopwatch start;
     session.turn_into_splats({.max_splats = options.splats.max_splats});
@@ -218,7 +218,7 @@ void write_results_with_splats(Session& session, std::vector<Job> jobs, const Op
       train_within(session, budget, "fitting splats", std::nullopt);
     }
     if (was_interrupted()) session.end_interrupted();
-    write_results(session, rest);
+    write_results(session, {rest, jobs.end()});
   } catch (const std::exception& error) {
     session.fail_safely(error);
   }
