@@ -23,6 +23,8 @@ function(hashlight_tune_sanitized_targets)
       target_compile_options(${target} PRIVATE -O0)
     endif()
   endforeach()
+  target_compile_options(hashlight_core PRIVATE
+    -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-exceptions.txt)
   # Dear ImGui's OpenGL loader indexes past the stated size of an array in a union.
   if(TARGET hashlight_imgui)
     target_compile_options(hashlight_imgui PRIVATE -fno-sanitize=bounds)
