@@ -71,10 +71,12 @@ TEST_F(Recovery, DivergenceGoesBackAndSaysSo) {
 
 TEST_F(Recovery, RepeatedDivergenceSavesTheLastGoodModelAndFails) {
   ASSERT_TRUE(succeeds(small + Arguments{"fog", "--n_steps", "5"}));
-  // Adam then divides by nothing wherever a gradient vanishes.
+  // Adam then divides by nothing wherever a gradient vanishes, and no update of the occupancy grid
+  // can hide that by emptying it.
   EXPECT_EQ(run({"fog", "fog.hlight", "--backend", "cpu", "--n_steps", "300", "--set",
                  "optimizer.learning_rate=10", "--set", "optimizer.beta2=0", "--set",
-                 "optimizer.epsilon=1e-30", "--set", "optimizer.l2_reg=0"}),
+                 "optimizer.epsilon=1e-30", "--set", "optimizer.l2_reg=0", "--set",
+                 "training.occupancy_interval=1000", "--set", "training.grid_decay=10"}),
             1);
   EXPECT_TRUE(contains(err, "training diverged 4 times and stays at step 5")) << err;
   ASSERT_TRUE(succeeds({"fog-2.hlight", "--report", "report.json"}));
