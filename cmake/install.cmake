@@ -54,6 +54,7 @@ endfunction()
 foreach(package
     libcli11-dev libeigen3-dev libexif-dev libfmt-dev libglew-dev libglfw3-dev libgomp1 libimgui-dev
     libjpeg-dev libjpeg-turbo8-dev libmeshoptimizer-dev libpng-dev libstb-dev libtinyexr-dev
+    libminizip-dev libpugixml-dev
     libtinygltf-dev libsqlite3-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   hashlight_notice(${name} /usr/share/doc/${package}/copyright)

@@ -10,7 +10,7 @@ build_packages=(
   libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libgtest-dev
   libexif-dev libjpeg-dev libpng-dev libstb-dev libtinyexr-dev libzstd-dev zlib1g-dev
   libglew-dev libglfw3-dev libimgui-dev libx11-dev libfontconfig-dev fonts-dejavu-core
-  libmeshoptimizer-dev libtinygltf-dev libsqlite3-dev
+  libmeshoptimizer-dev libtinygltf-dev libsqlite3-dev libminizip-dev libpugixml-dev
 )
 
 say() { echo "$*" >&2; }

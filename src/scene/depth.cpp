@@ -48,7 +48,9 @@ DepthMap load_depth(const std::filesystem::path& file, std::optional<double> uni
   }
   try {
     if (!is_npy(bytes)) counts = is_exr(bytes) ? decode_exr_depth(bytes) : counts_in_image(bytes);
-    check_covers(counts.width, counts.height, photo);
+    // A depth sensor's shape may be slightly off the camera's, as in ScanNet.
+    const double stretch = 1.0 * counts.width * photo.height / counts.height / photo.width;
+    if (!(std::abs(stretch - 1) < 0.005)) check_covers(counts.width, counts.height, photo);
   } catch (const Error& error) {
     fail("{}: {}", file.string(), error.what());
   }

@@ -65,6 +65,24 @@ void note_test_photos_in_training(Scene& scene) {
        scene.skipped.size(), first.image, first.reason);
 }
 
+/// BlenderNeRF's test file lists views to render. That none has a photo is no fault of each.
+void note_views_without_photos(const SceneDescription& description, Scene& scene) {
+  std::set<std::string> views;
+  for (const FrameDescription& frame : description.frames) {
+    if (frame.split == Split::kTest) views.insert(frame.image);
+  }
+  const auto lacks_photo = [&](const SkippedFrame& frame) {
+    return views.contains(frame.image) && frame.reason.starts_with("missing");
+  };
+  const std::size_t count = std::ranges::count_if(scene.skipped, lacks_photo);
+  if (count < 2 || count != views.size()) return;
+  std::erase_if(scene.skipped, lacks_photo);
+  scene.notes.push_back(
+      fmt::format("none of the {} test views has a photo, so they are not scored; "
+                  "--screenshot_transforms renders the views of their file",
+                  count));
+}
+
 /// The frames in their final order and splits, not yet framed.
 Scene gather_frames(const fs::path& path, const SceneDescription& description,
                     const SceneOptions& options) {
@@ -77,6 +95,7 @@ Scene gather_frames(const fs::path& path, const SceneDescription& description,
   }
   sort_frames(scene.frames);
   if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
+  note_views_without_photos(description, scene);
   if (options.holdout > 0) hold_out(scene, options.holdout);
   return scene;
 }
@@ -85,6 +104,9 @@ Scene gather_frames(const fs::path& path, const SceneDescription& description,
 /// photos have been read. So an object's photos are read twice.
 Scene gather_masked_frames(const fs::path& path, const SceneDescription& description,
                            SceneOptions options) {
+  if (options.masks == MaskMeaning::kAuto && description.masks_are_silhouettes) {
+    options.masks = MaskMeaning::kObject;
+  }
   Scene scene = gather_frames(path, description, options);
   if (options.masks == MaskMeaning::kAuto &&
       masks_outline_object(frames_of(scene, Split::kTrain))) {

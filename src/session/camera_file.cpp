@@ -45,6 +45,11 @@ nlohmann::json camera_keys(const Camera& camera, const FrameOrigin& origin,
   if (const char* model = kCameraModels[static_cast<int>(in.lens.model)]) {
     keys["camera_model"] = model;
   }
+  // Under the name OPENCV, a k4 without k5 and k6 is nerfstudio's, which multiplies r⁸.
+  if (in.lens.model == LensModel::kOpenCv && in.lens.k4 != 0 && in.lens.k5 == 0 &&
+      in.lens.k6 == 0) {
+    keys["camera_model"] = "FULL_OPENCV";
+  }
   if (in.lens.model == LensModel::kEqualArea) keys["equirectangular"] = true;
   int power = 0;
   for (const auto& [name, member] : coefficients_of(in.lens.model)) {

@@ -74,7 +74,7 @@ FileKind file_kind(const fs::path& path) {
     fail("{}: is an environment map; give it to --environment, beside a mesh", path.string());
   }
   const CameraSearch cameras(path);
-  if (cameras.found_any()) return FileKind::kScene;
+  if (cameras.found_any() || !describe_unread_cameras(path).empty()) return FileKind::kScene;
   if (is_snapshot(head)) return FileKind::kSnapshot;
   if (const JsonOutline& json = cameras.opened().outline(); json.is_object)
     return json_kind(path, json);

@@ -135,6 +135,8 @@ Scene open_scene(const fs::path& path, const SceneOptions& options, const Captur
   const CameraSearch cameras(path);
   const bool is_camera_file = cameras.found_any() || cameras.opened().outline().is_object;
   const auto footage = is_camera_file ? std::nullopt : find_footage(path);
+  const std::string unread = is_camera_file ? "" : describe_unread_cameras(path);
+  if (!unread.empty() && !footage) throw Error(unread);
   if (!is_camera_file && !footage && is_file(path) && extension_of(path) != ".json") {
     read_file(path, 0);  // This says why, if it cannot be read.
     fail("{}: the video is damaged, or this is no video or camera file at all; copy it again",
@@ -142,6 +144,7 @@ Scene open_scene(const fs::path& path, const SceneOptions& options, const Captur
   }
   Scene scene =
       footage ? scene_from_footage(*footage, options, capture) : load_found_scene(cameras, options);
+  if (!unread.empty()) scene.notes.push_back("warning: " + unread);
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;
 }

@@ -7,6 +7,7 @@
 #include "core/folders.h"
 #include "core/names.h"
 #include "scene/import/colmap_model.h"
+#include "scene/import/conventions.h"
 #include "scene/import/importers.h"
 #include "scene/photo_finder.h"
 
@@ -94,11 +95,6 @@ std::optional<PhotoPlace> find_photo_place(const ColmapModel& model) {
   return std::nullopt;
 }
 
-Pose pose_of(const ColmapImage& image) {
-  const Mat3d axes = transpose(image.rotation);
-  return pose_from_axes({axes.x, -axes.y, -axes.z}, -(axes * image.translation));
-}
-
 void note_low_coverage(SceneDescription& scene) {
   std::set<fs::path> folders;
   for (const FrameDescription& frame : scene.frames) {
@@ -145,7 +141,7 @@ SceneDescription import_colmap(const fs::path& opened, const InputPath& found) {
       if (camera == cameras.end()) fail("the model lacks camera {}; export it again", image.camera);
       const auto& [lens, width, height, parameters] = camera->second;
       return FrameDescription{.intrinsics = lens->intrinsics(width, height, parameters),
-                              .pose = pose_of(image)};
+                              .pose = pose_from_extrinsics(image.rotation, image.translation)};
     });
   }
   note_low_coverage(scene);

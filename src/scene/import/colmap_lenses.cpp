@@ -5,12 +5,12 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <vector>
 
 #include "camera/lens_names.h"
 #include "core/fail.h"
 #include "core/names.h"
+#include "scene/import/lens_fit.h"
 
 namespace hashlight {
 namespace {
@@ -41,32 +41,6 @@ constexpr ColmapLens kColmapLenses[] = {
 /// A ray's angle from the axis, for a radius on the image plane. NaN where the lens shows nothing.
 using AngleAtRadius = std::function<double(double)>;
 
-constexpr int kFisheyeTerms = 6;
-constexpr int kFitSamples = 64;
-using FitColumn = std::array<double, kFitSamples>;
-
-/// The weights of `columns` that come nearest to `miss`, which is left holding what they lack.
-std::array<double, kFisheyeTerms> least_squares(std::array<FitColumn, kFisheyeTerms> columns,
-                                                FitColumn& miss) {
-  const auto remove_along = [](const FitColumn& axis, FitColumn& from) {
-    const double share = std::inner_product(axis.begin(), axis.end(), from.begin(), 0.0) /
-                         std::inner_product(axis.begin(), axis.end(), axis.begin(), 0.0);
-    for (int i = 0; i < kFitSamples; ++i) from[i] -= share * axis[i];
-    return share;
-  };
-  // Gram-Schmidt, then substitution backwards.
-  std::array<double, kFisheyeTerms> weights{};
-  std::array<std::array<double, kFisheyeTerms>, kFisheyeTerms> shares{};
-  for (int i = 0; i < kFisheyeTerms; ++i) {
-    weights[i] = remove_along(columns[i], miss);
-    for (int j = i + 1; j < kFisheyeTerms; ++j) shares[i][j] = remove_along(columns[i], columns[j]);
-  }
-  for (int i = kFisheyeTerms - 1; i >= 0; --i) {
-    for (int j = i + 1; j < kFisheyeTerms; ++j) weights[i] -= shares[i][j] * weights[j];
-  }
-  return weights;
-}
-
 /// The fisheye that agrees with another round lens all over the photo. That spares the kernels a
 /// formula for each rare model.
 Lens fitted_fisheye(const AngleAtRadius& angle_at, const StatedIntrinsics& stated) {
@@ -77,14 +51,13 @@ Lens fitted_fisheye(const AngleAtRadius& angle_at, const StatedIntrinsics& state
   // The corners of a fisheye's photo lie outside its circle.
   for (int i = 0; i < 200 && !(angle_at(corner) < 1.75); ++i) corner *= 0.99;
 
-  std::array<FitColumn, kFisheyeTerms> powers{};
+  std::array<FitColumn, kFitTerms> powers{};
   FitColumn miss{};
   for (int i = 0; i < kFitSamples; ++i) {
     const double radius = corner * (i + 1) / kFitSamples;
     const double angle = angle_at(radius);
     miss[i] = radius - angle;
-    for (int term = 0; term < kFisheyeTerms; ++term)
-      powers[term][i] = std::pow(angle, 2 * term + 3);
+    for (int term = 0; term < kFitTerms; ++term) powers[term][i] = std::pow(angle, 2 * term + 3);
   }
   const auto weights = least_squares(powers, miss);
   const auto is_close = [&](double by) {

@@ -41,6 +41,7 @@ struct SceneDescription {
   std::optional<CropBox> crop;
   /// The files of cameras and points that were read, which no output may replace.
   std::vector<std::filesystem::path> sources;
+  bool masks_are_silhouettes = false;  ///< The format says that their black is empty space.
 
   /// Adds the frame that `read()` returns, or skips it for the `Error` that it throws.
   template <typename Read>

@@ -23,6 +23,19 @@ constexpr std::array kImporters{
     Importer{find_record3d, import_record3d},
     Importer{find_llff, import_llff},
     Importer{find_renamed_transforms, import_transforms_json},
+    Importer{find_metashape, import_metashape},
+    Importer{find_reality_capture_csv, import_reality_capture_csv},
+    Importer{find_reality_capture_xmp, import_reality_capture_xmp},
+    Importer{find_opensfm, import_opensfm},
+    Importer{find_meshroom, import_meshroom},
+    Importer{find_bundler, import_bundler},
+    Importer{find_nvm, import_nvm},
+    Importer{find_polycam, import_polycam},
+    Importer{find_stray_scanner, import_stray_scanner},
+    Importer{find_neus, import_neus},
+    Importer{find_scannet, import_scannet},
+    Importer{find_nsvf, import_nsvf},
+    Importer{find_splat_cameras, import_splat_cameras},
 };
 
 }  // namespace
@@ -40,6 +53,10 @@ SceneDescription CameraSearch::describe_scene() const {
   if (found_any()) {
     const fs::path& taken = finds_[0].file.path();
     SceneDescription scene = finds_[0].read(path, finds_[0].file);
+    if (scene.frames.empty() && scene.skipped.empty()) {
+      fail("{}: it lists no cameras; export it again once they are placed", taken.string());
+    }
+    if (is_file(taken)) scene.sources.push_back(taken);
     for (const Find& other : finds_) {
       if (other.file.path() == taken) continue;
       scene.notes.push_back(
@@ -49,11 +66,13 @@ SceneDescription CameraSearch::describe_scene() const {
     }
     return scene;
   }
+  if (const std::string unread = describe_unread_cameras(path); !unread.empty())
+    throw Error(unread);
   // Most such files are damaged JSON, and its reader can say where.
   if (!is_folder(path)) return import_transforms_json(path, opened_);
   fail(
-      "{}: it holds no cameras (transforms.json, a COLMAP model, poses_bounds.npy or Record3D's "
-      "metadata.json); name the folder that does, or the camera file itself",
+      "{}: it holds no cameras (transforms.json, a COLMAP model, or another tool's "
+      "export); name the folder that does, or the camera file itself",
       path.string());
 }
 

@@ -30,6 +30,50 @@ SceneDescription import_record3d(const std::filesystem::path& opened, const Inpu
 std::optional<InputPath> find_llff(const InputPath& opened);
 SceneDescription import_llff(const std::filesystem::path& opened, const InputPath& found);
 
+std::optional<InputPath> find_metashape(const InputPath& opened);
+SceneDescription import_metashape(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_reality_capture_csv(const InputPath& opened);
+SceneDescription import_reality_capture_csv(const std::filesystem::path& opened,
+                                            const InputPath& found);
+
+std::optional<InputPath> find_reality_capture_xmp(const InputPath& opened);
+SceneDescription import_reality_capture_xmp(const std::filesystem::path& opened,
+                                            const InputPath& found);
+
+std::optional<InputPath> find_opensfm(const InputPath& opened);
+SceneDescription import_opensfm(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_meshroom(const InputPath& opened);
+SceneDescription import_meshroom(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_bundler(const InputPath& opened);
+SceneDescription import_bundler(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_nvm(const InputPath& opened);
+SceneDescription import_nvm(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_polycam(const InputPath& opened);
+SceneDescription import_polycam(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_stray_scanner(const InputPath& opened);
+SceneDescription import_stray_scanner(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_neus(const InputPath& opened);
+SceneDescription import_neus(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_scannet(const InputPath& opened);
+SceneDescription import_scannet(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_nsvf(const InputPath& opened);
+SceneDescription import_nsvf(const std::filesystem::path& opened, const InputPath& found);
+
+std::optional<InputPath> find_splat_cameras(const InputPath& opened);
+SceneDescription import_splat_cameras(const std::filesystem::path& opened, const InputPath& found);
+
+/// Names a file at or in `path` whose cameras no importer reads, with the remedy. Else it is empty.
+std::string describe_unread_cameras(const std::filesystem::path& path);
+
 /// The camera files that a path stands for, in any format.
 class CameraSearch {
  public:

@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "core/file.h"
 #include "core/folders.h"
+#include "core/text.h"
 
 namespace hashlight {
 namespace {
@@ -18,6 +20,22 @@ bool lists_too_many_frames(const JsonOutline& json) {
 }
 
 }  // namespace
+
+const std::string& InputPath::head() const {
+  if (head_) return *head_;
+  head_.emplace();
+  if (!is_file(path_)) return *head_;
+  try {
+    std::vector<std::uint8_t> bytes = read_file(path_, 16384);
+    const bool is_zip = bytes.size() > 1 && bytes[0] == 'P' && bytes[1] == 'K';
+    if (!is_zip) bytes = to_plain_utf8(std::move(bytes));
+    head_->assign(bytes.begin(), bytes.end());
+    head_->erase(0, head_->find_first_not_of(" \t\r\n"));
+  } catch (const Error&) {
+    // Whoever opens it in earnest will say why it cannot be read.
+  }
+  return *head_;
+}
 
 const JsonOutline& InputPath::outline() const {
   if (!outline_)

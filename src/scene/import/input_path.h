@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/json.h"
@@ -18,6 +20,10 @@ class InputPath {
 
   const std::filesystem::path& path() const { return path_; }
 
+  /// The start of the file as text, without leading blanks. Empty if it cannot be read.
+  const std::string& head() const;
+  bool mentions(std::string_view text) const { return head().find(text) != std::string::npos; }
+
   /// Empty unless this is a file that starts as a JSON object.
   const JsonOutline& outline() const;
   /// Whether this is a valid JSON object with all of `keys`.
@@ -27,6 +33,7 @@ class InputPath {
 
  private:
   std::filesystem::path path_;
+  mutable std::optional<std::string> head_;
   mutable std::optional<JsonOutline> outline_;
 };
 

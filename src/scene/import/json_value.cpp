@@ -5,6 +5,7 @@
 
 #include "core/fail.h"
 #include "core/readers.h"
+#include "core/text.h"
 
 namespace hashlight {
 
@@ -53,6 +54,42 @@ bool is_set(const nlohmann::json& value) {
 
 bool has_set(const nlohmann::json& object, const char* key) {
   return object.contains(key) && is_set(object[key]);
+}
+
+std::vector<double> exactly(std::size_t count, const nlohmann::json& value, std::string_view key) {
+  std::vector<double> numbers = to_numbers(value, key);
+  if (numbers.size() != count) {
+    fail("\"{}\" holds {} numbers instead of {}; export it again", key, numbers.size(), count);
+  }
+  return numbers;
+}
+
+const nlohmann::json& value_at(const nlohmann::json& object, const char* key) {
+  if (!object.contains(key)) fail("\"{}\" is missing; export it again", printable(key));
+  return object[key];
+}
+
+double number_at(const nlohmann::json& object, const char* key) {
+  return to_number(value_at(object, key), key);
+}
+
+std::vector<double> numbers_at(const nlohmann::json& object, const char* key, std::size_t count) {
+  return exactly(count, value_at(object, key), key);
+}
+
+std::string text_at(const nlohmann::json& object, const char* key) {
+  const nlohmann::json& value = value_at(object, key);
+  return value.is_string() ? value.get<std::string>() : excerpt(value);
+}
+
+std::vector<Vec3d> points_at(const nlohmann::json& object, const char* list, const char* key) {
+  std::vector<Vec3d> points;
+  if (!object.contains(list)) return points;
+  for (const nlohmann::json& point : object[list]) {
+    const std::vector<double> v = numbers_at(point, key, 3);
+    points.push_back({v[0], v[1], v[2]});
+  }
+  return points;
 }
 
 }  // namespace hashlight

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "hashlight/vec.h"
+
 namespace hashlight {
 
 /// The value as the file might spell it, cut to fit in a message.
@@ -24,5 +26,17 @@ std::optional<double> find_number(const nlohmann::json& object, const char* key)
 bool is_set(const nlohmann::json& value);
 
 bool has_set(const nlohmann::json& object, const char* key);
+
+/// `to_numbers`, of which there must be `count`.
+std::vector<double> exactly(std::size_t count, const nlohmann::json& value, std::string_view key);
+
+/// These throw if the key is missing.
+const nlohmann::json& value_at(const nlohmann::json& object, const char* key);
+double number_at(const nlohmann::json& object, const char* key);
+std::vector<double> numbers_at(const nlohmann::json& object, const char* key, std::size_t count);
+std::string text_at(const nlohmann::json& object, const char* key);
+
+/// The position under `key` of each item in `list`, which may be absent.
+std::vector<Vec3d> points_at(const nlohmann::json& object, const char* list, const char* key);
 
 }  // namespace hashlight

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
+#include "core/fail.h"
 #include "core/readers.h"
 
 namespace hashlight {
@@ -58,6 +60,30 @@ NumberTable read_npy(const std::filesystem::path& file,
         in.number(*type);
   }
   return table;
+}
+
+std::vector<double> parse_npy_projection(std::string_view file) {
+  const std::string_view header = file.substr(0, file.find('\n', 10) + 1);
+  const std::string_view data = file.substr(header.size());
+  const std::string_view code = npy_field(header, "descr", '\'', '\'');
+  const std::string_view shape = npy_field(header, "shape", '(', ')');
+  const std::size_t size = code == "<f8" ? 8 : 4;
+  const std::size_t rows = shape == "4, 4" ? 4 : 3;
+  if ((code != "<f4" && code != "<f8") || (shape != "3, 4" && shape != "4, 4") ||
+      data.size() != rows * 4 * size) {
+    fail("its matrix is not 3 or 4 rows of 4 floats; save it again");
+  }
+  const bool by_columns = npy_field(header, "fortran_order", ' ', ',').starts_with("True");
+  std::vector<double> values(12);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const char* at = &data[size * (by_columns ? i % 4 * rows + i / 4 : i)];
+    const auto read = [&](auto value) {
+      std::memcpy(&value, at, sizeof value);
+      return static_cast<double>(value);
+    };
+    values[i] = size == 8 ? read(0.0) : read(0.0F);
+  }
+  return values;
 }
 
 }  // namespace hashlight

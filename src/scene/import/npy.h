@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 #include "image/codec/codec.h"
@@ -20,5 +21,8 @@ inline bool is_npy(Bytes head) { return has_text_at(head, 0, "\x93NUMPY"); }
 /// may refuse it by throwing, before any value is read.
 NumberTable read_npy(const std::filesystem::path& file,
                      const std::function<void(int rows, int columns)>& check_shape);
+
+/// The top three rows of a 3×4 or 4×4 array of floats, from the bytes of its file.
+std::vector<double> parse_npy_projection(std::string_view file);
 
 }  // namespace hashlight

@@ -12,14 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-std::vector<double> exactly(std::size_t count, const Json& value, std::string_view key) {
-  std::vector<double> numbers = to_numbers(value, key);
-  if (numbers.size() != count) {
-    fail("\"{}\" holds {} numbers instead of {}; export it again", key, numbers.size(), count);
-  }
-  return numbers;
-}
-
 /// fx, fy, cx and cy. Focusing changes them, so newer versions record them for each frame.
 std::vector<double> record3d_intrinsics(const Json& root, std::size_t index) {
   constexpr const char* kKey = "perFrameIntrinsicCoeffs";

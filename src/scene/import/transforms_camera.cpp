@@ -9,6 +9,7 @@
 #include "core/fail.h"
 #include "core/names.h"
 #include "scene/import/colmap_lenses.h"
+#include "scene/import/conventions.h"
 #include "scene/import/json_value.h"
 
 namespace hashlight {
@@ -80,9 +81,6 @@ Lens lens_from_list(LensModel model, const std::vector<double>& values) {
   }
   Lens lens{model};
   for (std::size_t i = 0; i < values.size(); ++i) lens.*members[i] = static_cast<float>(values[i]);
-  if (model == LensModel::kOpenCv && lens.k4 != 0) {
-    fail("only a fisheye can have the fourth of \"distortion_params\"; undistort the photos");
-  }
   return lens;
 }
 
@@ -141,6 +139,14 @@ void read_focals(const CameraKeys& keys, StatedIntrinsics& stated) {
   }
 }
 
+/// nerfstudio multiplies r⁸ by k4, where OpenCV's full model divides by it, and has k5 and k6 too.
+bool has_eighth_power(const CameraKeys& keys, const Lens& lens) {
+  if (lens.model != LensModel::kOpenCv || lens.k4 == 0 || lens.k5 != 0 || lens.k6 != 0)
+    return false;
+  return keys.has("distortion_params") ||
+         (keys.has("camera_model") && keys.owner("camera_model")["camera_model"] == "OPENCV");
+}
+
 StatedIntrinsics read_intrinsics(const CameraKeys& keys, double model_scale) {
   const LensModel model = read_lens_model(keys);
   if (model == LensModel::kPanorama || model == LensModel::kEqualArea) {
@@ -156,6 +162,9 @@ StatedIntrinsics read_intrinsics(const CameraKeys& keys, double model_scale) {
   }
   stated.lens = read_lens(keys, model);
   read_focals(keys, stated);
+  if (const Lens& k = stated.lens; has_eighth_power(keys, k)) {
+    return with_brown_lens(stated, {k.k1, k.k2, k.k3, k.k4, k.p1, k.p2});
+  }
   if (model == LensModel::kOrthographic && keys.has("orthographic")) stated.zoom = model_scale;
   return stated;
 }

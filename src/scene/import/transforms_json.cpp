@@ -34,12 +34,12 @@ struct ListedFrame {
 };
 
 /// In natural order. A frame without a path, which can still be rendered, is named by its number.
-std::vector<ListedFrame> list_frames(const Json& root) {
-  if (!root.contains("frames") || !root["frames"].is_array() || root["frames"].empty()) {
+std::vector<ListedFrame> list_frames(const Json& root, const char* key) {
+  if (!root.contains(key) || !root[key].is_array() || root[key].empty()) {
     fail("it lists no \"frames\"; name a camera file such as transforms.json");
   }
   std::vector<ListedFrame> frames;
-  for (const Json& frame : root["frames"]) {
+  for (const Json& frame : root[key]) {
     const std::string image = find_path(frame, "file_path");
     frames.push_back({image.empty() ? fmt::format("unnamed_{}", frames.size()) : image, &frame});
   }
@@ -165,8 +165,9 @@ void note_ignored_keys(const Json& root, const fs::path& file, SceneDescription&
   }
 }
 
-void read_frames(const Json& root, Split split, double model_scale, SceneDescription& scene) {
-  std::vector<ListedFrame> frames = list_frames(root);
+void read_frames(const Json& root, const char* key, Split split, double model_scale,
+                 SceneDescription& scene) {
+  std::vector<ListedFrame> frames = list_frames(root, key);
   const double limit = find_number(root, "n_frames").value_or(0);
   if (limit >= 1 && limit < static_cast<double>(frames.size())) {
     scene.notes.push_back(
@@ -248,11 +249,15 @@ void read_points(const Json& root, SceneDescription& scene) {
 void read_camera_file(const InputPath& input, Split split, SceneDescription& scene) {
   const fs::path& file = input.path();
   const Json root = input.read("frames");
+  check_frame_count(file, input.outline().length("test_frames"));
   scene.sources.push_back(file);
   try {
     if (split == Split::kTrain) scene.framing = read_framing(root);
     const Framing stated = scene.framing.as_instant_ngp();
-    read_frames(root, split, stated.scale, scene);
+    read_frames(root, "frames", split, stated.scale, scene);
+    if (input.outline().length("test_frames") > 0) {
+      read_frames(root, "test_frames", Split::kTest, stated.scale, scene);
+    }
     if (split == Split::kTrain) {
       scene.crop = read_crop(root, stated);
       read_points(root, scene);
@@ -263,11 +268,26 @@ void read_camera_file(const InputPath& input, Split split, SceneDescription& sce
   note_ignored_keys(root, file, scene);
 }
 
+/// ScanNet++ lists bare names, and keeps the files in folders beside that of the camera file.
+void locate_scannetpp_files(const fs::path& file, SceneDescription& scene) {
+  const bool undistorted = file.stem() == "transforms_undistorted";
+  const std::string photos = undistorted ? "resized_undistorted_images/" : "resized_images/";
+  const std::string masks = undistorted ? "resized_undistorted_masks/" : "resized_anon_masks/";
+  const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+  if (folder.filename() != "nerfstudio" || !is_folder(folder.parent_path() / photos)) return;
+  scene.folder = folder.parent_path();
+  for (FrameDescription& frame : scene.frames) {
+    frame.image.insert(0, photos);
+    if (!frame.mask.empty()) frame.mask.insert(0, masks);
+  }
+}
+
 }  // namespace
 
 std::optional<InputPath> find_transforms_json(const InputPath& opened) {
   if (opened.has_keys({"frames"})) return opened;
-  for (const char* name : {"transforms_train.json", "transforms.json"}) {
+  for (const char* name : {"transforms_train.json", "transforms.json",
+                           "dslr/nerfstudio/transforms.json", "nerfstudio/transforms.json"}) {
     if (is_file(opened.path() / name)) return InputPath(opened.path() / name);
   }
   return std::nullopt;
@@ -291,6 +311,7 @@ SceneDescription import_transforms_json(const fs::path& opened, const InputPath&
   const fs::path& file = found.path();
   SceneDescription scene{.folder = file.parent_path()};
   read_camera_file(found, Split::kTrain, scene);
+  locate_scannetpp_files(file, scene);
   if (opened == file) return scene;
   if (file.filename() == "transforms_train.json" && is_file(opened / "transforms.json")) {
     scene.notes.emplace_back("training on transforms_train.json; transforms.json is not read");
