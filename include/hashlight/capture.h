@@ -12,6 +12,7 @@ struct CaptureOptions {
   /// Where finished stages are kept for the next run. Empty is hashlight/ in the user's cache.
   std::filesystem::path cache;
   float sharpen = 0;  ///< The training photos of any scene; 1 is strong.
+  bool check = true;  ///< Looks for wrong poses and other flaws, and fills `Scene::warnings`.
 };
 
 /// Opens any scene. A video, or a folder of photos without a camera description, first gets its

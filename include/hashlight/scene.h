@@ -63,6 +63,17 @@ struct Scene {
   /// Holds the photos if they are not with `source`, as the frames taken from a video are not.
   std::filesystem::path photo_folder;
   MaskMeaning masks = MaskMeaning::kAuto;  ///< How they were read; `kAuto` if there are none.
+  /// What `open_scene` found likely to spoil training, a line each, with the remedy.
+  std::vector<std::string> warnings;
+};
+
+/// Mends the poses of a camera file that follows another convention. The steps run in this order.
+struct PoseCorrection {
+  bool transpose = false;    ///< The rotations are transposed, and the positions are not affected.
+  bool invert = false;       ///< The matrices are world to camera.
+  bool opencv_axes = false;  ///< The cameras have y down, and look along +z.
+
+  friend bool operator==(const PoseCorrection&, const PoseCorrection&) = default;
 };
 
 struct SceneOptions {
@@ -75,6 +86,8 @@ struct SceneOptions {
   /// Photos that would take more than this are downscaled further. 0 is most of the free memory.
   std::uint64_t max_photo_bytes = 0;
   MaskMeaning masks = MaskMeaning::kAuto;
+  PoseCorrection poses;
+  double depth_scale = 1;  ///< Multiplies the depth maps.
 };
 
 /// Whether `path` is a camera file, or a folder with one, in a format that `load_scene` reads. It

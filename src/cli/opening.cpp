@@ -56,9 +56,13 @@ std::shared_ptr<const Scene> read_cameras(const fs::path& path, const Options& o
     fail("{}: its pictures have no cameras; name a camera file", path.string());
   }
   const bool settled = scene != nullptr && scene->masks != MaskMeaning::kAuto;
-  return read_scene(path, {.downscale = options.scene.downscale,
-                           .photos_optional = photos_optional,
-                           .masks = settled ? scene->masks : options.scene.masks});
+  return read_scene(path,
+                    {.downscale = options.scene.downscale,
+                     .photos_optional = photos_optional,
+                     .masks = settled ? scene->masks : options.scene.masks,
+                     .poses = options.scene.poses,
+                     .depth_scale = options.scene.depth_scale},
+                    {.check = false});
 }
 
 OpenModel open_model(const Inputs& inputs, const Options& options) {

@@ -70,6 +70,12 @@ class Flags {
     choice<MaskMeaning>("--masks", {"auto", "object", "ignore"},
                         "Whether their black is empty space around an object, or ignored",
                         [this](auto meaning) { options_.scene.masks = meaning; });
+    PoseCorrection& poses = options_.scene.poses;
+    app_.add_flag("--transpose_rotations", poses.transpose, "The poses' rotations are transposed");
+    app_.add_flag("--invert_poses", poses.invert, "The poses are world to camera");
+    app_.add_flag("--opencv_axes", poses.opencv_axes, "The cameras have y down and z forward");
+    value("--depth_scale", "X", options_.scene.depth_scale, "Multiply the depth maps by X")
+        ->transform(between(1e-9, 1e9));
     value("--capture_frames", "N", options_.capture.video_frames, "The most to take from a video")
         ->transform(between(3, 2000));
     value("--sharpen", "X", options_.capture.sharpen, "Sharpen the training photos; 1 is strong")

@@ -37,6 +37,10 @@ DepthMap counts_in_table(const std::filesystem::path& file) {
 
 }  // namespace
 
+double usual_depth_unit(const std::filesystem::path& file) {
+  return is_exr(read_file(file, 8)) ? 1 : 1e-3;
+}
+
 DepthMap load_depth(const std::filesystem::path& file, std::optional<double> unit,
                     const Photo& photo) {
   std::vector<std::uint8_t> bytes = read_file(file, 8);
@@ -56,7 +60,7 @@ DepthMap load_depth(const std::filesystem::path& file, std::optional<double> uni
   }
 
   // Taking the nearest value invents no surface between a near one and a far one.
-  const auto scale = static_cast<float>(unit.value_or(is_exr(bytes) ? 1 : 1e-3));
+  const auto scale = static_cast<float>(unit.value_or(usual_depth_unit(file)));
   DepthMap map{std::min(counts.width, photo.width), std::min(counts.height, photo.height)};
   map.depths.reserve(std::size_t{1} * map.width * map.height);
   for (int y = 0; y < map.height; ++y) {

@@ -14,6 +14,7 @@
 #include "scene/depth.h"
 #include "scene/frame_files.h"
 #include "scene/memory_plan.h"
+#include "scene/pose_correction.h"
 
 namespace hashlight {
 namespace {
@@ -24,12 +25,13 @@ namespace fs = std::filesystem;
 class FrameLoader {
  public:
   FrameLoader(const fs::path& folder, const FrameDescription& stated, FrameFiles files,
-              MaskMeaning masks)
-      : folder_(folder), stated_(stated), files_(std::move(files)), masks_(masks) {
+              const SceneOptions& options)
+      : folder_(folder), stated_(stated), files_(std::move(files)), options_(options) {
     frame_.image = files_.name;
     frame_.split = stated.split;
-    frame_.camera.pose = stated.pose;
+    frame_.camera.pose = corrected(stated.pose, options.poses);
     frame_.camera.motion = stated.motion;
+    if (stated.motion) frame_.camera.motion->end = corrected(stated.motion->end, options.poses);
   }
 
   FrameSize size() const {
@@ -131,7 +133,7 @@ class FrameLoader {
     with_image(files_.alpha, [&](const Photo& image) { replace_alpha(photo, image); });
     retouch(photo, stated_.retouching);
     with_image(files_.mask, [&](const Photo& mask) {
-      if (masks_ == MaskMeaning::kObject) {
+      if (options_.masks == MaskMeaning::kObject) {
         cut_out(photo, mask);
       } else {
         apply_mask(photo, mask, MaskPolarity::kBlackIsIgnored);
@@ -145,7 +147,12 @@ class FrameLoader {
   /// A photo is worth keeping without its depth.
   void add_depth() {
     try {
-      frame_.depth = load_depth(folder_ / files_.depth, stated_.depth_unit, frame_.photo);
+      const fs::path file = folder_ / files_.depth;
+      std::optional<double>& unit = frame_.origin.depth_unit;
+      if (options_.depth_scale != 1) {
+        unit = options_.depth_scale * unit.value_or(usual_depth_unit(file));
+      }
+      frame_.depth = load_depth(file, unit, frame_.photo);
     } catch (const Error&) {
       remark("have a depth map that is undecodable or of another shape, and go without it");
     }
@@ -170,7 +177,7 @@ class FrameLoader {
   const fs::path& folder_;
   const FrameDescription& stated_;
   FrameFiles files_;
-  MaskMeaning masks_;
+  const SceneOptions& options_;
   Frame frame_;
   std::string problem_;  ///< Why it is skipped.
 };
@@ -194,8 +201,7 @@ void load_frames(const SceneDescription& description, const SceneOptions& option
   std::vector<FrameLoader> loaders;
   loaders.reserve(count);
   for (int i = 0; i < count; ++i) {
-    loaders.emplace_back(description.folder, description.frames[i], std::move(files[i]),
-                         options.masks);
+    loaders.emplace_back(description.folder, description.frames[i], std::move(files[i]), options);
   }
 
   std::vector<FrameSize> sizes(count);

@@ -130,6 +130,10 @@ Scene load_found_scene(const CameraSearch& cameras, const SceneOptions& options)
     fail("{}: cannot load it with downscale {} and holdout {}; use at least 1 and 0", path.string(),
          options.downscale, options.holdout);
   }
+  if (!(options.depth_scale > 0)) {
+    fail("{}: cannot scale its depth by {}; use a positive factor", path.string(),
+         options.depth_scale);
+  }
   SceneDescription description = cameras.describe_scene();
   check_frame_count(path, description.frames.size());
   Scene scene = gather_masked_frames(path, description, options);

@@ -112,6 +112,7 @@ std::string loader_notes(const Scene& scene) {
   for (const auto& [image, reason] : scene.skipped)
     lines += fmt::format("skipped {}: {}\n", image, reason);
   for (const std::string& note : scene.notes) lines += fmt::format("note: {}\n", note);
+  for (const std::string& warning : scene.warnings) lines += fmt::format("warning: {}\n", warning);
   return lines;
 }
 

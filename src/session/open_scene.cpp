@@ -11,6 +11,7 @@
 #include "image/retouch.h"
 #include "reconstruct/reconstruct.h"
 #include "scene/import/importers.h"
+#include "train/check/capture_check.h"
 
 namespace hashlight {
 namespace {
@@ -142,8 +143,11 @@ Scene open_scene(const fs::path& path, const SceneOptions& options, const Captur
     fail("{}: the video is damaged, or this is no video or camera file at all; copy it again",
          path.string());
   }
+  SceneOptions loading = options;
+  if (footage) loading.poses = {};  // Only a camera file can be in another convention.
   Scene scene =
-      footage ? scene_from_footage(*footage, options, capture) : load_found_scene(cameras, options);
+      footage ? scene_from_footage(*footage, loading, capture) : load_found_scene(cameras, loading);
+  if (capture.check) scene.warnings = capture_warnings(scene, loading);
   if (!unread.empty()) scene.notes.push_back("warning: " + unread);
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;

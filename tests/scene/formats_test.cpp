@@ -54,6 +54,10 @@ TEST_F(FormatsTest, Record3dHasColumnMajorIntrinsicsAndDepthInMetres) {
   EXPECT_EQ(scene.framing.up, (Vec3d{0, 1, 0}));
   EXPECT_TRUE(was_skipped(scene, "rgb/1.jpg", "singular"));
 
+  const Frame doubled = load_scene(dir.path(), {.depth_scale = 2}).frames.at(0);
+  EXPECT_EQ(doubled.depth.depths, std::vector(12, 3.0F));
+  EXPECT_EQ(doubled.origin.depth_unit, 2);
+
   dir.write("metadata.json", keys + R"(, "perFrameIntrinsicCoeffs": [[30,32,8,6], [1,1,1,1]]})");
   EXPECT_EQ(summary(open("metadata.json").frames.at(0)), "8x6 f 15 16 c 4 3");
 }

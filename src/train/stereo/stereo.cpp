@@ -33,21 +33,6 @@ TilePoint tile_point(const StereoView& view, Vec2 pixel) {
   return TilePoint::of(pixel, view.camera.intrinsics.width, view.camera.intrinsics.height);
 }
 
-RayCamera shrunk(RayCamera camera) {
-  Intrinsics& k = camera.intrinsics;
-  const int longest = std::max({k.width, k.height, kLongSide});
-  const auto shrink = [&](int& side, float& focal, float& center) {
-    const int small = std::max(side * kLongSide / longest, 1);
-    const float scale = static_cast<float>(small) / static_cast<float>(side);
-    side = small;
-    focal *= scale;
-    center *= scale;
-  };
-  shrink(k.width, k.fx, k.cx);
-  shrink(k.height, k.fy, k.cy);
-  return camera;
-}
-
 /// Fills a view's grey pixels and its tiles' colours. Each pixel is the mean of a few taps.
 void copy_small(const TrainingPhoto& photo, const StereoView& view, float* grey,
                 std::span<TileLook> tiles) {
@@ -140,7 +125,7 @@ Views prepare(std::span<const TrainingPhoto> photos, int stride, const StereoSet
   Views all;
   std::size_t pixels = 0;
   for (std::size_t i = 0; i < photos.size(); i += stride) {
-    const RayCamera camera = shrunk(photos[i].camera);
+    const RayCamera camera = shrunk(photos[i].camera, kLongSide);
     all.views.push_back({camera, pixels, 0.25F * setup.scene_distance});
     pixels += std::size_t{1} * camera.intrinsics.width * camera.intrinsics.height;
   }

@@ -30,6 +30,22 @@ struct StereoView {
   }
 };
 
+/// The camera of a copy whose sides are at most `long_side`.
+inline RayCamera shrunk(RayCamera camera, int long_side) {
+  Intrinsics& k = camera.intrinsics;
+  const int longest = greater(greater(k.width, k.height), long_side);
+  const auto shrink = [&](int& side, float& focal, float& center) {
+    const int small = greater(side * long_side / longest, 1);
+    const float scale = static_cast<float>(small) / static_cast<float>(side);
+    side = small;
+    focal *= scale;
+    center *= scale;
+  };
+  shrink(k.width, k.fx, k.cx);
+  shrink(k.height, k.fy, k.cy);
+  return camera;
+}
+
 /// A pixel whose depth is sought.
 struct Keypoint {
   int view = 0;
@@ -49,10 +65,8 @@ class Sweep {
   /// than one.
   HL_HOST_DEVICE float operator()(Keypoint keypoint) const {
     const StereoView& view = views[keypoint.view];
-    const Vec2 at = keypoint.pixel;
-    const Patch patch = patch_at(view, at);
-    const Rays rays{view.camera.ray_through(at), view.camera.ray_through({at.x + kSpacing, at.y}),
-                    view.camera.ray_through({at.x, at.y + kSpacing})};
+    const Patch patch = patch_at(view, keypoint.pixel);
+    const Rays rays = rays_at(view, keypoint.pixel);
     const auto distance = [&](float step) { return view.nearest * kDepths / (step + 0.25F); };
 
     float best = 0, second = 0, best_step = 0;
@@ -73,7 +87,6 @@ class Sweep {
     return stands_out ? distance(best_step) : 0;
   }
 
- private:
   static constexpr int kSide = 5, kTaps = kSide * kSide;
   static constexpr float kSpacing = 1.5F;  ///< Of the taps, in pixels.
 
@@ -86,22 +99,9 @@ class Sweep {
     Ray center, right, below;
   };
 
-  /// Calls `use(tap, grey)` for a patch whose taps are `right` and `below` apart.
-  template <typename Use>
-  HL_HOST_DEVICE void read(const StereoView& view, Vec2 center, Vec2 right, Vec2 below,
-                           Use use) const {
-    const int width = view.camera.intrinsics.width;
-    for (int tap = 0; tap < kTaps; ++tap) {
-      const int column = tap % kSide - kSide / 2, row = tap / kSide - kSide / 2;
-      const auto across = static_cast<float>(column), down = static_cast<float>(row);
-      const float x = center.x + across * right.x + down * below.x - 0.5F;
-      const float y = center.y + across * right.y + down * below.y - 0.5F;
-      const int left = static_cast<int>(x), top = static_cast<int>(y);
-      const float* const corner = pixels + view.offset + (top * width + left);
-      const float share = x - static_cast<float>(left);
-      use(tap, mix(mix(corner[0], corner[1], share), mix(corner[width], corner[width + 1], share),
-                   y - static_cast<float>(top)));
-    }
+  HL_HOST_DEVICE static Rays rays_at(const StereoView& view, Vec2 at) {
+    return {view.camera.ray_through(at), view.camera.ray_through({at.x + kSpacing, at.y}),
+            view.camera.ray_through({at.x, at.y + kSpacing})};
   }
 
   HL_HOST_DEVICE Patch patch_at(const StereoView& view, Vec2 center) const {
@@ -138,6 +138,25 @@ class Sweep {
       product += grey * patch.tap[tap];
     });
     return product / std::sqrt(greater(squares - square(sum) / kTaps, 0.0F) + 1e-4F);
+  }
+
+ private:
+  /// Calls `use(tap, grey)` for a patch whose taps are `right` and `below` apart.
+  template <typename Use>
+  HL_HOST_DEVICE void read(const StereoView& view, Vec2 center, Vec2 right, Vec2 below,
+                           Use use) const {
+    const int width = view.camera.intrinsics.width;
+    for (int tap = 0; tap < kTaps; ++tap) {
+      const int column = tap % kSide - kSide / 2, row = tap / kSide - kSide / 2;
+      const auto across = static_cast<float>(column), down = static_cast<float>(row);
+      const float x = center.x + across * right.x + down * below.x - 0.5F;
+      const float y = center.y + across * right.y + down * below.y - 0.5F;
+      const int left = static_cast<int>(x), top = static_cast<int>(y);
+      const float* const corner = pixels + view.offset + (top * width + left);
+      const float share = x - static_cast<float>(left);
+      use(tap, mix(mix(corner[0], corner[1], share), mix(corner[width], corner[width + 1], share),
+                   y - static_cast<float>(top)));
+    }
   }
 
   /// The mean over the neighbours but the worst, from which the point may be hidden.

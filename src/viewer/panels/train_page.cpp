@@ -100,7 +100,8 @@ void train_page(Controls& controls) {
   fact("Steps a second", speed > 0 ? fmt::format("{:.0f}", speed) : "–");
 
   const Scene& scene = *model.setup.scene;
-  if (const std::size_t notes = scene.skipped.size() + scene.notes.size(); notes > 0) {
+  const std::size_t notes = scene.skipped.size() + scene.notes.size() + scene.warnings.size();
+  if (notes > 0) {
     if (fold(fmt::format("Notes from loading ({})", notes).c_str())) hint(loader_notes(scene));
   }
   if (fold("Photos")) photo_settings(controls);
