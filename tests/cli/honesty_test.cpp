@@ -41,5 +41,13 @@ TEST_F(CommandLine, SettingsWithoutEffectAreWarnedOf) {
   EXPECT_TRUE(contains(err, "warning: --video_shutter"));
 }
 
+TEST_F(CommandLine, InspectingChecksThePosesAsTheFlagsLeaveThem) {
+  const Arguments inspect{demo_dir().string(), "--inspect", "--downscale", "3"};
+  ASSERT_TRUE(succeeds(inspect));
+  EXPECT_FALSE(contains(err, "warning"));
+  ASSERT_TRUE(succeeds(inspect + Arguments{"--opencv_axes"}));
+  EXPECT_TRUE(contains(err, "warning: the photos agree far better with the poses as they are"));
+}
+
 }  // namespace
 }  // namespace hashlight::testing
