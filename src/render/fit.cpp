@@ -11,6 +11,7 @@
 #include "image/metrics.h"
 #include "image/pixel.h"
 #include "math/scalar.h"
+#include "render/uncropped.h"
 #include "scene/sightings.h"
 
 namespace hashlight {
@@ -57,19 +58,6 @@ void judge_frame(Renderable& model, const Frame& frame, std::vector<JudgedPixel>
     }
   }
 }
-
-/// Lifts a model's crop box for as long as it lives.
-class Uncropped {
- public:
-  explicit Uncropped(Renderable& model) : model_(model), crop_(model.crop()) { model.set_crop({}); }
-  Uncropped(const Uncropped&) = delete;
-  Uncropped& operator=(const Uncropped&) = delete;
-  ~Uncropped() { model_.set_crop(crop_); }
-
- private:
-  Renderable& model_;
-  std::optional<CropBox> crop_;
-};
 
 /// A model that has learnt nothing from the poses does about as well as the mean photo. Photos from
 /// one spot are all like their mean, so a small error passes in any case.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "math/quantile.h"
 #include "scene/camera_rig.h"
 #include "scene/silhouettes.h"
 
@@ -32,16 +33,6 @@ struct Subject {
     return instant_ngp_framing(scale, kModelCenter - center * scale, extent);
   }
 };
-
-/// The value of `measure` that `share` of the sightings stay below.
-template <typename Measure>
-double quantile(const Sightings& sightings, double share, Measure measure) {
-  std::vector<double> values(sightings.size());
-  std::ranges::transform(sightings, values.begin(), measure);
-  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, place);
-  return *place;
-}
 
 /// The side of the smallest cube around the origin that holds `point`.
 double side_to_hold(Vec3d point) {

@@ -9,6 +9,7 @@
 #include "core/stopwatch.h"
 #include "device/memory.h"
 #include "device/parallel.h"
+#include "render/uncropped.h"
 #include "scene/checks.h"
 #include "splats/checks.h"
 #include "splats/formats/splat_file.h"
@@ -43,19 +44,6 @@ std::vector<const Frame*> training_frames(const Scene* scene) {
   }
   return frames;
 }
-
-/// Lifts a model's crop box for as long as it lives. The photos show what lies outside it too.
-class Uncropped {
- public:
-  explicit Uncropped(Renderable& model) : model_(model), crop_(model.crop()) { model.set_crop({}); }
-  Uncropped(const Uncropped&) = delete;
-  Uncropped& operator=(const Uncropped&) = delete;
-  ~Uncropped() { model_.set_crop(crop_); }
-
- private:
-  Renderable& model_;
-  std::optional<CropBox> crop_;
-};
 
 }  // namespace
 
