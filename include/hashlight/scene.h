@@ -65,6 +65,11 @@ struct Scene {
   MaskMeaning masks = MaskMeaning::kAuto;  ///< How they were read; `kAuto` if there are none.
   /// What `open_scene` found likely to spoil training, a line each, with the remedy.
   std::vector<std::string> warnings;
+  /// Test views that are listed to be rendered, as BlenderNeRF's are. They have no photos.
+  std::vector<Frame> views_to_render;
+  /// Whether the camera file tells nerfstudio not to turn the scene upright, which decides the
+  /// frame of its camera paths.
+  bool keeps_orientation = false;
 };
 
 /// Mends the poses of a camera file that follows another convention. The steps run in this order.

@@ -26,8 +26,12 @@ std::pair<std::size_t, std::string_view> take_number(std::string_view& text) {
 
 }  // namespace
 
+bool names_a_raw_photo(const std::string& name) {
+  return std::ranges::count(kRawExtensions, extension_of(name)) > 0;
+}
+
 bool names_a_photo(const std::string& name) {
-  return std::ranges::count(kPhotoExtensions, extension_of(name)) > 0;
+  return std::ranges::count(kPhotoExtensions, extension_of(name)) > 0 || names_a_raw_photo(name);
 }
 
 std::string lower_case(std::string text) {

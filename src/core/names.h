@@ -7,12 +7,17 @@
 
 namespace hashlight {
 
-/// Formats that cannot be decoded come last. Finding them gives a better message than "missing".
+/// The endings of image files, without those of camera raw. A name without one gets the first that
+/// exists. JPEG XL cannot be decoded, but finding it gives a better message than "missing".
 inline constexpr std::string_view kPhotoExtensions[] = {
-    ".png", ".jpg", ".jpeg", ".exr", ".bmp",  ".gif",  ".tga",  ".pic", ".ppm",
-    ".pgm", ".pnm", ".psd",  ".tif", ".tiff", ".heic", ".webp", ".dng"};
+    ".png", ".jpg", ".jpeg", ".exr",  ".bmp",  ".gif",  ".tga", ".pic",  ".ppm",  ".pgm",
+    ".pnm", ".psd", ".tif",  ".tiff", ".heic", ".heif", ".hif", ".avif", ".webp", ".jxl"};
+inline constexpr std::string_view kRawExtensions[] = {".dng", ".cr2", ".cr3", ".nef", ".nrw",
+                                                      ".arw", ".raf", ".orf", ".rw2", ".pef",
+                                                      ".srw", ".3fr", ".iiq"};
 
-/// Whether `name` ends in one of `kPhotoExtensions`, in any letter case.
+bool names_a_raw_photo(const std::string& name);
+/// Whether `name` has an ending of either list, in any letter case.
 bool names_a_photo(const std::string& name);
 
 /// Lowers ASCII letters only, whatever the locale.
