@@ -31,10 +31,20 @@ struct Mesh {
   std::vector<Face> faces;
   Texture texture;
   Vec3d up{0, 0, 1};
+
+  // A textured mesh may have these too.
+  /// For each vertex, the unit direction in which u grows. The normal's cross product with it
+  /// points up the texture.
+  std::vector<Vec3> tangents;
+  Texture normal_map;  ///< Linear and in tangent space, with green up. It needs `tangents`.
+  /// Linear, with roughness in green and metalness in blue. With it, `texture` is the base colour
+  /// of glTF's material. Without it, the colours hold the scene's light.
+  Texture roughness_metalness;
 };
 
-/// Writes GLB, OBJ or binary PLY, by the extension. A textured OBJ file has NAME.mtl and
-/// NAME_texture.png beside it. PLY holds no texture, so there it becomes vertex colours.
+/// Writes GLB, OBJ, binary PLY or binary STL, by the extension. A textured OBJ file has NAME.mtl,
+/// NAME_texture.png and NAME_normal.png beside it. PLY holds no texture, so there it becomes vertex
+/// colours. STL holds only the faces.
 void save_mesh(const std::filesystem::path& file, const Mesh& mesh);
 /// Throws now if `save_mesh` would fail later.
 void check_mesh_writable(const std::filesystem::path& file);

@@ -27,6 +27,10 @@ struct SurfaceOptions {
   int smoothing = 1;  ///< Passes over the field.
   /// Pieces with less than this share of all faces are dropped.
   float min_fragment = 0.002F;
+  /// Keeps only what the cameras circle, without the ground and the surroundings.
+  bool isolate = false;
+  /// Closes every hole, also where the box or the ground cuts the surface. It needs fused depth.
+  bool watertight = false;
 };
 
 struct MeshOptions {

@@ -217,7 +217,7 @@ class Flags {
     SurfaceOptions& surface = exports.mesh.surface;
     heading("Export");
     app_.add_flag("--remove_floaters", options_.remove_floaters, "Erase them after training");
-    auto* mesh = path("--save_mesh", exports.mesh_file, "Write a mesh: .glb, .obj or .ply");
+    auto* mesh = path("--save_mesh", exports.mesh_file, "Write a mesh: .glb, .obj, .ply or .stl");
     auto* points = path("--save_points", exports.points_file, "Write points: .ply, .glb or .obj");
     auto* volume = path("--save_volume", exports.volume_file, "Write density: .nrrd, .raw or .png");
     value("--marching_cubes_res", "N", surface.resolution, "Cells along the longest side")

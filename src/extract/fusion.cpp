@@ -107,6 +107,20 @@ class Ballot {
 
 }  // namespace
 
+SparseField::Block fused_block(std::span<const RenderedView> views, const Region& region,
+                               float truncation, Vec3i corner) {
+  Ballot ballot(corner, truncation);
+  cpu::with_simd([&](auto /*lanes*/) {
+    for (const RenderedView& view : views) ballot.ask(view);
+  });
+  SparseField::Block block;
+  for (int sample = 0; sample < SparseField::kBlockSize; ++sample) {
+    const Vec3 point = (corner + SparseField::kSamples.offset(sample)).as<float>();
+    block[sample] = region.contains(point) ? ballot.result(sample) : SparseField::kUnknown;
+  }
+  return block;
+}
+
 SparseField fuse(std::span<const RenderedView> views, const Region& region, float truncation,
                  BackendChoice backend, const OnProgress& progress) {
   constexpr std::size_t kRowsPerReport = 1 << 15;
@@ -116,16 +130,7 @@ SparseField fuse(std::span<const RenderedView> views, const Region& region, floa
   for (std::size_t first = 0; first < rows; first += kRowsPerReport) {
     stage.reach(first, rows);
     parallel_for(lesser(kRowsPerReport, rows - first), 64, [&](std::size_t i) {
-      const Vec3i corner = field.corner(first + i);
-      Ballot ballot(corner, truncation);
-      cpu::with_simd([&](auto /*lanes*/) {
-        for (const RenderedView& view : views) ballot.ask(view);
-      });
-      for (int sample = 0; sample < SparseField::kBlockSize; ++sample) {
-        const Vec3 point = (corner + SparseField::kSamples.offset(sample)).as<float>();
-        field.values[first + i][sample] =
-            region.contains(point) ? ballot.result(sample) : SparseField::kUnknown;
-      }
+      field.values[first + i] = fused_block(views, region, truncation, field.corner(first + i));
     });
   }
   return field;

@@ -13,4 +13,8 @@ namespace hashlight {
 SparseField fuse(std::span<const RenderedView> views, const Region& region, float truncation,
                  BackendChoice backend, const OnProgress& progress);
 
+/// The same for any one block. What no view can see into is solid.
+SparseField::Block fused_block(std::span<const RenderedView> views, const Region& region,
+                               float truncation, Vec3i corner);
+
 }  // namespace hashlight

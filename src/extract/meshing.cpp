@@ -1,13 +1,16 @@
 #include "hashlight/meshing.h"
 
 #include "core/fail.h"
+#include "extract/closing.h"
 #include "extract/density_field.h"
 #include "extract/fusion.h"
 #include "extract/marching_cubes.h"
 #include "extract/paint.h"
 #include "extract/range_check.h"
+#include "extract/subject.h"
 #include "extract/views.h"
 #include "math/random.h"
+#include "mesh/atlas/normal_map.h"
 
 namespace hashlight {
 namespace {
@@ -19,14 +22,15 @@ class Mesher {
          const OnProgress& progress)
       : field_(field),
         progress_(progress),
-        region_(Region::of(field, options.resolution)),
+        subject_(options.isolate ? std::optional(Subject::find(field, scene, progress))
+                                 : std::nullopt),
+        region_(subject_ ? Region::of(subject_->box(), options.resolution)
+                         : Region::of(field, options.resolution)),
         truncation_(greater(kTruncationCells,
                             static_cast<float>(kSoftness / field.framing().scale / region_.cell))),
         views_(render_views(field, scene, region_, options.views, progress)) {
-    SparseField distances = sample_field(options);
-    const Stage stage(progress, "extracting the surface");
-    smooth(distances, options.smoothing);
-    surface_ = extract_surface(distances);
+    surface_ = extract_surface(sample_field(options));
+    if (subject_) subject_->drop_others(surface_, region_);
     if (surface_.faces.empty()) {
       fail("the model has no surface to export; train it longer, or {}",
            options.density_threshold ? "lower the density threshold" : "widen the crop box");
@@ -34,9 +38,14 @@ class Mesher {
     drop_fragments(surface_, options.min_fragment);
   }
 
-  void limit_faces(int max_faces) {
-    simplify(surface_, max_faces, Stage(progress_, "simplifying"));
-    if (surface_.faces.empty()) fail("{} faces are too few for this model; allow more", max_faces);
+  void limit_faces(const MeshOptions& options) {
+    if (options.max_faces <= 0 || std::ssize(surface_.faces) <= options.max_faces) return;
+    const Stage stage(progress_, "simplifying");
+    if (options.texture_size != 0) detail_.emplace(surface_);
+    detail_vertices_ = simplify(surface_, options.max_faces, stage);
+    if (surface_.faces.empty() || (options.surface.watertight && !is_closed(surface_))) {
+      fail("{} faces are too few for this model; allow more", options.max_faces);
+    }
   }
 
   Mesh with_vertex_colors() {
@@ -46,19 +55,28 @@ class Mesher {
   }
 
   Mesh with_texture(int size) {
-    const Stage stage(progress_, "unwrapping");
-    const std::vector<Vec3> normals = vertex_normals(surface_);
-    Atlas atlas = unwrap(surface_, normals, size);
-    const TexelPoints texels = texel_points(atlas, surface_, normals);
+    Atlas atlas = unwrap(surface_, size, Stage(progress_, "unwrapping"));
+    const std::vector<Vec3> positions = atlas.copies_of(surface_.positions);
+    const std::vector<Vec3> normals = atlas.copies_of(vertex_normals(surface_));
+    const TexelMap texels(atlas);
+    const std::vector<SurfacePoint> points = texels.surface_points(atlas.faces, positions, normals);
 
     Mesh mesh;
-    for (std::size_t i = 0; i < atlas.sources.size(); ++i) {
-      add_vertex({surface_.positions[atlas.sources[i]], normals[atlas.sources[i]]}, mesh);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      add_vertex({positions[i], normals[i]}, mesh);
       mesh.uvs.push_back(atlas.places[i] * (1.0F / size));
     }
+    if (detail_) {
+      const Stage stage(progress_, "baking normals");
+      const std::vector<Vec3> tangents = vertex_tangents(atlas, positions, normals);
+      mesh.normal_map = bake_normal_map(*detail_, atlas.copies_of(detail_vertices_), atlas, texels,
+                                        points, tangents);
+      for (const Vec3 tangent : tangents)
+        mesh.tangents.push_back(region_.axes.as<float>() * tangent);
+      detail_.reset();
+    }
     mesh.faces = std::move(atlas.faces);
-    mesh.texture =
-        fill_texture(size, texels.texels, paint(texels.points, 1 / atlas.texels_per_unit));
+    mesh.texture = {size, texels.spread(paint(points, 1 / atlas.texels_per_unit))};
     return mesh;
   }
 
@@ -82,10 +100,21 @@ class Mesher {
 
   SparseField sample_field(const SurfaceOptions& options) const {
     const BackendChoice backend = backend_of(field_);
-    if (!options.density_threshold) return fuse(views_, region_, truncation_, backend, progress_);
-    return sample_density([&](std::span<const Vec3d> points) { return field_.densities(points); },
-                          occupied_balls(field_, region_), region_, *options.density_threshold,
-                          backend, progress_);
+    const Densities densities = [&](std::span<const Vec3d> at) { return field_.densities(at); };
+    SparseField distances =
+        options.density_threshold
+            ? sample_density(densities, occupied_balls(field_, region_), region_,
+                             *options.density_threshold, backend, progress_)
+            : fuse(views_, region_, truncation_, backend, progress_);
+    const Stage stage(progress_, "extracting the surface");
+    if (options.watertight) {
+      const auto fused = [&](Vec3i corner) {
+        return fused_block(views_, region_, truncation_, corner);
+      };
+      distances = closed(distances, region_, fused, backend);
+    }
+    smooth(distances, options.smoothing);
+    return distances;
   }
 
   std::vector<SurfacePoint> vertex_points() const {
@@ -103,8 +132,7 @@ class Mesher {
   }
 
   Mesh painted(std::span<const SurfacePoint> points) const {
-    double area = 0;
-    for (const Face& face : surface_.faces) area += length(surface_.area_vector(face)) / 2;
+    const double area = surface_area(surface_);
     Mesh mesh;
     mesh.colors =
         paint(points, greater(static_cast<float>(std::sqrt(area / points.size())) / 2, 1.0F));
@@ -119,10 +147,13 @@ class Mesher {
 
   Field& field_;
   const OnProgress& progress_;
+  std::optional<Subject> subject_;
   Region region_;
   float truncation_;  ///< In cells.
   std::vector<RenderedView> views_;
   Surface surface_;
+  std::optional<DetailedSurface> detail_;       ///< If it was simplified, and gets a texture.
+  std::vector<std::uint32_t> detail_vertices_;  ///< For each vertex, the one that it was there.
 };
 
 void check_surface_options(const SurfaceOptions& options) {
@@ -132,6 +163,9 @@ void check_surface_options(const SurfaceOptions& options) {
   check_within("the least fragment", options.min_fragment, 0, 1);
   check_within("the density threshold", options.density_threshold.value_or(0),
                -kMaxDensityThreshold, kMaxDensityThreshold);
+  if (options.watertight && options.density_threshold) {
+    fail("cannot export: only fused depth can be made watertight; leave out the density threshold");
+  }
 }
 
 }  // namespace
@@ -144,7 +178,7 @@ Mesh make_mesh(Field& field, const Scene* scene, const MeshOptions& options,
     check_within("the texture's size", options.texture_size, kMinTextureSize, kMaxTextureSize);
   }
   Mesher mesher(field, scene, options.surface, progress);
-  if (options.max_faces > 0) mesher.limit_faces(options.max_faces);
+  mesher.limit_faces(options);
   Mesh mesh = textured ? mesher.with_texture(options.texture_size) : mesher.with_vertex_colors();
   mesh.up = field.framing().up;
   return mesh;

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "extract/rendered_view.h"
-#include "mesh/atlas.h"
+#include "mesh/surface.h"
 
 namespace hashlight {
 

@@ -18,12 +18,17 @@ void check_mesh(const Mesh& mesh, MeshNeeds needs) {
   check_count("colors", mesh.colors.size(), needs.colors && mesh.uvs.empty());
   check_count("uvs", mesh.uvs.size(), false);
 
-  const auto& [side, texels] = mesh.texture;
-  const int least_side = needs.colors && !mesh.uvs.empty() ? 1 : 0;
-  if (side < least_side || texels.size() != std::size_t{1} * side * side) {
-    fail("the mesh's texture has a size of {} and {} texels; give it a square of them", side,
+  check_count("tangents", mesh.tangents.size(), mesh.normal_map.size != 0);
+
+  const auto check_texture = [](std::string_view name, const Texture& texture, bool needed) {
+    const auto& [side, texels] = texture;
+    if (side >= (needed ? 1 : 0) && texels.size() == std::size_t{1} * side * side) return;
+    fail("the mesh's {} has a size of {} and {} texels; give it a square of them", name, side,
          texels.size());
-  }
+  };
+  check_texture("texture", mesh.texture, needs.colors && !mesh.uvs.empty());
+  check_texture("normal map", mesh.normal_map, false);
+  check_texture("roughness and metalness", mesh.roughness_metalness, false);
   if (!std::ranges::all_of(mesh.positions, [](Vec3d p) { return std::isfinite(length(p)); }) ||
       !std::ranges::all_of(mesh.uvs, [](Vec2 uv) { return std::isfinite(uv.x + uv.y); })) {
     fail("the mesh has a position or a uv that is not finite; remove that vertex");

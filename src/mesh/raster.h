@@ -33,6 +33,32 @@ struct FlatTriangle {
     }
   }
 
+  /// Calls `visit(x, y)` for the pixels whose centres are within `reach` of the triangle along both
+  /// axes. With a reach of 1, those are the ones that bilinear filtering reads.
+  template <typename Visit>
+  void each_within(int width, int height, float reach, const Visit& visit) const {
+    const Vec3 ys{corners[0].y, corners[1].y, corners[2].y};
+    const auto pixel = [](float at, int size) {
+      return static_cast<int>(clamp(at + 0.5F, 0.0F, static_cast<float>(size)));
+    };
+    const int bottom = pixel(max_component(ys) + reach, height);
+    for (int y = pixel(min_component(ys) - reach, height); y < bottom; ++y) {
+      float left = 1e30F, right = -1e30F;
+      for (int from = 0, to = 2; from < 3; to = from++) {
+        const Vec2 a = corners[from], b = corners[to];
+        const float low = greater(lesser(a.y, b.y), y + 0.5F - reach);
+        const float high = lesser(greater(a.y, b.y), y + 0.5F + reach);
+        if (low > high) continue;
+        for (const float level : {low, high}) {
+          const float x = a.y == b.y ? a.x : mix(a.x, b.x, (level - a.y) / (b.y - a.y));
+          left = lesser(left, x);
+          right = greater(right, x);
+        }
+      }
+      for (int x = pixel(left - reach, width); x < pixel(right + reach, width); ++x) visit(x, y);
+    }
+  }
+
   /// The barycentric weights of a point. All are positive inside; all are −1 if there is no inside.
   Vec3 weights(Vec2 p) const {
     const auto area = [&](Vec2 u, Vec2 v) {

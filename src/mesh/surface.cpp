@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "device/parallel.h"
-#include "mesh/disjoint_sets.h"
+#include "mesh/topology.h"
 
 namespace hashlight {
 namespace {
@@ -131,15 +131,34 @@ void cluster_vertices(Surface& surface, std::size_t max_faces) {
   surface.faces.resize(left / 3);
 }
 
+/// Where each of `part` is in `whole`, which has them in the same order.
+std::vector<std::uint32_t> places_among(std::span<const Vec3> part, std::span<const Vec3> whole) {
+  std::vector<std::uint32_t> places;
+  for (std::uint32_t i = 0; places.size() < part.size(); ++i) {
+    if (whole[i] == part[places.size()]) places.push_back(i);
+  }
+  return places;
+}
+
 }  // namespace
 
-void drop_fragments(Surface& surface, float min_share) {
+void keep_faces(Surface& surface, const std::function<bool(const Face&)>& is_kept) {
+  std::erase_if(surface.faces, std::not_fn(is_kept));
+  drop_unused_vertices(surface);
+}
+
+DisjointSets connected_pieces(const Surface& surface) {
   DisjointSets pieces(surface.positions.size());
   parallel_for(surface.faces.size(), kFacesPerTask, [&](std::size_t i) {
     const auto [a, b, c] = surface.faces[i];
     pieces.join(a, b);
     pieces.join(a, c);
   });
+  return pieces;
+}
+
+void drop_fragments(Surface& surface, float min_share) {
+  DisjointSets pieces = connected_pieces(surface);
   const std::vector<FaceRun> runs =
       face_runs(surface.faces, [&](const Face& face) { return pieces.root(face[0]); });
   const std::map<std::uint32_t, FaceGroup> groups = grouped(runs);
@@ -156,20 +175,39 @@ void drop_fragments(Surface& surface, float min_share) {
   drop_unused_vertices(surface);
 }
 
-void simplify(Surface& surface, std::size_t max_faces, const Stage& stage) {
+std::vector<std::uint32_t> simplify(Surface& surface, std::size_t max_faces, const Stage& stage) {
   constexpr double kLeastShare = 0.2;  // With less, a patch's fixed border takes the whole budget.
   constexpr int kMaxRounds = 4;
   // Patches all lose the same share, so the last pass needs room to favour the detailed ones.
   const std::size_t roomy = greater<std::size_t>(3 * max_faces / 2, 100'000);
+  const std::vector<Vec3> before = surface.positions;
   float side = 96;
   for (int round = 0; round < kMaxRounds && surface.faces.size() > roomy * 5 / 4; ++round) {
     simplify_by_cubes(surface, greater(kLeastShare, 1.0 * roomy / surface.faces.size()), side);
     side *= 1.7F;  // No whole factor, so that the borders move.
     stage.reach(round + 1, kMaxRounds + 1);
   }
-  if (surface.faces.size() > max_faces) collapse_edges(surface, max_faces, 0);
-  if (surface.faces.size() > max_faces) cluster_vertices(surface, max_faces);
-  drop_unused_vertices(surface);
+  // Collapses can pinch thin parts, and parting those again takes a few faces.
+  for (std::size_t target = max_faces;;) {
+    if (surface.faces.size() > target) collapse_edges(surface, target, 0);
+    if (surface.faces.size() > target) cluster_vertices(surface, target);
+    drop_unused_vertices(surface);
+    Surface manifold = surface;
+    std::vector<std::uint32_t> sources = make_manifold(manifold);
+    if (manifold.faces.size() <= max_faces) {
+      const std::vector<std::uint32_t> places = places_among(surface.positions, before);
+      for (std::uint32_t& source : sources) source = places[source];
+      surface = std::move(manifold);
+      return sources;
+    }
+    target -= lesser(target, 2 * (manifold.faces.size() - max_faces));
+  }
+}
+
+double surface_area(const Surface& surface) {
+  return parallel_sum(surface.faces.size(), kFacesPerTask, [&](std::size_t i) {
+    return length(surface.area_vector(surface.faces[i])) / 2;
+  });
 }
 
 std::vector<Vec3> vertex_normals(const Surface& surface) {

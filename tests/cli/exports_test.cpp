@@ -88,7 +88,7 @@ TEST_F(ExportFlags, AreCheckedBeforeTraining) {
   const auto is_refused = [&](const Arguments& flags, std::string_view message, int code = 1) {
     EXPECT_TRUE(refuses(slow + flags, message, code)) << flags.back();
   };
-  is_refused({"--save_mesh", "a.stl"}, ".glb, .obj or .ply");
+  is_refused({"--save_mesh", "a.fbx"}, ".glb, .obj, .ply or .stl");
   is_refused({"--save_volume", "a.vdb"}, ".nrrd, .raw or .png");
   is_refused({"--save_points", "fog/transforms.json/a.ply"}, "transforms.json");
   is_refused({"--save_mesh", "a.ply", "--save_points", "./a.ply"}, "written twice");

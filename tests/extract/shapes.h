@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "extract/marching_cubes.h"
+#include "math/random.h"
 
 namespace hashlight::testing {
 
@@ -26,6 +27,14 @@ inline Surface sphere_surface(float radius) {
   const int side = static_cast<int>(2 * radius + 6) / SparseField::kSide + 1;
   return extract_surface(
       dense_field(side, [&](Vec3 p) { return length(p - (radius + 2.3F)) - radius; }));
+}
+
+/// A closed tangle. Its 29³ inner cubes hold each case of marching cubes about a hundred times.
+inline Surface noise_surface() {
+  Random random(5, 0);
+  return extract_surface(dense_field(8, [&](Vec3 p) {
+    return min_component(p) == 0 || max_component(p) == 31 ? 1 : random.uniform() - 0.5F;
+  }));
 }
 
 inline double ball_volume(double radius) { return 4 * std::numbers::pi / 3 * std::pow(radius, 3); }

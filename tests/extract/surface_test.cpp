@@ -1,15 +1,12 @@
-// Fields, extraction, simplification and atlases, on shapes whose truth is known.
+// Fields, extraction and simplification, on shapes whose truth is known.
 #include <gtest/gtest.h>
 
+#include "extract/closing.h"
 #include "extract/density_field.h"
 #include "extract/fusion.h"
 #include "extract/views.h"
-#include "math/random.h"
 #include "math/rotation.h"
-#include "mesh/atlas.h"
-#include "mesh/raster.h"
 #include "shapes.h"
-#include "support/errors.h"
 
 namespace hashlight {
 namespace {
@@ -27,10 +24,7 @@ TEST(MarchingCubes, ASphereIsClosedAndFacesOutwards) {
 }
 
 TEST(MarchingCubes, NoiseGivesAClosedManifold) {
-  Random random(5, 0);  // Its 29³ inner cubes hold each case about a hundred times.
-  const Surface noise = extract_surface(dense_field(8, [&](Vec3 p) {
-    return min_component(p) == 0 || max_component(p) == 31 ? 1 : random.uniform() - 0.5F;
-  }));
+  const Surface noise = noise_surface();
   EXPECT_GT(noise.faces.size(), 50'000U);
   EXPECT_TRUE(is_closed_manifold(noise));
   EXPECT_GT(enclosed_volume(noise), 0);
@@ -72,6 +66,40 @@ TEST(Surface, SimplifyingByPatchesLeavesNoCracks) {
   EXPECT_GT(sphere.faces.size(), 2900U);
   EXPECT_TRUE(is_watertight(sphere));
   EXPECT_NEAR(enclosed_volume(sphere) / ball_volume(64), 1, 0.02);
+}
+
+TEST(Surface, SimplifyingKeepsATangleManifold) {
+  for (const std::size_t budget : {40'000, 15'000}) {
+    Surface tangle = noise_surface();
+    drop_fragments(tangle, 0);
+    const std::vector<Vec3> before = tangle.positions;
+    const std::vector<std::uint32_t> sources = simplify(tangle, budget, Stage(kUnheard, ""));
+    EXPECT_LE(tangle.faces.size(), budget);
+    EXPECT_GT(tangle.faces.size(), budget * 3 / 4);
+    EXPECT_TRUE(is_closed_manifold(tangle));
+    ASSERT_EQ(sources.size(), tangle.positions.size());
+    std::size_t unmoved = 0;
+    for (std::size_t i = 0; i < sources.size(); ++i)
+      unmoved += tangle.positions[i] == before[sources[i]];
+    EXPECT_GT(unmoved, sources.size() / 2);
+  }
+}
+
+TEST(Closing, FollowsTheSurfaceAndCapsItAtTheRegionsWall) {
+  const Region region = Region::of(CropBox{}, 40);
+  const BlockSampler ball = [&](Vec3i corner) {
+    SparseField::Block block;
+    for (int i = 0; i < SparseField::kBlockSize; ++i) {
+      const Vec3 p = (corner + SparseField::kSamples.offset(i)).as<float>();
+      block[i] = region.contains(p) ? length(p - Vec3{20, 20, -0.5F}) - 15 : SparseField::kUnknown;
+    }
+    return block;
+  };
+  SparseField start(Lattice(std::vector<Voxel>{{0, {5, 5, 3}}}));
+  start.values[0] = ball(start.corner(0));
+  const Surface dome = extract_surface(closed(start, region, ball, BackendChoice::kCpu));
+  EXPECT_TRUE(is_closed_manifold(dome));
+  EXPECT_NEAR(enclosed_volume(dome) / ball_volume(15), 0.5, 0.02);
 }
 
 /// Exact depth maps of the unit sphere, in a turned box far from the origin.
@@ -170,72 +198,6 @@ TEST(DensityField, RefinesOnlyAtTheSurface) {
   EXPECT_TRUE(is_closed_manifold(sphere));
   EXPECT_NEAR(enclosed_volume(sphere) / ball_volume(kRadius), 1, 0.001);
   EXPECT_LT(asked, 200U * 200 * 200 / 4);
-}
-
-/// A shallow ramp of three turns, which covers itself when seen from above.
-Surface spiral_ramp() {
-  Surface ramp;
-  for (std::uint32_t step = 0; step < 150; ++step) {
-    const float angle = static_cast<float>(step) * kPi / 25;
-    for (const float radius : {4.0F, 6.0F}) {
-      ramp.positions.push_back({radius * std::cos(angle), radius * std::sin(angle), angle / 4});
-    }
-    const std::uint32_t i = 2 * step;
-    if (step > 0) ramp.faces.insert(ramp.faces.end(), {{i - 2, i - 1, i + 1}, {i - 2, i + 1, i}});
-  }
-  // A large face beside it, so that the whole ramp would fit in one chart.
-  ramp.positions.insert(ramp.positions.end(), {{10, 0, 0}, {210, 0, 0}, {10, 200, 0}});
-  ramp.faces.push_back({300, 301, 302});
-  return ramp;
-}
-
-/// The greatest distance, in texels, between a point of a face and what the texture shows there.
-float worst_texture_miss(const Surface& surface, int size) {
-  const std::vector<Vec3> normals = vertex_normals(surface);
-  const Atlas atlas = unwrap(surface, normals, size);
-  EXPECT_EQ(atlas.faces.size(), surface.faces.size());
-  const TexelPoints found = texel_points(atlas, surface, normals);
-  std::vector<Vec3> shown(std::size_t{1} * size * size, {1e9F, 0, 0});
-  for (std::size_t i = 0; i < found.texels.size(); ++i) {
-    shown[found.texels[i]] = found.points[i].position;
-  }
-  EXPECT_GT(found.texels.size(), shown.size() / 4);
-
-  float worst = 0;
-  for (const auto& [a, b, c] : atlas.faces) {
-    const auto place = [&](unsigned i) { return Vec3{atlas.places[i].x, atlas.places[i].y}; };
-    const auto position = [&](unsigned i) { return surface.positions[atlas.sources[i]]; };
-    const Vec3 weights{0.8F, 0.1F, 0.1F};
-    const Vec3i first = (blend(weights, place(a), place(b), place(c)) - 0.5F).as<int>();
-    for (const int tap : {0, 1, size, size + 1}) {  // Those of bilinear filtering.
-      const Vec3 miss = shown.at(first.y * size + first.x + tap) -
-                        blend(weights, position(a), position(b), position(c));
-      worst = greater(worst, length(miss) * atlas.texels_per_unit);
-    }
-  }
-  return worst;
-}
-
-TEST(Atlas, EachFaceFindsItsOwnPlaceInTheTexture) {
-  EXPECT_LT(worst_texture_miss(sphere_surface(15), 512), 4);
-  EXPECT_LT(worst_texture_miss(spiral_ramp(), 512), 4);
-}
-
-TEST(Atlas, FacesSmallerThanATexelDoNotFoldOverOthers) {
-  const Surface waves = extract_surface(dense_field(12, [](Vec3 p) {
-    const auto [x, y, z] = p / 4;
-    return std::sin(x) * std::cos(y) + std::sin(y) * std::cos(z) + std::sin(z) * std::cos(x);
-  }));
-  EXPECT_LT(worst_texture_miss(waves, 160), 20);
-}
-
-TEST(Atlas, RefusesATextureThatIsTooSmall) {
-  Surface confetti;
-  for (std::uint32_t i = 0; i < 6000; i += 3) {
-    confetti.positions.insert(confetti.positions.end(), {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
-    confetti.faces.push_back({i, i + 1, i + 2});
-  }
-  EXPECT_TRUE(fails_with("too small", [&] { unwrap(confetti, vertex_normals(confetti), 64); }));
 }
 
 }  // namespace

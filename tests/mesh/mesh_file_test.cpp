@@ -57,6 +57,35 @@ class MeshFile : public ::testing::Test {
             .faces = {{0, 1, 2}}};
 };
 
+TEST_F(MeshFile, StlStandsUpright) {
+  mesh.positions = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}};
+  mesh.up = {0, 1, 0};
+  const std::string stl = saved("m.stl");
+  ASSERT_EQ(stl.size(), 84U + 50);
+  EXPECT_EQ(stored<std::uint32_t>(&stl[80]), 1U);
+  EXPECT_LT(length(stored<Vec3>(&stl[84]) - Vec3{0, -1, 0}), 1e-6);
+  EXPECT_LT(length(stored<Vec3>(&stl[120]) - Vec3{0, 0, 2}), 1e-6);
+  mesh.faces.clear();
+  EXPECT_TRUE(testing::fails_with("no points", [&] { saved("m.stl"); }));
+}
+
+TEST_F(MeshFile, MapsBecomePartOfTheMaterial) {
+  add_texture();
+  mesh.normal_map = mesh.texture;
+  EXPECT_TRUE(testing::fails_with("0 tangents", [&] { saved("m.glb"); }));
+  mesh.tangents.assign(3, {1, 0, 0});
+  saved("m.obj");
+  EXPECT_TRUE(text_of("m.mtl").ends_with("norm m_normal.png\n"));
+  EXPECT_EQ(load_photo(folder / "m_normal.png").width, 2);
+
+  mesh.roughness_metalness = mesh.texture;
+  const tinygltf::Model model = saved_glb();
+  EXPECT_EQ(attribute(model, "TANGENT", 0), (Vec3{1, 0, 0}));
+  EXPECT_EQ(model.materials.at(0).normalTexture.index, 1);
+  EXPECT_EQ(model.materials[0].pbrMetallicRoughness.metallicRoughnessTexture.index, 2);
+  EXPECT_TRUE(model.extensionsUsed.empty());
+}
+
 TEST_F(MeshFile, PlyIsBinary) {
   const std::string ply = saved("m.PLY");
   EXPECT_TRUE(ply.starts_with("ply\nformat binary_little_endian 1.0\nelement vertex 3\n"));
@@ -132,7 +161,8 @@ TEST_F(MeshFile, KeepsDetailFarFromTheOrigin) {
 }
 
 TEST_F(MeshFile, RefusesOtherFormats) {
-  EXPECT_TRUE(testing::fails_with(".glb, .obj or .ply", [&] { check_mesh_writable("m.stl"); }));
+  EXPECT_TRUE(
+      testing::fails_with(".glb, .obj, .ply or .stl", [&] { check_mesh_writable("m.fbx"); }));
 }
 
 }  // namespace

@@ -43,7 +43,9 @@ FileBytes encode_glb(const Mesh& mesh);
 FileBytes encode_ply(const Mesh& mesh);
 /// `material_file` is used if there is a texture.
 FileBytes encode_obj(const Mesh& mesh, const std::string& material_file);
-FileBytes encode_mtl(const std::string& texture_file);
+/// `normal_file` may be empty.
+FileBytes encode_mtl(const std::string& texture_file, const std::string& normal_file);
+FileBytes encode_stl(const Mesh& mesh);
 
 FileBytes encode_texture_png(const Texture& texture);
 

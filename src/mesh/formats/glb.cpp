@@ -29,12 +29,12 @@ class GltfBuilder {
     return static_cast<int>(model.bufferViews.size()) - 1;
   }
 
-  /// `T` is `Vec2` or `Vec3`.
+  /// `T` consists of two, three or four floats.
   template <typename T>
   int add_attribute(const std::vector<T>& values) {
+    constexpr std::array kTypes{TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3, TINYGLTF_TYPE_VEC4};
     return add_accessor(add_view<T>(values, TINYGLTF_TARGET_ARRAY_BUFFER), values.size(),
-                        sizeof(T) == sizeof(Vec2) ? TINYGLTF_TYPE_VEC2 : TINYGLTF_TYPE_VEC3,
-                        TINYGLTF_COMPONENT_TYPE_FLOAT);
+                        kTypes[sizeof(T) / sizeof(float) - 2], TINYGLTF_COMPONENT_TYPE_FLOAT);
   }
 
   int add_positions(const Mesh& mesh, Vec3d origin) {
@@ -61,26 +61,36 @@ class GltfBuilder {
                         TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
   }
 
-  /// The colours hold the scene's light already, so the material is unlit.
-  void add_material(const Texture& texture) {
+  void add_material(const Mesh& mesh) {
+    tinygltf::Material& material = model.materials.emplace_back();
+    tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
+    material.doubleSided = true;  // A capture has gaps, through which its back shows.
+    if (!mesh.uvs.empty()) {
+      pbr.baseColorTexture.index = add_texture(mesh.texture);
+      material.normalTexture.index = add_texture(mesh.normal_map);
+      pbr.metallicRoughnessTexture.index = add_texture(mesh.roughness_metalness);
+    }
+    if (pbr.metallicRoughnessTexture.index >= 0) return;
+    // The colours hold the scene's light already.
     const std::string unlit = "KHR_materials_unlit";
     model.extensionsUsed = {unlit};
-    tinygltf::Material& material = model.materials.emplace_back();
     material.extensions[unlit] = tinygltf::Value(tinygltf::Value::Object());
-    material.pbrMetallicRoughness.metallicFactor = 0;
-    material.doubleSided = true;  // A capture has gaps, through which its back shows.
-    if (texture.size == 0) return;
-    material.pbrMetallicRoughness.baseColorTexture.index = 0;
-    model.textures.emplace_back().source = 0;
-    const int png = add_view<std::uint8_t>(encode_texture_png(texture), 0);
-    tinygltf::Image& image = model.images.emplace_back();
-    image.bufferView = png;
-    image.mimeType = "image/png";
+    pbr.metallicFactor = 0;
   }
 
   tinygltf::Model model;
 
  private:
+  /// Returns its index, or −1 if it is empty.
+  int add_texture(const Texture& texture) {
+    if (texture.size == 0) return -1;
+    const int png = add_view<std::uint8_t>(encode_texture_png(texture), 0);
+    tinygltf::Image& image = model.images.emplace_back();
+    image.bufferView = png;
+    image.mimeType = "image/png";
+    return model.textures.emplace_back().source = static_cast<int>(model.images.size()) - 1;
+  }
+
   int add_accessor(int view, std::size_t count, int type, int component_type) {
     tinygltf::Accessor& accessor = model.accessors.emplace_back();
     accessor.bufferView = view;
@@ -98,6 +108,13 @@ std::vector<Vec3> linear_colors(const std::vector<Srgb8>& colors) {
                           [](float v) { return lesser(srgb_to_linear(v / 255), 1.0F); }));
   }
   return linear;
+}
+
+/// glTF's tangents end in the sign of their frame.
+std::vector<std::array<float, 4>> right_handed(const std::vector<Vec3>& tangents) {
+  std::vector<std::array<float, 4>> signed_tangents;
+  for (const auto& [x, y, z] : tangents) signed_tangents.push_back({x, y, z, 1});
+  return signed_tangents;
 }
 
 /// The shortest turn from `up` to glTF's, +y, as the quaternion (x, y, z, w).
@@ -118,11 +135,14 @@ FileBytes encode_glb(const Mesh& mesh) {
     primitive.attributes["COLOR_0"] = builder.add_attribute(linear_colors(mesh.colors));
   } else {
     primitive.attributes["TEXCOORD_0"] = builder.add_attribute(mesh.uvs);
+    if (mesh.normal_map.size != 0) {
+      primitive.attributes["TANGENT"] = builder.add_attribute(right_handed(mesh.tangents));
+    }
   }
   primitive.mode = mesh.faces.empty() ? TINYGLTF_MODE_POINTS : TINYGLTF_MODE_TRIANGLES;
   if (!mesh.faces.empty()) primitive.indices = builder.add_indices(mesh.faces);
   primitive.material = 0;
-  builder.add_material(mesh.texture);
+  builder.add_material(mesh);
 
   tinygltf::Model& model = builder.model;
   model.asset.generator = "Hashlight";

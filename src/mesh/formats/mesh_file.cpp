@@ -12,14 +12,16 @@
 namespace hashlight {
 namespace {
 
-enum class MeshFormat : std::uint8_t { kGlb, kObj, kPly };
+enum class MeshFormat : std::uint8_t { kGlb, kObj, kPly, kStl };
 
 MeshFormat mesh_format(const std::filesystem::path& file) {
   const std::string extension = extension_of(file);
   if (extension == ".glb") return MeshFormat::kGlb;
   if (extension == ".obj") return MeshFormat::kObj;
   if (extension == ".ply") return MeshFormat::kPly;
-  fail("{}: not a format for meshes or points; end the name in .glb, .obj or .ply", file.string());
+  if (extension == ".stl") return MeshFormat::kStl;
+  fail("{}: not a format for meshes or points; end the name in .glb, .obj, .ply or .stl",
+       file.string());
 }
 
 }  // namespace
@@ -39,7 +41,8 @@ Srgb8 texel_at(const Texture& texture, Vec2 uv) {
 }
 
 bool holds_texture(const std::filesystem::path& file) {
-  return mesh_format(file) != MeshFormat::kPly;
+  const MeshFormat format = mesh_format(file);
+  return format == MeshFormat::kGlb || format == MeshFormat::kObj;
 }
 
 std::vector<std::filesystem::path> companion_files(const std::filesystem::path& file) {
@@ -47,7 +50,8 @@ std::vector<std::filesystem::path> companion_files(const std::filesystem::path& 
   // To OBJ, a space separates two file names.
   std::string stem = file.stem().string();
   std::ranges::replace(stem, ' ', '_');
-  return {file.parent_path() / (stem + ".mtl"), file.parent_path() / (stem + "_texture.png")};
+  return {file.parent_path() / (stem + ".mtl"), file.parent_path() / (stem + "_texture.png"),
+          file.parent_path() / (stem + "_normal.png")};
 }
 
 void check_mesh_writable(const std::filesystem::path& file) {
@@ -58,6 +62,11 @@ void check_mesh_writable(const std::filesystem::path& file) {
 void save_mesh(const std::filesystem::path& file, const Mesh& mesh) {
   const MeshFormat format = mesh_format(file);
   if (mesh.positions.empty()) fail("{}: the mesh is empty; make one first", file.string());
+  if (format == MeshFormat::kStl) {
+    if (mesh.faces.empty()) fail("{}: STL holds no points; end the name in .ply", file.string());
+    with_source(file.string(), [&] { check_mesh(mesh, {.normals = false, .colors = false}); });
+    return write_file_atomically(file, encode_stl(mesh));
+  }
   const bool needs_normals = format != MeshFormat::kObj || !mesh.faces.empty();
   with_source(file.string(), [&] { check_mesh(mesh, {.normals = needs_normals}); });
   if (format != MeshFormat::kObj) {
@@ -67,7 +76,10 @@ void save_mesh(const std::filesystem::path& file, const Mesh& mesh) {
   const std::vector<std::filesystem::path> beside = companion_files(file);
   if (!mesh.uvs.empty()) {
     write_file_atomically(beside[1], encode_texture_png(mesh.texture));
-    write_file_atomically(beside[0], encode_mtl(beside[1].filename().string()));
+    const bool has_detail = mesh.normal_map.size != 0;
+    if (has_detail) write_file_atomically(beside[2], encode_texture_png(mesh.normal_map));
+    write_file_atomically(beside[0], encode_mtl(beside[1].filename().string(),
+                                                has_detail ? beside[2].filename().string() : ""));
   }
   write_file_atomically(file, encode_obj(mesh, beside[0].filename().string()));
 }

@@ -42,10 +42,11 @@ FileBytes encode_obj(const Mesh& mesh, const std::string& material_file) {
   return bytes;
 }
 
-FileBytes encode_mtl(const std::string& texture_file) {
+FileBytes encode_mtl(const std::string& texture_file, const std::string& normal_file) {
   FileBytes bytes;
   append_text(
       bytes, fmt::format("newmtl surface\nKd 1 1 1\nKs 0 0 0\nillum 1\nmap_Kd {}\n", texture_file));
+  if (!normal_file.empty()) append_text(bytes, fmt::format("norm {}\n", normal_file));
   return bytes;
 }
 

@@ -1,0 +1,27 @@
+// Finding what the cameras circle: the things above the ground that the middles of the photos show.
+#pragma once
+
+#include "extract/region.h"
+#include "hashlight/progress.h"
+#include "hashlight/scene.h"
+#include "mesh/surface.h"
+
+namespace hashlight {
+
+class Subject {
+ public:
+  /// Throws `Error` if nothing stands out from the ground. `scene` may be null.
+  static Subject find(Field& field, const Scene* scene, const OnProgress& progress);
+
+  /// It stands upright, and its floor is just above the ground.
+  const CropBox& box() const { return box_; }
+  /// Drops the connected pieces of a surface in `region` that are mostly something else.
+  void drop_others(Surface& surface, const Region& region) const;
+
+ private:
+  Region coarse_;
+  Lattice cells_;  ///< Those of `coarse_` at the subject's surface.
+  CropBox box_;
+};
+
+}  // namespace hashlight
