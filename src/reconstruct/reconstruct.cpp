@@ -66,7 +66,7 @@ enum class Distortion : std::uint8_t { kIgnored, kFitted };
 
 class Reconstruction {
  public:
-  Reconstruction(const Workspace& workspace, std::span<const Shot> shots, OnProgress progress)
+  Reconstruction(const ColmapWorkspace& workspace, std::span<const Shot> shots, OnProgress progress)
       : workspace_(workspace),
         shots_(shots),
         progress_(std::move(progress)),
@@ -261,7 +261,7 @@ class Reconstruction {
     }
   }
 
-  const Workspace& workspace_;
+  const ColmapWorkspace& workspace_;
   std::span<const Shot> shots_;
   OnProgress progress_;
   const char* stage_ = "";
@@ -270,7 +270,8 @@ class Reconstruction {
   Colmap colmap_;
 };
 
-void run_stages(Reconstruction& job, const Workspace& workspace, std::size_t count, bool in_order) {
+void run_stages(Reconstruction& job, const ColmapWorkspace& workspace, std::size_t count,
+                bool in_order) {
   const ShotPairs likely = likely_pairs(static_cast<int>(count));
   workspace.once("features", [&] { job.find_features(); });
   workspace.once("matches", [&] { job.match(likely, 0, "matching neighbours"); });
@@ -289,11 +290,11 @@ void run_stages(Reconstruction& job, const Workspace& workspace, std::size_t cou
 
 }  // namespace
 
-void reconstruct(const Workspace& workspace, std::span<const Shot> shots, bool in_order,
+void reconstruct(const ColmapWorkspace& workspace, std::span<const Shot> shots, bool in_order,
                  const OnProgress& progress) {
   Reconstruction job(workspace, shots, progress);
   try {
-    workspace.once(Workspace::kLastStage,
+    workspace.once(ColmapWorkspace::kLastStage,
                    [&] { run_stages(job, workspace, shots.size(), in_order); });
   } catch (const ProgramFailure&) {
     workspace.mark_failed();

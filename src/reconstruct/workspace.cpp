@@ -78,7 +78,7 @@ int open_lock_file(const fs::path& file) {
 }  // namespace
 
 // Delegating makes the object whole, so that the file is closed if the wait is cancelled.
-Workspace::Lock::Lock(const fs::path& file, const OnProgress& progress)
+ColmapWorkspace::Lock::Lock(const fs::path& file, const OnProgress& progress)
     : Lock(open_lock_file(file)) {
   while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     progress("waiting for another run on this capture", 0);
@@ -86,10 +86,10 @@ Workspace::Lock::Lock(const fs::path& file, const OnProgress& progress)
   }
 }
 
-Workspace::Lock::~Lock() { close(descriptor_); }
+ColmapWorkspace::Lock::~Lock() { close(descriptor_); }
 
-Workspace::Workspace(const Footage& footage, const CaptureOptions& options,
-                     const OnProgress& progress)
+ColmapWorkspace::ColmapWorkspace(const Footage& footage, const CaptureOptions& options,
+                                 const OnProgress& progress)
     : folder_(workspace_folder(footage, options)), lock_(folder_.string() + ".lock", progress) {
   const std::string inputs = describe_inputs(footage, options);
   const bool same_inputs = read("inputs.txt") == inputs;
@@ -101,23 +101,23 @@ Workspace::Workspace(const Footage& footage, const CaptureOptions& options,
   write("inputs.txt", inputs);
 }
 
-bool Workspace::is_done(const std::string& stage) const {
+bool ColmapWorkspace::is_done(const std::string& stage) const {
   return is_file(folder_ / (stage + ".done"));
 }
 
-void Workspace::mark_failed() const { fs::remove(folder_ / "inputs.txt"); }
+void ColmapWorkspace::mark_failed() const { fs::remove(folder_ / "inputs.txt"); }
 
-void Workspace::once(const std::string& stage, const std::function<void()>& work) const {
+void ColmapWorkspace::once(const std::string& stage, const std::function<void()>& work) const {
   if (is_done(stage)) return;
   work();
   write(stage + ".done", "");
 }
 
-void Workspace::write(const std::string& name, const std::string& text) const {
+void ColmapWorkspace::write(const std::string& name, const std::string& text) const {
   write_file_atomically(folder_ / name, text);
 }
 
-std::string Workspace::read(const std::string& name) const {
+std::string ColmapWorkspace::read(const std::string& name) const {
   if (!is_file(folder_ / name)) return "";
   const std::vector<std::uint8_t> bytes = read_file(folder_ / name);
   return {bytes.begin(), bytes.end()};

@@ -13,11 +13,12 @@ namespace hashlight {
 /// waits for it. It is emptied if the footage has changed since it was last used, or if it holds
 /// unfinished work of a failed run or of another COLMAP. Finished work outlives a change of COLMAP,
 /// since models may have been trained on its cameras.
-class Workspace {
+class ColmapWorkspace {
  public:
   static constexpr const char* kLastStage = "cameras";
 
-  Workspace(const Footage& footage, const CaptureOptions& options, const OnProgress& progress);
+  ColmapWorkspace(const Footage& footage, const CaptureOptions& options,
+                  const OnProgress& progress);
 
   const std::filesystem::path& folder() const { return folder_; }
 

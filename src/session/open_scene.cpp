@@ -39,8 +39,8 @@ std::vector<Shot> shots_from_text(const std::string& lines) {
   return shots;
 }
 
-std::vector<Shot> take_shots(const Footage& footage, const Workspace& workspace, int video_frames,
-                             const OnProgress& progress) {
+std::vector<Shot> take_shots(const Footage& footage, const ColmapWorkspace& workspace,
+                             int video_frames, const OnProgress& progress) {
   workspace.once("shots", [&] {
     const fs::path folder = workspace.folder() / "images";
     fs::remove_all(folder);
@@ -65,7 +65,7 @@ std::vector<Shot> usable_shots(std::span<const Shot> shots) {
 
 /// Gives the frames of the workspace's scene the names that the user knows, and accounts for the
 /// shots that are not among them.
-void restore_names(Scene& scene, std::span<const Shot> shots, const Workspace& workspace) {
+void restore_names(Scene& scene, std::span<const Shot> shots, const ColmapWorkspace& workspace) {
   std::map<std::string, const Shot*> unplaced;
   for (const Shot& shot : shots) {
     if (shot.problem.empty()) unplaced["images/" + shot.file] = &shot;
@@ -109,7 +109,7 @@ void naming_errors(const fs::path& path, const OnProgress& progress, Work work) 
 
 Scene scene_from_footage(const Footage& footage, const SceneOptions& options,
                          const CaptureOptions& capture) {
-  std::optional<Workspace> workspace;
+  std::optional<ColmapWorkspace> workspace;
   std::vector<Shot> shots;
   naming_errors(footage.path, options.progress, [&](const OnProgress& progress) {
     workspace.emplace(footage, capture, progress);
