@@ -85,6 +85,7 @@ class SplatModel : public Renderable, public Trainable {
   /// The splats inside the crop box.
   SplatCloud cloud();
   /// Writes those atomically, in the format of the file's extension, and returns their number.
+  /// They are in the `WorldFrame` of the workspace.
   int save(const std::filesystem::path& file, SplatFrame frame = SplatFrame::kUpright);
   /// Changes that setting. If there are more splats already, the least visible ones are dropped.
   void set_max_splats(int count);
@@ -114,6 +115,7 @@ class SplatModel : public Renderable, public Trainable {
   TrainingStats stats() const override;
   /// The snapshot is a PLY file under any name, and never has optimizer state.
   void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true) override;
+  Workspace& workspace() override;
   void set_profiling(bool on) override;
   std::vector<StageTime> stage_times() override;
 

@@ -87,6 +87,7 @@ class Testbed : public Field, public Trainable {
   std::vector<std::string> take_warnings() override;
   TrainingStats stats() const override;
   void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true) override;
+  Workspace& workspace() override;
   void set_profiling(bool on) override;
   std::vector<StageTime> stage_times() override;
 

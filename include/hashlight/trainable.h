@@ -8,6 +8,7 @@
 
 #include "hashlight/device.h"
 #include "hashlight/error.h"
+#include "hashlight/workspace.h"
 
 namespace hashlight {
 
@@ -53,6 +54,8 @@ class Trainable {
   /// Writes a snapshot atomically, with the crop box and erasures. Without optimizer state it is a
   /// third of the size, and training resumes less smoothly.
   virtual void save_snapshot(const std::filesystem::path& file, bool with_optimizer = true) = 0;
+  /// Snapshots keep it.
+  virtual Workspace& workspace() = 0;
 
   /// Starts or stops timing each stage. Stages then run one after another, which is slower.
   virtual void set_profiling(bool on) = 0;

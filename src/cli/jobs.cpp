@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "camera/lens.h"
-#include "cli/console.h"
 #include "core/fail.h"
 #include "math/rotation.h"
 #include "session/views.h"
+#include "video/moved_path.h"
 
 namespace hashlight {
 namespace {
@@ -71,7 +71,7 @@ void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
   jobs.emplace_back(evaluate);
   if (shared && !options.screenshot_depth && !options.screenshot_normals) return;
   if (cameras.screenshots) views = chosen_views(*cameras.screenshots, options.screenshot_frames);
-  if (views.empty()) views.push_back({"home", model.renderable().home_view()});
+  if (views.empty()) views.push_back({"home", model.engine().home_view()});
   jobs.emplace_back(screenshots_of(views, options, !shared));
 }
 
@@ -110,14 +110,10 @@ VideoOptions video_options(const Options& options, const CameraPath& path) {
 }
 
 job::SaveVideo video_of(const Options& options, const OpenModel& model) {
-  if (options.sets_shutter && options.video.shutter > 0 &&
-      options.video.render.samples_per_pixel == 1) {
-    note("warning: --video_shutter has no effect with one sample a pixel; raise --video_spp");
-  }
-  const CameraPath path =
-      options.camera_path.empty()
-          ? orbit_of(model.renderable())
-          : load_camera_path(options.camera_path, model.renderable().framing(), model.scene());
+  const CameraPath path = options.camera_path.empty()
+                              ? orbit_of(model.renderable())
+                              : load_camera_path(options.camera_path, model.renderable().framing(),
+                                                 model.scene(), model.frame());
   return {options.video_output, path, video_options(options, path)};
 }
 

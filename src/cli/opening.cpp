@@ -3,6 +3,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "camera/world_frame.h"
 #include "cli/console.h"
 #include "core/fail.h"
 #include "nerf/model/config_file.h"
@@ -79,10 +80,11 @@ OpenModel open_model(const Inputs& inputs, const Options& options) {
   device.get();
 
   OpenModel model(setup);
-  if (options.sets_crop) model.renderable().set_crop(options.crop);
+  if (options.scale) model.set_frame(with_scale(model.frame(), *options.scale));
+  if (options.sets_crop && !options.level) model.renderable().set_crop(options.crop);
   if (options.near_distance && setup.scene) {
-    const double share = *options.near_distance /
-                         Viewpoints::of(*setup.scene, model.renderable().framing()).distance;
+    const double share =
+        *options.near_distance / Viewpoints::of(*setup.scene, model.engine().framing()).distance;
     // It is no part of the setup, which scenes that are opened later inherit.
     model.require<Testbed>("take --near_distance")
         .configure({fmt::format("training.near_distance={}", std::min(share, 2.0))});

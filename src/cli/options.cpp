@@ -39,6 +39,7 @@ class Flags {
     declare_real_captures();
     declare_window();
     declare_results();
+    declare_frame();
     declare_screenshots();
     declare_video();
     declare_exports();
@@ -161,6 +162,13 @@ class Flags {
     path("--report", options_.report, "Write times and scores as JSON");
     app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");
     app_.add_flag("--profile", options_.profile, "Time each stage; slows training");
+  }
+
+  void declare_frame() {
+    heading("The frame of all that is written");
+    app_.add_flag("--level", options_.level, "Put the ground at z = 0, with +z up");
+    value("--scale", "X", options_.scale, "Multiply the dataset's lengths by X")
+        ->transform(between(1e-9, 1e9));
   }
 
   void declare_screenshots() {

@@ -61,6 +61,8 @@ struct Options {
   bool transparent = false;
   LightingOptions lighting;
   bool sets_screenshot_spp = false, sets_video_spp = false, snaps_to_pixel_centers = false;
+  bool level = false;
+  std::optional<double> scale;
   bool sets_crop = false;
   std::optional<CropBox> crop;
 

@@ -80,6 +80,16 @@ void check_run(Session& session, std::vector<Job> jobs, const Options& options, 
     jobs.emplace(jobs.begin(), job::SaveSnapshot{.file = options.save_snapshot,
                                                  .compact = options.compact_snapshot});
   session.check(jobs);
+  if (options.films && options.sets_shutter && options.video.shutter > 0 &&
+      options.video.render.samples_per_pixel == 1) {
+    note("warning: --video_shutter has no effect with one sample a pixel; raise --video_spp");
+  }
+}
+
+/// The box of --crop is meant in the levelled frame, so it has waited for that.
+void level(Session& session, const Options& options) {
+  session.apply(edit::Reframe{std::get<WorldFrame>(session.run(job::FindLevel{}))});
+  if (options.sets_crop) session.apply(edit::Crop{options.crop, /*undoable=*/false});
 }
 
 void introduce(const OpenModel& model, const CameraFiles& cameras, bool training) {
@@ -247,19 +257,22 @@ void run(Options options, const Stopwatch& since_start) {
   const bool training = wants_training(options, model.setup(), in_window);
   Session session(std::move(model), session_options(options, cameras, training && !in_window),
                   show_message);
-  const std::vector<Job> jobs = jobs_from_flags(options, session.model(), cameras);
-  check_run(session, jobs, options, training);
+  check_run(session, jobs_from_flags(options, session.model(), cameras), options, training);
   session.report().load_seconds = since_start.seconds();
 
   const InterruptGuard guard;
   introduce(session.model(), cameras, training);
   session.report().startup_seconds = since_start.seconds();
+  std::vector<Job> jobs;
   try {
+    if (options.level && !training) level(session, options);
     (in_window ? work_in_window : work_without_window)(session, options, training);
     if (was_interrupted()) session.end_interrupted();
     if (in_window && !options.has_outputs()) return;
     session.end_training_profile();
     if (options.remove_floaters) session.apply(edit::EraseFloaters{});
+    if (options.level && training) level(session, options);
+    jobs = jobs_from_flags(options, session.model(), cameras);  // In the frame as it is now.
   } catch (const std::exception& error) {
     session.fail_safely(error);
   }

@@ -297,6 +297,8 @@ void Testbed::save_compact_snapshot(const std::filesystem::path& file) {
       "the run itself, or from a snapshot that has that state");
 }
 
+Workspace& Testbed::workspace() { return state_->info.workspace; }
+
 void Testbed::set_profiling(bool on) { state_->backend->timer().set_on(on); }
 std::vector<StageTime> Testbed::stage_times() { return state_->backend->timer().stages(); }
 double Testbed::peak_device_mib() const {

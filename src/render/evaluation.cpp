@@ -89,7 +89,8 @@ FrameTime time_frames(Renderable& model, std::span<const View> views,
   if (views.empty()) fail("there are no views to time; give at least one");
   FrameStats total;
   for (const View& view : views) {
-    const Camera camera = pinhole_view(view.camera, FrameTime::kWidth, FrameTime::kHeight);
+    const Camera camera =
+        pinhole_view(model.refined(view.camera), FrameTime::kWidth, FrameTime::kHeight);
     const FrameStats frame = model.time_frame(camera, options);
     total.seconds += frame.seconds;
     total.samples += frame.samples;

@@ -46,11 +46,14 @@ std::string title_of(const Edit& edit) {
   return std::holds_alternative<edit::EraseDabs>(edit) ? "Erasing" : "";
 }
 
-std::string EditHistory::apply(const Edit& edit, const OpenModel& model,
-                               const OnProgress& progress) {
+std::string EditHistory::apply(const Edit& edit, OpenModel& model, const OnProgress& progress) {
   if (const auto* crop = std::get_if<edit::Crop>(&edit)) {
-    if (crop->undoable) record(model.renderable().crop());
+    if (crop->undoable) record(model.engine().crop());
     model.renderable().set_crop(crop->box);
+    return {};
+  }
+  if (const auto* reframe = std::get_if<edit::Reframe>(&edit)) {
+    model.set_frame(reframe->frame);
     return {};
   }
   if (const bool back = std::holds_alternative<edit::Undo>(edit);
@@ -63,7 +66,7 @@ std::string EditHistory::apply(const Edit& edit, const OpenModel& model,
   const auto* const dabs = std::get_if<edit::EraseDabs>(&edit);
   const Selection selection =
       dabs != nullptr
-          ? select_dabs(testbed, *dabs, progress)
+          ? select_dabs(*model.as<Field>(), *dabs, progress)
           : select_floaters(testbed, model.scene(), std::get<edit::EraseFloaters>(edit), progress);
   step = testbed.erase(selection.cells);
   return selection.outcome;
@@ -81,7 +84,7 @@ void EditHistory::take_step(const OpenModel& model, bool back) {
   from.pop_back();
 
   if (auto* const crop = std::get_if<std::optional<CropBox>>(&step)) {
-    return model.renderable().set_crop(std::exchange(*crop, model.renderable().crop()));
+    return model.engine().set_crop(std::exchange(*crop, model.engine().crop()));
   }
   auto& erased = std::get<Erasure>(step);
   if (erased.empty()) return;

@@ -26,12 +26,17 @@ struct EraseDabs {
   std::vector<Camera> dabs;
   float radius = 1;  ///< In such pixels.
 };
+/// Puts the model into another frame. That is no step of the history: the old frame takes it back.
+struct Reframe {
+  WorldFrame frame;
+};
 struct Undo {};
 struct Redo {};
 
 }  // namespace edit
 
-using Edit = std::variant<edit::Crop, edit::EraseFloaters, edit::EraseDabs, edit::Undo, edit::Redo>;
+using Edit = std::variant<edit::Crop, edit::EraseFloaters, edit::EraseDabs, edit::Reframe,
+                          edit::Undo, edit::Redo>;
 
 /// To show with the progress. It is empty for an edit that is over at once.
 std::string title_of(const Edit& edit);
@@ -41,11 +46,11 @@ std::string title_of(const Edit& edit);
 class EditHistory {
  public:
   /// Returns a line for the user, which may be empty. `progress` must not be.
-  std::string apply(const Edit& edit, const OpenModel& model, const OnProgress& progress);
+  std::string apply(const Edit& edit, OpenModel& model, const OnProgress& progress);
 
  private:
   using Erasure = std::vector<ErasedCell>;
-  /// The crop box on the other side of the step, or what the step erased.
+  /// The crop box on the other side of the step, in the dataset's frame, or what the step erased.
   using Step = std::variant<std::optional<CropBox>, Erasure>;
 
   Step& record(Step step);

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "session/jobs/evaluate.h"
+#include "session/jobs/find_level.h"
 #include "session/jobs/make_mesh.h"
 #include "session/jobs/pick_surface.h"
 #include "session/jobs/save_cameras.h"
@@ -18,9 +19,10 @@
 namespace hashlight {
 
 /// Work that reads the model and leaves it as it is. jobs/context.h says what each consists of.
-using Job = std::variant<job::Evaluate, job::MakeMesh, job::PickSurface, job::SaveCameras,
-                         job::SaveMesh, job::SaveReport, job::SaveSnapshot, job::SaveSplats,
-                         job::SaveVideo, job::SaveVolume, job::Screenshots, job::TimeFrames>;
+using Job =
+    std::variant<job::Evaluate, job::FindLevel, job::MakeMesh, job::PickSurface, job::SaveCameras,
+                 job::SaveMesh, job::SaveReport, job::SaveSnapshot, job::SaveSplats, job::SaveVideo,
+                 job::SaveVolume, job::Screenshots, job::TimeFrames>;
 
 inline std::string title_of(const Job& job) {
   return std::visit([](const auto& one) { return one.title(); }, job);

@@ -1,11 +1,15 @@
 #include "session/open_model.h"
 
+#include "camera/world_frame.h"
 #include "core/fail.h"
 #include "device/memory.h"
 #include "hashlight/files.h"
 #include "hashlight/mesh_model.h"
 #include "hashlight/splat_model.h"
 #include "nerf/starting_model.h"
+#include "render/placed_model.h"
+#include "render/survey.h"
+#include "session/notes.h"
 
 namespace hashlight {
 namespace {
@@ -58,7 +62,28 @@ void check_model(const TestbedSetup& setup) {
 }
 
 OpenModel::OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model)
-    : setup_(std::move(setup)), name_(model_name(setup_)), model_(std::move(model)) {}
+    : setup_(std::move(setup)), name_(model_name(setup_)), model_(std::move(model)) {
+  auto* const trainable = as<Trainable>();
+  if (trainable == nullptr) return;
+  if (can_train()) note_photo_views(trainable->workspace(), *model_, *scene());
+  set_frame(trainable->workspace().frame);
+}
+
+void OpenModel::set_frame(const WorldFrame& frame) {
+  frame_ = frame;
+  placed_ = frame == WorldFrame{} ? nullptr : placed_model(*model_, frame);
+  if (auto* const trainable = as<Trainable>()) trainable->workspace().frame = frame;
+}
+
+std::vector<Camera> OpenModel::photo_views() const {
+  std::vector<Camera> views;
+  if (as<Trainable>() != nullptr && !can_train()) {
+    views = noted_photo_views(as<Trainable>()->workspace(), *model_);
+  }
+  if (views.empty()) views = hashlight::photo_views(*model_, scene());
+  for (Camera& view : views) view = moved(view, frame_.from_dataset);
+  return views;
+}
 
 bool OpenModel::can_train() const {
   return as<Trainable>() != nullptr && as<Trainable>()->can_train();
@@ -85,7 +110,10 @@ void OpenModel::check_can_become_splats() const {
 
 void OpenModel::turn_into_splats(const SplatSettings& settings) {
   check_can_become_splats();
-  model_ = std::make_unique<SplatModel>(*model_, splat_setup(setup_, settings));
+  auto splats = std::make_unique<SplatModel>(*model_, splat_setup(setup_, settings));
+  splats->workspace() = as<Trainable>()->workspace();
+  model_ = std::move(splats);
+  set_frame(frame_);
 }
 
 void OpenModel::fail_for_lack_of(std::string_view ability) const {

@@ -30,11 +30,17 @@ class OpenModel {
   const Scene* scene() const { return setup_.scene.get(); }
   const std::string& name() const { return name_; }
 
-  Renderable& renderable() const { return *model_; }
-  /// Null unless the model has this interface, such as `Trainable` or `Field`.
+  /// The model in the user's frame, until that changes. Its `refined` brings a camera of the scene
+  /// into that frame.
+  Renderable& renderable() const { return placed_ ? *placed_ : *model_; }
+  /// The model in the dataset's frame.
+  Renderable& engine() const { return *model_; }
+  /// Null unless the model has this interface, such as `Trainable` or `Field`. A `Field` is in the
+  /// user's frame, while an engine's own class, such as `Testbed`, is in the dataset's.
   template <typename Interface>
   Interface* as() const {
-    return dynamic_cast<Interface*>(model_.get());
+    auto* const placed = dynamic_cast<Interface*>(placed_.get());
+    return placed != nullptr ? placed : dynamic_cast<Interface*>(model_.get());
   }
   /// The same, but throws an `Error` that this kind of model "cannot `ability`".
   template <typename Interface>
@@ -42,6 +48,13 @@ class OpenModel {
     if (as<Interface>() == nullptr) fail_for_lack_of(ability);
     return *as<Interface>();
   }
+
+  const WorldFrame& frame() const { return frame_; }
+  /// The crop box and the erasures stay where they are on the model.
+  void set_frame(const WorldFrame& frame);
+  /// The cameras of the training photos, in the user's frame: the scene's, or else those that the
+  /// snapshot has noted, or else the home view.
+  std::vector<Camera> photo_views() const;
 
   bool can_train() const;
   /// Zero for an engine that does not train.
@@ -63,6 +76,8 @@ class OpenModel {
   TestbedSetup setup_;
   std::string name_;
   std::unique_ptr<Renderable> model_;
+  WorldFrame frame_;
+  std::unique_ptr<Renderable> placed_;  ///< Null in the dataset's frame.
 };
 
 }  // namespace hashlight

@@ -187,7 +187,8 @@ void Session::end_interrupted() {
 
 void Session::replace(const TestbedSetup& setup) {
   const TestbedSetup old = model_->setup();
-  const std::optional<CropBox> crop = model_->renderable().crop();
+  const std::optional<CropBox> crop = model_->engine().crop();
+  const WorldFrame frame = model_->frame();
   const Budget budget = remaining_budget();
   end_training_profile();
   TestbedSetup way_back = old;
@@ -207,7 +208,8 @@ void Session::replace(const TestbedSetup& setup) {
           "{}; the last model did not open again either ({}){}", explain(error), explain(second),
           way_back.snapshot.empty() ? "" : "; it is saved as " + way_back.snapshot.string()));
     }
-    model_->renderable().set_crop(crop);
+    model_->engine().set_crop(crop);
+    model_->set_frame(frame);
     set_budget(budget);
     if (!unsaved()) safekeeping_.settled();
     throw;

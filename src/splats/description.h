@@ -17,6 +17,7 @@ struct Description {
   TrainingRecord record;
   Calibration calibration;
   std::int64_t step = 0;
+  Workspace workspace;
 
   /// For splats that come with nothing else. The scene may be null.
   static Description guessed(const SplatCloud& cloud, const Scene* scene, Vec3d up);

@@ -292,6 +292,8 @@ void SplatModel::save_snapshot(const std::filesystem::path& file, bool /*with_op
   save_splat_snapshot(file, {state_->backend->splats(), state_->degree}, state_->description);
 }
 
+Workspace& SplatModel::workspace() { return state_->description.workspace; }
+
 void SplatModel::set_profiling(bool on) { state_->backend->timer.set_on(on); }
 std::vector<StageTime> SplatModel::stage_times() { return state_->backend->timer.stages(); }
 

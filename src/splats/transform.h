@@ -1,15 +1,9 @@
 #pragma once
 
 #include "hashlight/splats.h"
+#include "hashlight/workspace.h"
 
 namespace hashlight::splats {
-
-/// A point goes to `rotation`·point·`scale` + `shift`.
-struct Similarity {
-  Mat3d rotation;
-  double scale = 1;
-  Vec3d shift;
-};
 
 /// Moves the splats, and turns their harmonics with them. The identity changes no bit.
 void transform(SplatCloud& cloud, const Similarity& similarity);

@@ -9,6 +9,7 @@
 #include "hashlight/framing.h"
 #include "hashlight/render.h"
 #include "hashlight/training_record.h"
+#include "hashlight/workspace.h"
 #include "nerf/model/config.h"
 #include "train/given_cameras.h"
 #include "train/photo_terms.h"
@@ -36,6 +37,7 @@ struct ModelInfo {
   GivenCameras given_cameras;  ///< That `corrections` apply to.
   TrainingRecord trained_on = TrainingRecord::unknown();
   ViewField log_gains;  ///< The exposure of each view; empty if the photos' were not corrected.
+  Workspace workspace;
 };
 
 /// A radiance field in host memory, independent of any backend: the content of a snapshot.

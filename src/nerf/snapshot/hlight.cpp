@@ -8,6 +8,7 @@
 
 #include "camera/json_values.h"
 #include "camera/lens_names.h"
+#include "camera/world_frame.h"
 #include "core/checksum.h"
 #include "math/floats.h"
 #include "nerf/model/config_file.h"
@@ -198,7 +199,8 @@ Json write_info(const ModelInfo& info) {
           {"step", info.step},
           {"corrections", write_corrections(info)},
           {"trained_on", write_record(info.trained_on)},
-          {"log_gains", write_view_field(info.log_gains)}};
+          {"log_gains", write_view_field(info.log_gains)},
+          {"workspace", write_workspace(info.workspace)}};
 }
 
 ModelInfo read_info(const JsonNode& header) {
@@ -214,7 +216,8 @@ ModelInfo read_info(const JsonNode& header) {
           .corrections = read_corrections(header["corrections"]),
           .given_cameras = read_given_cameras(header["corrections"]),
           .trained_on = read_record(header),
-          .log_gains = read_view_field(header["log_gains"])};
+          .log_gains = read_view_field(header["log_gains"]),
+          .workspace = read_workspace(header["workspace"])};
 }
 
 // The arrays. Matrices and grid are stored apart, since a backend may hold them in different types.

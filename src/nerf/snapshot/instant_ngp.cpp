@@ -6,6 +6,7 @@
 #include "camera/instant_ngp_lens.h"
 #include "camera/instant_ngp_pose.h"
 #include "camera/json_values.h"
+#include "camera/world_frame.h"
 #include "math/floats.h"
 #include "nerf/model/config_file.h"
 #include "nerf/model/layout.h"
@@ -165,6 +166,7 @@ Model read_instant_ngp(const std::filesystem::path& file) {
   info.framing = framing_of_dataset(snapshot);
   info.home_view = read_home_view(snapshot, info.framing);
   info.crop = read_render_aabb(snapshot, info.framing);
+  info.workspace = read_workspace(snapshot["hashlight_workspace"]);
   const JsonNode hdr = snapshot["nerf"]["dataset"]["is_hdr"];
   info.hdr = hdr && hdr.boolean();
   info.extra = read_extra(snapshot["nerf"]);

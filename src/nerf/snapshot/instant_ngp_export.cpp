@@ -6,6 +6,7 @@
 #include "camera/instant_ngp_pose.h"
 #include "camera/json_values.h"
 #include "camera/lens.h"
+#include "camera/world_frame.h"
 #include "math/floats.h"
 #include "nerf/model/config_file.h"
 #include "nerf/model/layout.h"
@@ -167,6 +168,9 @@ std::vector<std::uint8_t> encode_instant_ngp(const Model& model) {
                                   {"measured_batch_size", kSamplesPerBatch},
                                   {"measured_batch_size_before_compaction", kSamplesPerBatch}}}}}};
   snapshot.update(write_render_aabb(info));
+  if (Json workspace = write_workspace({info.workspace.frame}); !workspace.is_null()) {
+    snapshot["hashlight_workspace"] = std::move(workspace);
+  }
   snapshot["params_binary"] = Json::binary(round_to_halves(model.weights));
   snapshot["density_grid_binary"] = Json::binary(round_to_halves(density_grid(model)));
   return Json::to_msgpack(document);

@@ -13,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "hashlight/camera_path.h"
 #include "hashlight/mesh.h"
 #include "session/message.h"
 #include "session/open_model.h"
@@ -21,9 +22,10 @@
 
 namespace hashlight::job {
 
-/// What a job hands back to its sender: a file that it named, a mesh, a surface point or a score.
-using Answer =
-    std::variant<std::monostate, std::filesystem::path, std::shared_ptr<const Mesh>, Vec3d, Score>;
+/// What a job hands back to its sender: a file that it named, a mesh, a surface point, a score, a
+/// frame or a camera path.
+using Answer = std::variant<std::monostate, std::filesystem::path, std::shared_ptr<const Mesh>,
+                            Vec3d, Score, WorldFrame, CameraPath>;
 
 struct Context {
   const OpenModel& model;

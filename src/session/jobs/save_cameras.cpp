@@ -1,9 +1,43 @@
 #include "session/jobs/save_cameras.h"
 
+#include "camera/world_frame.h"
 #include "core/fail.h"
 #include "hashlight/camera_file.h"
+#include "scene/framing.h"
 
 namespace hashlight::job {
+namespace {
+
+/// The box along the axes that holds a turned one.
+CropBox box_around(const CropBox& box) {
+  const auto reach = [](Vec3d v) { return Vec3d{std::abs(v.x), std::abs(v.y), std::abs(v.z)}; };
+  return {box.center, Mat3d{reach(box.axes.x), reach(box.axes.y), reach(box.axes.z)} * box.size};
+}
+
+/// The scene without its pixels, and with all but its cameras in the user's frame. Those follow
+/// when the model refines them.
+Scene outline_in(const WorldFrame& frame, const Scene& scene) {
+  const Similarity& move = frame.from_dataset;
+  Scene outline{.source = scene.source,
+                .framing = in_world(scene.framing, frame),
+                .subject_distance = scene.subject_distance * move.scale,
+                .photo_folder = scene.photo_folder,
+                .masks = scene.masks};
+  // A camera file cannot state a turned cube, so it gets an upright one around the same centre.
+  Framing& framing = outline.framing;
+  framing.offset = kModelCenter - framing.to_dataset(kModelCenter) * framing.scale;
+  framing.rotation = scene.framing.rotation;
+  if (scene.crop) outline.crop = box_around(moved(*scene.crop, move));
+  for (const Vec3d point : scene.points) outline.points.push_back(move(point));
+  for (const Frame& photo : scene.frames) {
+    FrameOrigin origin = photo.origin;
+    if (origin.depth_unit) *origin.depth_unit *= move.scale;
+    outline.frames.push_back({photo.image, photo.split, photo.camera, {}, {}, origin});
+  }
+  return outline;
+}
+
+}  // namespace
 
 std::vector<Output> SaveCameras::outputs(const OpenModel& model) const {
   if (model.scene() == nullptr) {
@@ -13,7 +47,10 @@ std::vector<Output> SaveCameras::outputs(const OpenModel& model) const {
 }
 
 Answer SaveCameras::run(const Context& context) const {
-  save_cameras(file, *context.model.scene(), context.model.renderable());
+  const OpenModel& model = context.model;
+  std::optional<Scene> outline;
+  if (model.frame() != WorldFrame{}) outline = outline_in(model.frame(), *model.scene());
+  save_cameras(file, outline ? *outline : *model.scene(), model.renderable());
   context.tell("saved " + file.string());
   return {};
 }

@@ -126,6 +126,7 @@ struct ModelSummary {
   bool can_train = false;
   bool has_depth = false;
   std::size_t training_photos = 0, held_out_photos = 0;
+  WorldFrame frame;  ///< What follows is in it, and so is all that passes to and from the worker.
   Framing framing;
   Camera home_view;
   CropBox bounds;

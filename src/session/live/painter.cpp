@@ -14,11 +14,12 @@ void Painter::paint(bool training, const std::function<bool()>& interrupted) {
   auto plan = planner_.next(training);
   if (!plan || plan->due > clock_.seconds()) return;
   if (Camera& camera = plan->request.camera; photo_) {
-    camera = resized(model_.refined(*photo_), camera.intrinsics.width, camera.intrinsics.height);
+    camera = resized(model_.renderable().refined(*photo_), camera.intrinsics.width,
+                     camera.intrinsics.height);
   }
   const Stopwatch cost;
   try {
-    if (!canvas_.paint(model_, plan->request, interrupted)) return;
+    if (!canvas_.paint(model_.renderable(), plan->request, interrupted)) return;
   } catch (...) {
     planner_.stop();
     throw;

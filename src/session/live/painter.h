@@ -14,11 +14,11 @@ class Painter {
   /// Hears of a frame that answers a `Look`, and how many seconds the oldest of them waited for it.
   using OnAnswer = std::function<void(const ShownFrame& frame, double lag)>;
 
-  Painter(Renderable& model, Canvas& canvas, OnAnswer on_answer)
+  Painter(const OpenModel& model, Canvas& canvas, OnAnswer on_answer)
       : model_(model),
         canvas_(canvas),
         on_answer_(std::move(on_answer)),
-        planner_(Pace::of(model.device()), dynamic_cast<MeshModel*>(&model) != nullptr) {}
+        planner_(Pace::of(model.renderable().device()), model.as<MeshModel>() != nullptr) {}
 
   void look(const command::Look& look);
   void edited() { planner_.edited(clock_.seconds()); }
@@ -35,7 +35,7 @@ class Painter {
   std::optional<double> idle_seconds() const;
 
  private:
-  Renderable& model_;
+  const OpenModel& model_;
   Canvas& canvas_;
   OnAnswer on_answer_;
   Stopwatch clock_;

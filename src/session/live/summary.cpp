@@ -31,6 +31,7 @@ std::shared_ptr<const ModelSummary> summarize(const OpenModel& model, int serial
                        .setup = model.setup(),
                        .device = shown.device(),
                        .can_train = model.can_train(),
+                       .frame = model.frame(),
                        .framing = shown.framing(),
                        .home_view = shown.home_view(),
                        .bounds = shown.bounds(),

@@ -85,6 +85,9 @@ void Workbench::apply(const command::Run& run) {
 void Workbench::apply(const command::Change& change) {
   if (change.model != session_.serial()) return;
   session_.apply(change.edit, begin_job(title_of(change.edit)));
+  if (status_.model->frame != session_.model().frame()) {
+    status_.model = summarize(session_.model(), session_.serial());
+  }
   painter_->edited();
 }
 
@@ -201,7 +204,7 @@ void Workbench::meet_model(bool training) {
 
 void Workbench::watch_model() {
   status_.stats = session_.model().stats();
-  painter_.emplace(session_.model().renderable(), canvas_, options_.on_answer);
+  painter_.emplace(session_.model(), canvas_, options_.on_answer);
   monitor_.emplace(session_.model(), options_.background);
   if (!status_.training) attempt([this] { monitor_->paused(); });
 }

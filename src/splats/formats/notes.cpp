@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "camera/checks.h"
+#include "camera/world_frame.h"
 #include "core/json_node.h"
 
 namespace hashlight::splats {
@@ -104,11 +105,13 @@ std::string encode_notes(const Notes& notes) {
   }
   nlohmann::json json{{"version", kNotesVersion},
                       {"turn", to_list(notes.turn)},
+                      {"in_world", notes.in_world},
                       {"framing", to_list(d.framing)},
                       {"home", to_list(d.home_view)},
                       {"step", d.step},
                       {"photos", photos},
                       {"all_photos", d.record.is_complete()}};
+  json["workspace"] = write_workspace(d.workspace);
   if (d.crop) json["crop"] = to_list(*d.crop);
   for (const auto& shot : d.calibration.shots) json["shots"].push_back(to_list(shot));
   for (const auto& optics : d.calibration.lenses) json["lenses"].push_back(to_list(optics));
@@ -126,6 +129,8 @@ Notes decode_notes(const std::string& text) {
                .record = record_in(root),
                .step = root["step"].integer({0, 1e15})}};
   Description& d = notes.description;
+  d.workspace = read_workspace(root["workspace"]);
+  notes.in_world = root["in_world"] && root["in_world"].boolean();
   check_pose({notes.turn});
   check_framing(d.framing);
   check_camera(d.home_view, 1 << 20);

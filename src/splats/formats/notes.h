@@ -8,8 +8,13 @@
 namespace hashlight::splats {
 
 struct Notes {
-  Mat3d turn;  ///< From the dataset's frame to the file's.
+  Mat3d turn;  ///< Into the file's axes.
   Description description;
+  bool in_world = false;  ///< The splats were moved into the workspace's frame before that turn.
+
+  Similarity to_file() const {
+    return Similarity{turn} * (in_world ? description.workspace.frame.from_dataset : Similarity{});
+  }
 };
 
 std::string encode_notes(const Notes& notes);

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <utility>
 
+#include "camera/world_frame.h"
 #include "core/fail.h"
 #include "core/file.h"
 #include "core/folders.h"
@@ -63,6 +64,7 @@ std::string short_notes(Notes notes) {
   constexpr std::size_t kMostBytes = 8500;
   Description& description = notes.description;
   description.crop.reset();
+  description.workspace.notes.clear();
   std::erase_if(description.calibration.shots, [](const auto& shot) { return !shot.is_held_out; });
   if (encode_notes(notes).size() > kMostBytes) description.record = TrainingRecord::unknown();
   if (encode_notes(notes).size() > kMostBytes) description.calibration = {};
@@ -118,7 +120,7 @@ LoadedSplats load_splats(const fs::path& file, const Scene* scene) {
     warn(
         fmt::format("it opens in its own frame, since its notes cannot be read: {}", error.what()));
   }
-  if (notes) transform(loaded.cloud, {transpose(notes->turn)});
+  if (notes) transform(loaded.cloud, inverse(notes->to_file()));
 
   const std::size_t dropped = mend(loaded.cloud.splats);
   if (dropped >= loaded.cloud.splats.size()) {
@@ -137,10 +139,11 @@ void export_splats(const fs::path& file, SplatCloud cloud, Description descripti
   const Format& format = format_named_by(file);
   if (cloud.splats.empty())
     fail("{}: there are no splats to write; widen the crop box", file.string());
-  const Mat3d turn =
-      frame == SplatFrame::kUpright ? upright_turn(description.framing.up, format) : Mat3d{};
-  transform(cloud, {turn});
-  write_splats(file, format, {std::move(cloud), short_notes({turn, std::move(description)})});
+  const Vec3d up = in_world(description.framing, description.workspace.frame).up;
+  const Notes notes{frame == SplatFrame::kUpright ? upright_turn(up, format) : Mat3d{},
+                    std::move(description), /*in_world=*/true};
+  transform(cloud, notes.to_file());
+  write_splats(file, format, {std::move(cloud), short_notes(notes)});
 }
 
 void save_splat_snapshot(const fs::path& file, SplatCloud cloud, const Description& description) {
