@@ -31,6 +31,13 @@ struct TextureUse {
   bool nearest = false;  ///< Otherwise it is interpolated bilinearly.
 };
 
+/// What a material's alpha means, as in glTF.
+enum class AlphaMode : std::uint8_t {
+  kOpaque,  ///< Nothing.
+  kMask,    ///< Where it is under the cutoff, the face has a hole.
+  kBlend,   ///< The share of rays that the face stops.
+};
+
 /// A texture multiplies the value beside it. Both sides of a face reflect and emit alike.
 struct Material {
   MaterialType type = MaterialType::kLambert;
@@ -49,6 +56,10 @@ struct Material {
   float specular = 1;       ///< Scales the reflection of the part that is no metal.
   float transmission = 0;   ///< The share of that part's base that lets light through.
   bool thin_walled = true;  ///< Light that passes is not refracted.
+
+  AlphaMode alpha_mode = AlphaMode::kOpaque;
+  float alpha = 1;  ///< The alpha of `albedo_texture` multiplies it.
+  float alpha_cutoff = 0.5F;
 };
 
 struct MeshScene {
