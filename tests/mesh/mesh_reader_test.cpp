@@ -56,6 +56,9 @@ TEST_F(MeshReader, FollowsGltfMaterials) {
   EXPECT_EQ((Vec3{material.specular, material.transmission, material.normal_scale}),
             (Vec3{0, 0.5F, 2}));
   EXPECT_FALSE(material.thin_walled);
+  EXPECT_EQ(material.alpha_mode, AlphaMode::kMask);
+  EXPECT_EQ(material.alpha, 0.75F);
+  EXPECT_EQ(material.alpha_cutoff, 0.25F);
   const TextureUse use = material.albedo_texture;
   EXPECT_TRUE(use.wrap_u == Wrap::kClamp && use.wrap_v == Wrap::kRepeat && use.nearest);
   EXPECT_NEAR(scene.textures.at(use.index).texels[0].rgb.x, 0.2159, 1e-4);
@@ -63,6 +66,18 @@ TEST_F(MeshReader, FollowsGltfMaterials) {
   EXPECT_EQ(scene.materials.at(scene.face_materials[2]).metalness, 1);
   ASSERT_EQ(warnings.size(), 1U);
   EXPECT_NE(warnings[0].find("different coordinates"), std::string::npos);
+}
+
+TEST_F(MeshReader, NamesWhatItIgnoresOfAGltfExtension) {
+  const auto warnings_with = [&](const std::string& property) {
+    std::string text = kSquareGltf;
+    text.insert(text.find("\"specularFactor"), property + ',');
+    return load_mesh_file(dir.write("a.gltf", text)).warnings;
+  };
+  EXPECT_EQ(warnings_with(R"("specularColorFactor": [1.0, 1, 1])").size(), 1U);
+  EXPECT_TRUE(warnings_with(R"("specularTexture": {"index": 0})")
+                  .back()
+                  .ends_with("specularTexture of KHR_materials_specular is ignored"));
 }
 
 TEST_F(MeshReader, NamesWhatIsWrongWithAGltfFile) {
@@ -73,6 +88,7 @@ TEST_F(MeshReader, NamesWhatIsWrongWithAGltfFile) {
       gltf("KHR_materials_ior", "KHR_draco_mesh_compression", "KHR_draco_mesh_compression"));
   EXPECT_TRUE(gltf("a%20b.png", "gone.png", "gone.png"));
   EXPECT_TRUE(gltf("a%20b.png", "arrow.mtl", "arrow.mtl: undecodable"));
+  EXPECT_TRUE(gltf("MASK", "CLIP", "alphaMode: is not OPAQUE"));
   EXPECT_TRUE(gltf("AgED", "AgEJ", "the index 9 for 4 vertices"));
   EXPECT_TRUE(gltf("\"material\": 0", "\"material\": 7", "primitives[0].material: is 7"));
   EXPECT_TRUE(gltf("\"count\": 6", "\"count\": 9", "accessors[1]: reaches past"));

@@ -180,12 +180,20 @@ class GltfReader {
     return positions.count;
   }
 
+  bool has_vertex_alpha(const JsonNode& colors) const {
+    return colors && document_.follow(colors, "accessors")["type"].text() == "VEC4";
+  }
+
   void add_primitive(const JsonNode& primitive, const Affine& transform) {
     const auto mode = primitive["mode"] ? primitive["mode"].integer({0, kFan}) : int{kTriangles};
     if (mode < kTriangles || !primitive["attributes"]["POSITION"]) {
       return builder_.warn("points and lines are not shown");
     }
     const std::uint32_t material = add_material(primitive["material"]);
+    if (builder_.scene.materials[material].alpha_mode != AlphaMode::kOpaque &&
+        has_vertex_alpha(primitive["attributes"]["COLOR_0"])) {
+      builder_.warn("the alpha of vertex colours is ignored");
+    }
     const std::size_t first = builder_.scene.positions.size();
     const std::size_t count = add_vertices(primitive["attributes"], transform, mappings_[material]);
     const JsonNode stated = primitive["indices"];

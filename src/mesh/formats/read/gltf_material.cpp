@@ -5,6 +5,15 @@
 namespace hashlight {
 namespace {
 
+/// What the known extensions have and a `Material` lacks. A white colour changes nothing.
+constexpr std::pair<const char*, const char*> kIgnoredProperties[] = {
+    {"KHR_materials_specular", "specularTexture"},
+    {"KHR_materials_specular", "specularColorFactor"},
+    {"KHR_materials_specular", "specularColorTexture"},
+    {"KHR_materials_transmission", "transmissionTexture"},
+    {"KHR_materials_volume", "attenuationColor"},
+    {"KHR_materials_volume", "thicknessTexture"}};
+
 /// Exporters round, so a value a little out of its range is brought back into it.
 float factor_or(const JsonNode& node, double fallback, double low = 0, double high = 1) {
   return static_cast<float>(node ? clamp(node.number(), low, high) : fallback);
@@ -15,6 +24,13 @@ Wrap wrap_of(const JsonNode& mode) {
   const double code = mode ? mode.number() : 0;
   return code == kClampToEdge ? Wrap::kClamp
                               : (code == kMirroredRepeat ? Wrap::kMirror : Wrap::kRepeat);
+}
+
+AlphaMode alpha_mode_of(const JsonNode& mode) {
+  if (!mode || mode.text() == "OPAQUE") return AlphaMode::kOpaque;
+  if (mode.text() == "MASK") return AlphaMode::kMask;
+  if (mode.text() != "BLEND") mode.refuse("is not OPAQUE, MASK or BLEND; export the file again");
+  return AlphaMode::kBlend;
 }
 
 UvMapping mapping_of(const JsonNode& use) {
@@ -71,16 +87,12 @@ void read_extensions(const JsonNode& extensions, Material& material, SceneBuilde
   const JsonNode strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"];
   material.emission = material.emission * factor_or(strength, 1, 0, 1e9);
 
-  const auto ignore = [&](const JsonNode& extension, std::string_view key) {
-    if (extension[key]) builder.warn(fmt::format("a material's {} is ignored", key));
-  };
-  ignore(specular, "specularTexture");
-  ignore(specular, "specularColorTexture");
-  if (numbers_or<3>(specular["specularColorFactor"], {1, 1, 1}) != std::array<double, 3>{1, 1, 1}) {
-    ignore(specular, "specularColorFactor");
+  for (const auto& [extension, key] : kIgnoredProperties) {
+    const JsonNode property = extensions[extension][key];
+    if (property && property.json() != nlohmann::json{1, 1, 1}) {
+      builder.warn(fmt::format("{} of {} is ignored", key, extension));
+    }
   }
-  ignore(transmission, "transmissionTexture");
-  ignore(volume, "attenuationDistance");
 }
 
 }  // namespace
@@ -99,10 +111,10 @@ GltfMaterial read_gltf_material(GltfDocument& document, const JsonNode& material
       numbers_or<4>(pbr["baseColorFactor"], {1, 1, 1, 1}, {0, 1e3});
   Material made{.type = MaterialType::kUnlit,
                 .albedo = Vec3d{red, green, blue}.as<float>(),
-                .albedo_texture = textures.read(pbr["baseColorTexture"], Encoding::kSrgb)};
-  if (material["alphaMode"] && material["alphaMode"].text() != "OPAQUE") {
-    builder.warn("a material's alpha is ignored, so it is opaque");
-  }
+                .albedo_texture = textures.read(pbr["baseColorTexture"], Encoding::kSrgb),
+                .alpha_mode = alpha_mode_of(material["alphaMode"]),
+                .alpha = static_cast<float>(lesser(alpha, 1.0)),
+                .alpha_cutoff = factor_or(material["alphaCutoff"], 0.5, 0, 2)};
   if (material["extensions"]["KHR_materials_unlit"]) return {made, textures.mapping};
 
   made.type = MaterialType::kMetallicRoughness;
