@@ -132,11 +132,11 @@ BvhShape build_bvh(const MeshScene& scene) {
       BvhNode& node = shape.nodes.emplace_back();
       for (int i = 0; i < 4; ++i) {
         if (parts[i].size() > kLeafFaces) {
-          node.children[i] = static_cast<int>(next_level + level.size());
+          node.children.at[i] = static_cast<int>(next_level + level.size());
           level.push_back(parts[i]);
         } else {
           const auto first = parts[i].empty() ? 0 : parts[i].data() - faces.data();
-          node.children[i] =
+          node.children.at[i] =
               Leaf{static_cast<int>(first), static_cast<int>(parts[i].size())}.as_child();
         }
       }

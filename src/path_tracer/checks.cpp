@@ -82,6 +82,9 @@ void check_material(const Material& material, std::size_t index, std::size_t tex
   require(is_within(material.transmission, 0, 1), "its transmission is not from 0 to 1");
   require(is_within(material.ior, 1, 1000), "its index of refraction is not from 1 to 1000");
   require(is_within(material.normal_scale, -1e6F, 1e6F), "its normal scale is out of range");
+  require(material.alpha_mode <= AlphaMode::kBlend, "its alpha mode is unknown");
+  require(is_within(material.alpha, 0, 1), "its alpha is not from 0 to 1");
+  require(material.alpha_cutoff >= 0, "its alpha cutoff is negative or no number");
   for (const TextureUse& use : {material.albedo_texture, material.emission_texture,
                                 material.roughness_metalness_texture, material.normal_texture}) {
     require(use.index >= -1 && use.index < static_cast<std::int64_t>(textures),

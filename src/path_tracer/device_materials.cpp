@@ -82,6 +82,9 @@ void DeviceMaterials::update(const MeshScene& scene, const LinearImage& environm
   const TextureUse globe{static_cast<int>(count) - 1, Wrap::kRepeat, Wrap::kClamp};
   packed.push_back({.emission = map_of({1, 1, 1}, globe, 0)});
   materials_.assign(packed);
+  has_alpha_ = std::ranges::any_of(scene.materials, [](const Material& material) {
+    return material.alpha_mode != AlphaMode::kOpaque;
+  });
 }
 
 Map DeviceMaterials::map_of(Vec3 factor, const TextureUse& use,
@@ -103,12 +106,16 @@ PackedMaterial DeviceMaterials::pack(const Material& material, std::size_t index
           map_of({1, 1, 1}, material.normal_texture, 0),
           material.normal_scale,
           fixed_metalness(material.type),
-          unlit};
+          unlit,
+          material.alpha_mode,
+          material.alpha,
+          material.alpha_cutoff};
 }
 
 void DeviceMaterials::describe(SceneView& view) const {
   view.texels = texels_.data();
   view.materials = materials_.data();
+  view.has_alpha = has_alpha_;
   view.environment_map = &materials_.data()[materials_.size() - 1].emission;
 }
 

@@ -39,6 +39,7 @@ class DeviceMaterials {
   /// One more than the scene has, whose emission is the environment.
   Array<PackedMaterial> materials_;
   std::vector<Placement> images_;
+  bool has_alpha_ = false;
 };
 
 }  // namespace hashlight::tracing

@@ -15,7 +15,7 @@
 namespace hashlight::tracing {
 
 using Job = std::variant<GatherTriangles, FitBoxes, Forward, Develop, FindFirstHits, Backward,
-                         FoldCopies, Interior, Silhouettes, Shadows>;
+                         FoldCopies, Interior, EdgeSamples<Silhouettes>, EdgeSamples<Shadows>>;
 
 /// Calls take effect in their order, though `run` may return before its job has ended.
 class Executor {

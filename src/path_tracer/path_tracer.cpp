@@ -12,6 +12,7 @@ using namespace tracing;
 struct PathTracer::State {
   Engine engine;
   Array<Texel> pixel_gradients{engine.executor()}, gradients{engine.executor()};
+  Array<std::uint32_t> slot_owners{engine.executor()};
   std::optional<DeviceEdges> edges;
   FrameStats stats;
 
@@ -23,8 +24,9 @@ struct PathTracer::State {
     check_pixel_gradient(pixel_gradient, camera);
     pixel_gradients.assign(pixel_gradient.texels);
     gradients.assign_zeros(GradientSums{.size = count}.size_with_copies());
+    slot_owners.assign_zeros(GradientSums::kOpenSlots);
     stats = {};
-    return {gradients.data(), count};
+    return {gradients.data(), count, slot_owners.data()};
   }
 
   void run(const Plan& plan, const std::function<Job(const Plan&)>& job_for) {
@@ -32,7 +34,7 @@ struct PathTracer::State {
     stats = {stats.seconds + more.seconds, stats.samples + more.samples};
   }
 
-  void end_sums(const GradientSums& sums) { engine.executor().run(FoldCopies{sums}, sums.busy()); }
+  void end_sums(const GradientSums& sums) { engine.executor().run(FoldCopies{sums}, sums.slots()); }
 };
 
 PathTracer::PathTracer(MeshScene scene, BackendChoice backend)
@@ -103,11 +105,13 @@ GeometryGradient PathTracer::geometry(const Camera& camera, const LinearImage& p
   state_->run(plan, [&](const Plan& part) { return Interior{task(part), terms}; });
   EdgeTable edges = terms.silhouettes ? state_->edges->for_silhouettes(plan.camera) : EdgeTable{};
   if (edges.count > 0) {
-    state_->run(plan, [&](const Plan& part) { return Silhouettes{task(part), edges}; });
+    state_->run(plan, [&](const Plan& part) {
+      return EdgeSamples<Silhouettes>{{task(part), edges}};
+    });
   }
   edges = terms.shadows ? state_->edges->for_shadows() : EdgeTable{};
   if (edges.count > 0) {
-    state_->run(plan, [&](const Plan& part) { return Shadows{task(part), edges}; });
+    state_->run(plan, [&](const Plan& part) { return EdgeSamples<Shadows>{{task(part), edges}}; });
   }
   state_->end_sums(sums);
 

@@ -155,9 +155,11 @@ TEST_F(Backward, ReplaysTheForwardPassThroughSixteenBouncesAndRoulette) {
   tracer = room.tracer();
   tracer.set_medium(room.fog);
   options = {.samples_per_pixel = 16, .seed = 5, .bounces = 16};
+  const LinearImage sky = noise_image(128, 64, 6, 0.1F, 1);  // It has more texels than slots.
+  tracer.set_environment(sky);
   const SceneGradient all = gradient();
   const double sum =
-      inner_product(noise_image(8, 4, 6, 0.1F, 1), all.environment) +
+      inner_product(sky, all.environment) +
       inner_product(room.scene.textures[Showroom::kEmission], all.textures[Showroom::kEmission]);
   EXPECT_NEAR(sum / inner_product(weights, tracer.forward(room.camera, options)), 1, 2e-3);
 }

@@ -52,9 +52,9 @@ void expect_brute_force_hits(Engine& engine) {
   for (int i = 0; i < 1000; ++i) {
     const Ray ray{random.uniform3(),
                   i % 10 == 0 ? Vec3{0, -1, 0} : sample_sphere(uniform2(random))};
-    const Hit expected = brute_force(engine.scene(), ray), found = view.trace(ray);
+    const Hit expected = brute_force(engine.scene(), ray), found = view.trace({ray});
     ASSERT_EQ(found.face, expected.face) << i;
-    ASSERT_EQ(view.trace(ray, 0.1F, Wanted::kAny).exists(), expected.distance < 0.1F) << i;
+    ASSERT_EQ(view.blocks({ray, 0.1F}), expected.distance < 0.1F) << i;
     if (!expected.exists()) continue;
     ++hits;
     EXPECT_NEAR(found.distance, expected.distance, 1e-4);
@@ -83,7 +83,7 @@ TEST(Bvh, LeaksNoRayThroughSharedEdgesOrCorners) {
       const Vec3 from = scene.positions[face[i % 3]], to = scene.positions[face[(i + 1) % 3]];
       const Vec3 target = from + (to - from) * (i % 2 == 0 ? random.uniform() : 0);
       const Vec3 origin = center + (random.uniform3() - 0.5F) * (i % 5 == 0 ? 0.0F : 1.0F);
-      ASSERT_TRUE(view.trace({origin, normalize(target - origin)}).exists()) << i;
+      ASSERT_TRUE(view.trace({{origin, normalize(target - origin)}}).exists()) << i;
     }
   }
 }
@@ -94,12 +94,12 @@ TEST(Bvh, StaysShallowForFacesThatCoincideOrGrowWithoutBound) {
   for (float size = 1e-30F; size < 1e8F; size *= 1.5F) add_floor(scene, {}, size, size);
   EXPECT_LE(build_bvh(scene).levels.size(), std::size_t{kMaxBvhDepth});
   Engine engine(scene, BackendChoice::kCpu);
-  EXPECT_NEAR(view_of(engine).trace({{0.5F, 0.3F, -2}, {0, 0, 1}}).distance, 2, 1e-5);
+  EXPECT_NEAR(view_of(engine).trace({Ray{{0.5F, 0.3F, -2}, {0, 0, 1}}}).distance, 2, 1e-5);
 }
 
 TEST(Bvh, OfNoFacesIsMissed) {
   Engine engine({}, BackendChoice::kCpu);
-  EXPECT_FALSE(view_of(engine).trace({{}, {0, 0, 1}}).exists());
+  EXPECT_FALSE(view_of(engine).trace({Ray{{}, {0, 0, 1}}}).exists());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // CUDA against the CPU. Both draw the same paths, of which rounding sends a few another way.
 #include <gtest/gtest.h>
 
+#include "device/memory.h"
 #include "path_tracer/scenes.h"
 #include "support/cuda.h"
 
@@ -47,6 +48,30 @@ TEST_F(CudaTracer, RendersAsTheCpuDoesAfterARefitToo) {
   gpu->move_vertices(moved);
   EXPECT_LT(relative_difference(cpu.forward(camera, options), gpu->forward(camera, options)), 2e-3);
   EXPECT_NEAR(gpu->last_stats().samples, cpu.last_stats().samples, 100);
+}
+
+TEST_F(CudaTracer, LetsRaysThroughAlphaAsTheCpuDoes) {
+  for (const int index : {Showroom::kPlastic, Showroom::kLamp}) {
+    Material material = room.scene.materials[index];
+    material.alpha_mode = AlphaMode::kBlend;
+    material.alpha = 0.4F;
+    cpu.set_material(index, material);
+    gpu->set_material(index, material);
+  }
+  EXPECT_LT(relative_difference(cpu.forward(camera, options), gpu->forward(camera, options)), 2e-3);
+}
+
+TEST_F(CudaTracer, GivesTheSameInLittleMemory) {
+  options.samples_per_pixel = 300;
+  const LinearImage picture = gpu->forward(camera, options);
+  const LinearImage sky = gpu->backward(camera, ramp(37), options).environment;
+  gpu.reset();
+  MemoryBudget& budget = MemoryBudget::of_gpu();
+  const MemoryBudget::Limit roomy(budget, 1 << 30);
+  const MemoryBudget::Limit tight(budget, (1 << 30) - budget.room() + (8 << 20));
+  gpu = room.tracer(BackendChoice::kCuda);
+  EXPECT_EQ(relative_difference(picture, gpu->forward(camera, options)), 0);
+  EXPECT_LT(relative_difference(sky, gpu->backward(camera, ramp(37), options).environment), 1e-4);
 }
 
 TEST_F(CudaTracer, GivesTheCpusGradientsOfMaterialsAndLight) {

@@ -173,6 +173,40 @@ TEST(Forward, TexturesWrapAsTheyAreTold) {
   EXPECT_EQ(row(Wrap::kMirror), (std::vector<float>{2, 1, 1, 2}));
 }
 
+/// What a white floor shows of a white sky, with a black sheet between them.
+float floor_under(Material sheet, float texture_alpha) {
+  MeshScene scene;
+  sheet.albedo_texture = add_texture(scene, {1, 1, {{{}, texture_alpha}}});
+  add_floor(scene, {}, 1);
+  add_floor(scene, sheet, 1000, 1);
+  PathTracer tracer(scene);
+  tracer.set_environment(white_sky());
+  return mean_color(tracer.forward(looking_at({}, {0, 0, 0.5}, 8), {.samples_per_pixel = 512})).y;
+}
+
+TEST(Forward, AMaskHasHolesAndABlendLetsAShareOfTheLightThrough) {
+  EXPECT_NEAR(floor_under({}, 0), 0, 0.002);
+  EXPECT_NEAR(floor_under({.alpha_mode = AlphaMode::kMask}, 0.5F), 0, 0.002);
+  EXPECT_NEAR(floor_under({.alpha_mode = AlphaMode::kMask, .alpha = 0.9F}, 0.5F), 1, 0.01);
+  EXPECT_NEAR(floor_under({.alpha_mode = AlphaMode::kBlend, .alpha = 0.6F}, 0.5F), 0.7, 0.01);
+}
+
+TEST(Forward, ABlendedEmitterShinesByItsShareUnderEachStrategy) {
+  MeshScene scene;
+  add_floor(scene, {}, 1);
+  add_floor(scene, {.albedo = {}, .emission = {1, 1, 1}}, 1, 1);
+  PathTracer tracer(scene);
+  const auto brightness = [&](Strategy strategy) {
+    return mean_color(tracer.forward(looking_at({}, {0, 0, 0.5}, 8), {512, 0, 1, strategy})).y;
+  };
+  const float whole = brightness(Strategy::kMis);
+  tracer.set_material(
+      1, {.albedo = {}, .emission = {1, 1, 1}, .alpha_mode = AlphaMode::kBlend, .alpha = 0.4F});
+  for (const Strategy strategy : {Strategy::kLights, Strategy::kBsdf, Strategy::kMis}) {
+    EXPECT_NEAR(brightness(strategy) / whole, 0.4, 0.015);
+  }
+}
+
 TEST(PathTracer, RefusesWhatItCannotRender) {
   const auto refuses = [](std::string_view cause, const auto& spoil) {
     MeshScene scene = Showroom().scene;

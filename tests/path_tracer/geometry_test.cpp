@@ -28,10 +28,9 @@ class Geometry : public ::testing::Test {
     GeometryTerms only{false, false, false}, others;
     only.*term = true;
     others.*term = false;
-    // Most samples of edges are rejected at once, so they are cheap and many are needed.
-    const bool interior = term == &GeometryTerms::interior;
     const double without = claimed(others, 64);
-    const double whole = without + claimed(only, interior ? 128 : 768);
+    const double whole =
+        without + claimed(only, term == &GeometryTerms::interior ? 128 : edge_samples);
     const auto loss = [&](float amount) {
       std::vector<Vec3> positions = scene.positions;
       for (std::size_t i = part.begin; i < part.end; ++i)
@@ -41,7 +40,7 @@ class Geometry : public ::testing::Test {
     };
     const double slope = (loss(step) - loss(-step)) / (2 * step);
     RecordProperty("error_" + std::to_string(++checks), std::to_string(whole / slope - 1));
-    EXPECT_NEAR(whole / slope, 1, interior ? 0.02 : 0.05) << slope;
+    EXPECT_NEAR(whole / slope, 1, 0.02) << slope;
     EXPECT_GT(std::abs(without / slope - 1), 0.1);
   }
 
@@ -68,6 +67,8 @@ class Geometry : public ::testing::Test {
   LinearImage weights = ramp(kSide);
   /// The lights' samples stay put while vertices move, which keeps noise out of the differences.
   TraceOptions options{.samples_per_pixel = 256, .bounces = 1, .strategy = Strategy::kLights};
+  /// Most samples of edges are rejected at once, so they are cheap and many are needed.
+  int edge_samples = 768;
   int checks = 0;
 };
 
@@ -110,16 +111,23 @@ TEST_F(Geometry, ShadingNormals) {
   scene.normals.assign(4, {0.1F, 0, 1});
   PathTracer tracer(scene);
   tracer.set_environment(sunny_sky());
-  const Vec3 gradient = sum_over(tracer.geometry(camera, weights, {128}).normals, floor);
+  const auto claimed = [&](GeometryTerms terms) {
+    return dot(sum_over(tracer.geometry(camera, weights, {128}, terms).normals, floor), {1, 1, 0});
+  };
+  const float whole = claimed({}), without = claimed({.interior = false});
   const auto loss = [&](float amount) {
     tracer.move_vertices(scene.positions, shifted(scene.normals, floor, {amount, amount, 0}));
     return inner_product(weights, tracer.forward(camera, options));
   };
-  EXPECT_NEAR((gradient.x + gradient.y) / ((loss(0.05F) - loss(-0.05F)) / 0.1), 1, 0.02);
+  const double slope = (loss(0.05F) - loss(-0.05F)) / 0.1;
+  RecordProperty("error_1", std::to_string(whole / slope - 1));
+  EXPECT_NEAR(whole / slope, 1, 0.02);
+  EXPECT_GT(std::abs(without / slope - 1), 0.1);
 }
 
 TEST_F(Geometry, SilhouettesThroughEachKindOfLens) {
-  ball = add_ball(scene, {.albedo = {0.3F, 0.3F, 0.3F}}, {0.1F, 0, 0}, 0.5F);
+  // A dark ball keeps the noise of its shading out of both slopes.
+  ball = add_ball(scene, {.albedo = {0.05F, 0.05F, 0.05F}}, {0.1F, 0, 0}, 0.5F);
   sky = white_sky();
   options.samples_per_pixel = 128;
   const auto growing = [](Vec3 position) { return position + Vec3{0.5F, 0, 0}; };
@@ -128,7 +136,9 @@ TEST_F(Geometry, SilhouettesThroughEachKindOfLens) {
   expect_slope(ball, growing, 0.05F, &GeometryTerms::silhouettes);
   camera.intrinsics = {kSide, kSide, 4, 7, 12, 12, {LensModel::kPanorama}};
   camera.pose.position = {0, -0.7, 0.6};
+  options.samples_per_pixel = 1024;  // The outline crosses few pixels here.
   expect_slope(ball, growing, 0.03F, &GeometryTerms::silhouettes);
+  options.samples_per_pixel = 128;
   camera.intrinsics = {kSide, kSide, 12, 12, 12, 12, {LensModel::kOrthographic}};
   expect_slope(ball, growing, 0.05F, &GeometryTerms::silhouettes);
 }
@@ -144,7 +154,8 @@ TEST_F(Geometry, CreasesOfAFlatShadedBall) {
   ball = add_ball(scene, {}, {}, 1.6F, 4, false);  // It fills the picture.
   camera = looking_at({}, {0.3, -3, 2.5}, kSide, 2.5F);
   add_quad(scene, kLamp, {6, -2, 4}, {0, 1, 0}, {-0.5F, 0, 1});
-  expect_slope(ball, {1, 0, 0.5F}, 0.05F, &GeometryTerms::silhouettes);
+  options.samples_per_pixel = 1024;
+  expect_slope(ball, {1, 0, 0.5F}, 0.0125F, &GeometryTerms::silhouettes);
 }
 
 TEST_F(Geometry, ShadowsFromAnEmitter) {
@@ -158,6 +169,8 @@ TEST_F(Geometry, ShadowsFromAnEmitter) {
 TEST_F(Geometry, ShadowsFromTheEnvironment) {
   cast_shadow();
   sky = sunny_sky();
+  options.samples_per_pixel = 1024;
+  edge_samples = 6144;
   expect_slope(
       ball,
       [](Vec3 p) {

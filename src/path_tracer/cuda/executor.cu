@@ -2,6 +2,7 @@
 
 #include "device/cuda/interop.cuh"
 #include "path_tracer/cuda/launch.cuh"
+#include "path_tracer/cuda/wavefront.cuh"
 #include "path_tracer/executor.h"
 
 namespace hashlight::tracing {
@@ -20,7 +21,7 @@ class CudaExecutor final : public Executor {
   }
 
   void run(const Job& job, std::uint32_t count) override {
-    std::visit([&](const auto& work) { launch(queue_, work, count, rays_.data()); }, job);
+    std::visit([&](const auto& work) { start(work, count); }, job);
   }
   std::int64_t finish() override {
     const unsigned long long before = std::exchange(counted_, rays_.download()[0]);
@@ -35,8 +36,16 @@ class CudaExecutor final : public Executor {
   }
 
  private:
+  template <typename Work>
+  void start(const Work& work, std::uint32_t count) {
+    launch(queue_, work, count, rays_.data());
+  }
+  void start(const Forward& work, std::uint32_t count) { wavefront_.run(work, count); }
+  void start(const Backward& work, std::uint32_t count) { wavefront_.run(work, count); }
+
   cuda::Queue queue_;
   cuda::Buffer<unsigned long long> rays_{1};
+  Wavefront wavefront_{queue_, rays_.data()};
   unsigned long long counted_ = 0;
 };
 

@@ -3,7 +3,8 @@
 namespace hashlight::tracing {
 
 template void launch(cuda::Queue&, const Interior&, std::uint32_t, unsigned long long*);
-template void launch(cuda::Queue&, const Silhouettes&, std::uint32_t, unsigned long long*);
-template void launch(cuda::Queue&, const Shadows&, std::uint32_t, unsigned long long*);
+template void launch(cuda::Queue&, const EdgeSamples<Silhouettes>&, std::uint32_t,
+                     unsigned long long*);
+template void launch(cuda::Queue&, const EdgeSamples<Shadows>&, std::uint32_t, unsigned long long*);
 
 }  // namespace hashlight::tracing

@@ -1,4 +1,4 @@
-// Each job is one kernel, with a thread for each item.
+// A job as one kernel, with a thread for each item.
 #pragma once
 
 #include "device/cuda/runtime.cuh"
@@ -7,24 +7,27 @@
 namespace hashlight::tracing {
 
 inline constexpr int kBlockThreads = 64;
+inline constexpr unsigned kWholeWarp = 0xffffffff;
 
-/// Paths wait on memory, so more warps at a time repay the registers that they spill.
+/// All threads of a warp must call it.
+__device__ inline void count_rays(std::uint32_t rays, unsigned long long* all_rays) {
+  for (int distance = 16; distance > 0; distance /= 2) {
+    rays += __shfl_xor_sync(kWholeWarp, rays, distance);
+  }
+  if (threadIdx.x % 32 == 0 && rays > 0) atomicAdd(all_rays, rays);
+}
+
+/// Edges wait on memory, so more warps at a time repay the registers that they spill.
 template <typename Work>
 inline constexpr int kResidentBlocks = 1;
-template <>
-inline constexpr int kResidentBlocks<Forward> = 8;
-template <>
-inline constexpr int kResidentBlocks<Backward> = 8;
+template <typename Term>
+inline constexpr int kResidentBlocks<EdgeSamples<Term>> = 8;
 
 template <typename Work>
 __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks<Work>)
     run_job(const __grid_constant__ Work work, std::uint32_t count, unsigned long long* all_rays) {
   const std::uint32_t item = blockIdx.x * kBlockThreads + threadIdx.x;
-  std::uint32_t rays = item < count ? work(item) : 0;
-  for (int distance = 16; distance > 0; distance /= 2) {
-    rays += __shfl_xor_sync(0xffffffff, rays, distance);
-  }
-  if (threadIdx.x % 32 == 0 && rays > 0) atomicAdd(all_rays, rays);
+  count_rays(item < count ? work(item) : 0, all_rays);
 }
 
 template <typename Work>
@@ -33,11 +36,11 @@ void launch(cuda::Queue& queue, const Work& work, std::uint32_t count, unsigned 
                rays);
 }
 
-// The large kernels have files of their own, which compile side by side.
-extern template void launch(cuda::Queue&, const Forward&, std::uint32_t, unsigned long long*);
-extern template void launch(cuda::Queue&, const Backward&, std::uint32_t, unsigned long long*);
+// The large kernels have a file of their own, which compiles beside the others.
 extern template void launch(cuda::Queue&, const Interior&, std::uint32_t, unsigned long long*);
-extern template void launch(cuda::Queue&, const Silhouettes&, std::uint32_t, unsigned long long*);
-extern template void launch(cuda::Queue&, const Shadows&, std::uint32_t, unsigned long long*);
+extern template void launch(cuda::Queue&, const EdgeSamples<Silhouettes>&, std::uint32_t,
+                            unsigned long long*);
+extern template void launch(cuda::Queue&, const EdgeSamples<Shadows>&, std::uint32_t,
+                            unsigned long long*);
 
 }  // namespace hashlight::tracing

@@ -91,15 +91,30 @@ struct Backward {
   const Texel* pixel_gradients = nullptr;
   GradientSums sums;
 
+  /// None if the pixel has no gradient.
+  HL_HOST_DEVICE Pixel pixel_of(std::uint32_t item) const {
+    const Pixel pixel = plan.pixel_of(item);
+    return pixel.index < 0 || pixel_gradients[pixel.index].rgb == Vec3{} ? Pixel{} : pixel;
+  }
+
+  /// That of the radiance of each of a pixel's paths.
+  HL_HOST_DEVICE Vec3 gradient_of(Pixel pixel) const {
+    return pixel_gradients[pixel.index].rgb * plan.sample_weight();
+  }
+
   HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
-    Pixel pixel = plan.pixel_of(item);
-    const Vec3 gradient = pixel.index < 0 ? Vec3{} : pixel_gradients[pixel.index].rgb;
-    if (gradient == Vec3{}) pixel = {};
-    Replay replay(plan.scene, sums, item, gradient * plan.sample_weight());
-    return trace_pixel(plan, pixel, 2, replay, [&](const Path& path) {
+    const Pixel pixel = pixel_of(item);
+    if (pixel.index < 0) return 0;
+    Replay replay(plan.scene, sums, item, gradient_of(pixel));
+    std::uint32_t rays = 0;
+    // Both times run the very same instructions, so they round alike.
+    for (int time = 2 * plan.first_sample; time < 2 * plan.end_sample; ++time) {
+      Path path(plan.start(pixel, time / 2));
+      rays += path.follow(plan, replay);
       replay.active = !replay.active;
       replay.total = path.radiance;
-    });
+    }
+    return rays;
   }
 };
 

@@ -52,6 +52,14 @@ struct EdgeTable {
   const AliasEntry* table = nullptr;
   const float* chances = nullptr;
   const std::uint32_t* twins = nullptr;
+
+  /// Each of the `items` draws from its own part of the table. That lessens the noise, and gives
+  /// neighbouring threads similar rays.
+  HL_HOST_DEVICE std::uint32_t sample(std::uint32_t item, std::uint32_t items,
+                                      Random& random) const {
+    const std::uint64_t place = std::uint64_t{item} * count + random.below(count);
+    return sample_from(table, static_cast<std::uint32_t>(place / items), random);
+  }
 };
 
 /// Where the camera shows a point, if nothing hides it.
@@ -102,8 +110,9 @@ struct EdgePoint {
   float clearance = 0;  ///< A ray that passes this far from the edge is surely on one side of it.
   float weight = 0;     ///< One over the number of samples and the half-edge's chance.
 
-  HL_HOST_DEVICE EdgePoint(const Plan& plan, const EdgeTable& edges, Random& random)
-      : index(sample_table(edges.table, edges.count, random)),
+  HL_HOST_DEVICE EdgePoint(const Plan& plan, const EdgeTable& edges, std::uint32_t item,
+                           Random& random)
+      : index(edges.sample(item, plan.work_items(), random)),
         edge(HalfEdge::at(plan.scene.faces, index)),
         along(random.uniform()) {
     const Vec3 from = plan.scene.positions[edge.from], to = plan.scene.positions[edge.to];
@@ -123,30 +132,39 @@ struct EdgePoint {
   }
 };
 
-/// Edges in the picture itself: silhouettes, and creases or seams at which shading jumps.
-struct Silhouettes {
-  GeometryTask task;
-  EdgeTable edges;
+/// The job that takes the plan's samples of one boundary term, as many as for a pixel.
+template <typename Term>
+struct EdgeSamples {
+  Term term;
 
   HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
+    const Plan& plan = term.task.plan;
     std::uint32_t rays = 0;
     HL_ROLLED
-    for (int sample = task.plan.first_sample; sample < task.plan.end_sample; ++sample) {
-      rays += add_sample(item, task.plan.random(item, sample, 1));
+    for (int sample = plan.first_sample; sample < plan.end_sample; ++sample) {
+      rejoin_warp();
+      rays += term.add_sample(item, plan.random(item, sample, Term::kStream));
     }
     return rays;
   }
+};
 
- private:
+/// Edges in the picture itself: silhouettes, and creases or seams at which shading jumps.
+struct Silhouettes {
+  static constexpr std::uint32_t kStream = 1;
+
+  GeometryTask task;
+  EdgeTable edges;
+
   HL_HOST_DEVICE std::uint32_t add_sample(std::uint32_t item, Random random) const {
     const Plan& plan = task.plan;
-    const EdgePoint on_edge(plan, edges, random);
+    const EdgePoint on_edge(plan, edges, item, random);
     const Sighting seen = Sighting::of(plan.camera, on_edge.point);
     if (seen.pixel < 0) return 0;
     const Texel gradient = task.pixel_gradients[seen.pixel];
     const EdgeOutline outline = on_edge.outline(plan.scene, edges, seen.ray.direction);
     if (!(outline.length > 0) || (gradient.rgb == Vec3{} && gradient.alpha == 0)) return 0;
-    if (plan.scene.trace(seen.ray, 0.99F * seen.distance, Wanted::kAny).exists()) return 1;
+    if (plan.scene.blocks({seen.ray, 0.99F * seen.distance})) return 1;
 
     // Both sides take the same random numbers, so the light that they share cancels.
     const float gap = on_edge.clearance + 2e-6F * seen.distance;
@@ -156,11 +174,11 @@ struct Silhouettes {
     for (int side = -1; side <= 1; side += 2) {
       const Vec3 target = on_edge.point + outline.across * (static_cast<float>(side) * gap);
       Path path({{seen.ray.origin, unit(target - seen.ray.origin)}, random});
-      for (NoObserver nobody; path.advance(plan, nobody);) {
-      }
-      const float loss = dot(gradient.rgb, path.result().rgb) + gradient.alpha * path.alpha;
+      NoObserver nobody;
+      rays += path.follow(plan, nobody);
+      const float loss =
+          dot(gradient.rgb, finite_or_black(path.radiance)) + gradient.alpha * path.alpha;
       jump -= static_cast<float>(side) * loss;
-      rays += path.rays;
     }
     const float area = outline.length * seen.pixels_per_area / static_cast<float>(outline.faces);
     on_edge.add(task, item, outline.across * (jump * area * on_edge.weight));
@@ -171,35 +189,27 @@ struct Silhouettes {
 /// The edges of shadows. They move with the edge that casts them, with the emitter, and with the
 /// face that they fall on.
 struct Shadows {
+  static constexpr std::uint32_t kStream = 2;
+
   GeometryTask task;
   EdgeTable edges;
 
-  HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
-    std::uint32_t rays = 0;
-    HL_ROLLED
-    for (int sample = task.plan.first_sample; sample < task.plan.end_sample; ++sample) {
-      rays += add_sample(item, task.plan.random(item, sample, 2));
-    }
-    return rays;
-  }
-
- private:
   HL_HOST_DEVICE std::uint32_t add_sample(std::uint32_t item, Random random) const {
     const SceneView& scene = task.plan.scene;
-    const EdgePoint on_edge(task.plan, edges, random);
+    const EdgePoint on_edge(task.plan, edges, item, random);
     const Light light = sample_light(scene, on_edge.point, random);
     if (!(light.pdf > 0)) return 0;
     const EdgeOutline outline = on_edge.outline(scene, edges, light.direction);
     if (!outline.is_silhouette || !(outline.length > 0)) return 0;
 
     const Vec3 beside = on_edge.point - outline.across * (4 * on_edge.clearance);
-    const Hit shaded = scene.trace({beside, -light.direction});
+    const Hit shaded = scene.trace({{beside, -light.direction}});
     if (!shaded.exists()) return 1;
     const Vec3 point = corners_of(scene.positions, scene.faces[shaded.face]).at(shaded.weights);
     const Sighting seen = Sighting::of(task.plan.camera, point);
     if (seen.pixel < 0) return 1;
-    if (scene.trace(seen.ray).face != shaded.face) return 2;
-    if (!reaches(scene, beside, light)) return 3;
+    if (scene.trace({seen.ray}).face != shaded.face) return 2;
+    if (scene.blocks(way_to(light, beside))) return 3;
     const Surface<float> surface = surface_at(scene, seen.ray, shaded);
     if (!surface.admits(light.direction)) return 3;
 

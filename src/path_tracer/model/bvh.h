@@ -28,7 +28,9 @@ struct Leaf {
 struct alignas(64) BvhNode {
   /// The children's least x, greatest x, least y and so on. An empty leaf's box is inside out.
   Lanes planes[6];
-  int children[4];
+  struct alignas(16) Children {
+    int at[4];
+  } children;
 };
 
 /// A face in the order of the leaves, stored by axis so that a ray loads the axes in its own order.
@@ -39,7 +41,7 @@ struct BvhTriangle {
   } axes[3];
 };
 
-struct Hit {
+struct alignas(16) Hit {
   float distance = kFar;
   int face = -1;
   Vec2 weights;  ///< Of the face's second and third corners.
@@ -110,8 +112,10 @@ class TriangleTest {
     shear_ = Vec3{direction.x, direction.y, 1} / direction.z;
   }
 
-  /// Replaces `hit` if the triangle lies between `near` and it.
-  HL_HOST_DEVICE void intersect(const BvhTriangle& triangle, float near, Hit& hit) const {
+  /// Calls `on_hit(hit)` if the ray meets the triangle within `span`.
+  template <typename OnHit>
+  HL_HOST_DEVICE void intersect(const BvhTriangle& triangle, RaySpan span,
+                                const OnHit& on_hit) const {
     const BvhTriangle::Axis x = triangle.axes[z_ == 2 ? 0 : z_ + 1];
     const BvhTriangle::Axis y = triangle.axes[z_ == 0 ? 2 : z_ - 1];
     const BvhTriangle::Axis z = triangle.axes[z_];
@@ -128,8 +132,9 @@ class TriangleTest {
     const Vec3 areas = absolute(plus - minus);
     const Vec3 weights = areas / (areas.x + areas.y + areas.z);
     const float distance = dot(weights, {a.z, b.z, c.z}) * shear_.z;
-    if (distance > near && distance < hit.distance)
-      hit = {distance, z.face, {weights.y, weights.z}};
+    if (distance > span.near && distance < span.far) {
+      on_hit(Hit{distance, z.face, {weights.y, weights.z}});
+    }
   }
 
  private:
@@ -150,34 +155,63 @@ enum class Wanted : std::uint8_t { kNearest, kAny };
 struct Bvh {
   const BvhNode* nodes = nullptr;  ///< The root comes first.
   const BvhTriangle* triangles = nullptr;
+};
 
-  HL_HOST_DEVICE Hit trace(const Ray& ray, RaySpan span, Wanted wanted = Wanted::kNearest) const {
-    const BoxTest boxes(ray);
-    const TriangleTest faces(ray);
-    Hit hit{span.far, -1, {}};
-    int stack[3 * kMaxBvhDepth + 1];
-    int* top = stack;
-    *top++ = kDone;
-    for (int at = 0; true; at = *--top) {
-      while (at >= 0) at = descend(nodes[at], boxes, {span.near, hit.distance}, top);
-      if (at == kDone) return hit;
-      const Leaf leaf = Leaf::of(at);
-      HL_ROLLED
-      for (int i = 0; i < leaf.count; ++i) {
-        faces.intersect(triangles[leaf.first + i], span.near, hit);
-      }
-      if (wanted == Wanted::kAny && hit.exists()) return hit;
+/// A ray's way through a BVH, a step at a time, so that a GPU can choose which rays step together.
+class Traversal {
+ public:
+  /// For the children that the ray has yet to visit. As a member, it would keep the others out of a
+  /// GPU's registers.
+  using Stack = int[3 * kMaxBvhDepth + 1];
+
+  HL_HOST_DEVICE Traversal(const Ray& ray, RaySpan span, Stack& stack)
+      : boxes_(ray), faces_(ray), near_(span.near), hit_{span.far, -1, {}}, top_(stack) {
+    push(kEnd);
+  }
+
+  HL_HOST_DEVICE bool is_at_node() const { return at_ >= 0; }
+  HL_HOST_DEVICE bool has_ended() const { return at_ == kEnd; }
+  HL_HOST_DEVICE void end() { at_ = kEnd; }
+  HL_HOST_DEVICE Hit hit() const { return hit_.exists() ? hit_ : Hit{}; }
+
+  /// Goes on to a child that the ray meets, and pushes the others; or else pops one.
+  HL_HOST_DEVICE void visit_node(const Bvh& bvh, Wanted wanted) {
+    const BvhNode& node = bvh.nodes[at_];
+    std::uint32_t keys[4];
+    boxes_.keys(node, {near_, hit_.distance}, keys);
+    at_ = wanted == Wanted::kAny ? any_child(node.children, keys) : nearest_child(node, keys);
+  }
+
+  /// The ray passes through a face unless `stops(hit)`.
+  template <typename Stops>
+  HL_HOST_DEVICE void visit_leaf(const Bvh& bvh, Wanted wanted, const Stops& stops) {
+    const Leaf leaf = Leaf::of(at_);
+    HL_ROLLED
+    for (int i = 0; i < leaf.count; ++i) {
+      faces_.intersect(bvh.triangles[leaf.first + i], {near_, hit_.distance}, [&](const Hit& hit) {
+        if (stops(hit)) hit_ = hit;
+      });
     }
+    at_ = wanted == Wanted::kAny && hit_.exists() ? kEnd : pop();
   }
 
  private:
-  static constexpr int kDone = INT32_MIN;
+  static constexpr int kEnd = INT32_MIN;
 
-  /// Returns the nearest child that the ray meets, and pushes the others; or else pops one.
-  HL_HOST_DEVICE static int descend(const BvhNode& node, const BoxTest& boxes, RaySpan span,
-                                    int*& top) {
-    std::uint32_t keys[4];
-    boxes.keys(node, span, keys);
+  HL_HOST_DEVICE void push(int child) { *top_++ = child; }
+  HL_HOST_DEVICE int pop() { return *--top_; }
+
+  HL_HOST_DEVICE int any_child(BvhNode::Children children, const std::uint32_t (&keys)[4]) {
+    int next = kEnd;
+    for (int i = 0; i < 4; ++i) {
+      const bool meets = keys[i] < BoxTest::kMiss;
+      if (meets && next != kEnd) push(next);
+      next = meets ? children.at[i] : next;
+    }
+    return next != kEnd ? next : pop();
+  }
+
+  HL_HOST_DEVICE int nearest_child(const BvhNode& node, std::uint32_t (&keys)[4]) {
     const auto order = [&](int i, int j) {
       const std::uint32_t least = lesser(keys[i], keys[j]);
       keys[j] = greater(keys[i], keys[j]);
@@ -186,14 +220,21 @@ struct Bvh {
     order(0, 1);
     order(2, 3);
     order(0, 2);
-    if (keys[0] >= BoxTest::kMiss) return *--top;
+    if (keys[0] >= BoxTest::kMiss) return pop();
     order(1, 3);
     order(1, 2);
     for (int i = 3; i > 0; --i) {
-      if (keys[i] < BoxTest::kMiss) *top++ = node.children[keys[i] & 3];
+      if (keys[i] < BoxTest::kMiss) push(node.children.at[keys[i] & 3]);
     }
-    return node.children[keys[0] & 3];
+    return node.children.at[keys[0] & 3];
   }
+
+  BoxTest boxes_;
+  TriangleTest faces_;
+  float near_;
+  Hit hit_;
+  int* top_;
+  int at_ = 0;
 };
 
 }  // namespace hashlight::tracing

@@ -12,17 +12,32 @@ struct Forward {
   Plan plan;
   Texel* frame = nullptr;
 
-  HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
-    const Pixel pixel = plan.pixel_of(item);
-    NoObserver nobody;
+  HL_HOST_DEVICE Pixel pixel_of(std::uint32_t item) const { return plan.pixel_of(item); }
+
+  /// `result_of(sample)` gives a path's radiance and alpha.
+  template <typename ResultOf>
+  HL_HOST_DEVICE void add_samples(std::uint32_t item, const ResultOf& result_of) const {
+    const Pixel pixel = pixel_of(item);
+    if (pixel.index < 0) return;
     Texel sum;
-    const std::uint32_t rays = trace_pixel(plan, pixel, 1, nobody, [&](const Path& path) {
-      sum = {sum.rgb + path.result().rgb, sum.alpha + path.alpha};
-    });
-    if (pixel.index < 0) return 0;
+    for (int sample = plan.first_sample; sample < plan.end_sample; ++sample) {
+      const Texel result = result_of(sample);
+      sum = {sum.rgb + finite_or_black(result.rgb), sum.alpha + result.alpha};
+    }
     const Texel before = frame[pixel.index];
     frame[pixel.index] = {before.rgb + sum.rgb * plan.sample_weight(),
                           before.alpha + sum.alpha * plan.sample_weight()};
+  }
+
+  HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
+    const Pixel pixel = pixel_of(item);
+    std::uint32_t rays = 0;
+    add_samples(item, [&](int sample) {
+      Path path(plan.start(pixel, sample));
+      NoObserver nobody;
+      rays += path.follow(plan, nobody);
+      return Texel{path.radiance, path.alpha};
+    });
     return rays;
   }
 };
@@ -60,7 +75,7 @@ struct FindFirstHits {
     const Vec2 center{static_cast<float>(pixel.x) + 0.5F, static_cast<float>(pixel.y) + 0.5F};
     const Ray local = ray_in_camera(plan.camera, center);
     const Ray ray = ray_in_scene(plan.camera, local, center, 0.5F);
-    const Hit hit = ray.exists() ? plan.scene.trace(ray) : Hit{};
+    const Hit hit = ray.exists() ? plan.scene.trace({ray}) : Hit{};
     hits[pixel.index] = {};
     if (!hit.exists()) return 1;
     const Surface<float> surface = surface_at(plan.scene, ray, hit);

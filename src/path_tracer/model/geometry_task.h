@@ -12,6 +12,11 @@
 
 namespace hashlight::tracing {
 
+/// Shares the gradient of a point's position, or of its normal, among the corners of its face.
+HL_HOST_DEVICE Corners<float> shares_of(Vec3 gradient, Vec2 weights) {
+  return {gradient * (1 - weights.x - weights.y), gradient * weights.x, gradient * weights.y};
+}
+
 struct GeometryTask {
   Plan plan;
   const Texel* pixel_gradients = nullptr;
@@ -21,14 +26,17 @@ struct GeometryTask {
     sums.add(item, 2 * vertex, value);
   }
 
-  /// Shares the gradient of a point's position, or of its normal, among the corners of its face.
-  HL_HOST_DEVICE void add_at(std::uint32_t item, const Hit& hit, Vec3 value,
-                             bool of_normal = false) const {
-    const PackedFace face = plan.scene.faces[hit.face];
-    const std::uint32_t part = of_normal ? 1 : 0;
-    sums.add(item, 2 * face.a + part, value * (1 - hit.weights.x - hit.weights.y));
-    sums.add(item, 2 * face.b + part, value * hit.weights.x);
-    sums.add(item, 2 * face.c + part, value * hit.weights.y);
+  HL_HOST_DEVICE void add_to_corners(std::uint32_t item, int face, const Corners<float>& values,
+                                     bool of_normals = false) const {
+    const PackedFace vertices = plan.scene.faces[face];
+    const std::uint32_t part = of_normals ? 1 : 0;
+    sums.add(item, 2 * vertices.a + part, values.a);
+    sums.add(item, 2 * vertices.b + part, values.b);
+    sums.add(item, 2 * vertices.c + part, values.c);
+  }
+
+  HL_HOST_DEVICE void add_at(std::uint32_t item, const Hit& hit, Vec3 value) const {
+    add_to_corners(item, hit.face, shares_of(value, hit.weights));
   }
 };
 

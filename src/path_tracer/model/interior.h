@@ -14,24 +14,16 @@ struct Interior {
   HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
     const Plan& plan = task.plan;
     const Pixel pixel = plan.pixel_of(item);
-    if (pixel.index < 0 || task.pixel_gradients[pixel.index].rgb == Vec3{}) return 0;
-    const Vec3 gradient = task.pixel_gradients[pixel.index].rgb * plan.sample_weight();
+    const Vec3 gradient = pixel.index < 0 ? Vec3{} : task.pixel_gradients[pixel.index].rgb;
     std::uint32_t rays = 0;
+    FaceSums sums;
     HL_ROLLED
     for (int sample = plan.first_sample; sample < plan.end_sample; ++sample) {
-      PathStart start = plan.start(pixel, sample);
-      if (!start.ray.exists()) continue;
-      const Hit hit = plan.scene.trace(start.ray);
-      ++rays;
-      if (!hit.exists()) continue;
-      const Surface<float> surface = surface_at(plan.scene, start.ray, hit);
-      HL_ROLLED
-      for (int part = 0; part < kParts; ++part) {
-        const Term term = draw(static_cast<Part>(part), surface, start.random, rays);
-        if (term.weight == Vec3{}) continue;
-        differentiate(item, start.ray, hit, {term.part, term.weight * gradient, term.light});
-      }
+      rejoin_warp();
+      if (gradient == Vec3{}) continue;
+      rays += add_sample(item, plan.start(pixel, sample), gradient * plan.sample_weight(), sums);
     }
+    sums.move_to(task, item, -1);
     return rays;
   }
 
@@ -50,7 +42,51 @@ struct Interior {
     Light light;
   };
 
-  HL_OUT_OF_LINE Term draw(Part part, const Surface<float>& surface, Random& random,
+  struct Terms {
+    Term at[kParts];
+    int count = 0;
+    bool has_emitter = false;
+  };
+
+  /// The gradients of one face's corners. A pixel's samples mostly share a face, and so does a
+  /// whole region of the picture if the face is large, so they are summed before other threads see
+  /// them.
+  struct FaceSums {
+    int face = -1;
+    Vec3 positions[3];
+    Corners<float> normals;
+
+    HL_HOST_DEVICE void move_to(const GeometryTask& task, std::uint32_t item, int next) {
+      if (face >= 0) {
+        task.add_to_corners(item, face, {positions[0], positions[1], positions[2]});
+        task.add_to_corners(item, face, normals, true);
+      }
+      *this = {};
+      face = next;
+    }
+  };
+
+  HL_HOST_DEVICE std::uint32_t add_sample(std::uint32_t item, PathStart start, Vec3 gradient,
+                                          FaceSums& sums) const {
+    if (!start.ray.exists()) return 0;
+    const Hit hit = task.plan.scene.trace({start.ray});
+    std::uint32_t rays = 1;
+    if (!hit.exists()) return rays;
+    const Surface<float> surface = surface_at(task.plan.scene, start.ray, hit);
+    Terms drawn;
+    HL_ROLLED
+    for (int part = 0; part < kParts; ++part) {
+      const Term term = draw(static_cast<Part>(part), surface, start.random, rays);
+      if (term.weight == Vec3{}) continue;
+      drawn.at[drawn.count++] = {term.part, term.weight * gradient, term.light};
+      drawn.has_emitter |= term.light.hit.exists();
+    }
+    if (hit.face != sums.face) sums.move_to(task, item, hit.face);
+    if (drawn.count > 0) differentiate(item, start.ray, hit, drawn, sums);
+    return rays;
+  }
+
+  HL_HOST_DEVICE Term draw(Part part, const Surface<float>& surface, Random& random,
                            std::uint32_t& rays) const {
     const SceneView& scene = task.plan.scene;
     const Strategy strategy = task.plan.options.strategy;
@@ -67,7 +103,7 @@ struct Interior {
       const float share = 1 - bsdf_share(strategy, pdf, light.pdf);
       if (!(share > 0)) return {};
       ++rays;
-      if (!reaches(scene, surface.start_towards(light.direction), light)) return {};
+      if (scene.blocks(way_to(light, surface.start_towards(light.direction)))) return {};
       return {part, light.radiance(scene) * (share / light.pdf), light};
     }
     const BsdfSample sample =
@@ -91,34 +127,36 @@ struct Interior {
             {0, 0, 1 / (2 * kPi)}};
   }
 
-  /// Takes the seven inputs in turn: the three corners of the face, its normal, and the three
-  /// corners of the emitter.
+  /// Takes the inputs in turn: the three corners of the face, its normal, and then the three
+  /// corners of each term's emitter.
   HL_HOST_DEVICE void differentiate(std::uint32_t item, const Ray& ray, const Hit& hit,
-                                    const Term& term) const {
+                                    const Terms& drawn, FaceSums& sums) const {
     const SceneView& scene = task.plan.scene;
     const PackedFace face = scene.faces[hit.face];
-    const bool from_face = term.light.hit.exists();
-    const PackedFace emitter = from_face ? scene.faces[term.light.hit.face] : face;
     HL_ROLLED
-    for (int input = 0; input < (from_face ? 7 : 4); ++input) {
+    for (int input = 0; input < (drawn.has_emitter ? 7 : 4); ++input) {
       if (input == 3 && scene.normals == nullptr) continue;
       const Corners<D> own = varied(face, input);
       const Surface<D> surface = surface_at<D>(scene, face, own, weights_of_hit(ray, own),
                                                -ray.direction.as<D>(), varied(Vec3{}, input == 3));
-      const D loss = dot(term.weight.as<D>(), value(term, surface, varied(emitter, input - 4)));
-      const Vec3 gradient = loss.partials;
-      if (input == 3) {
-        task.add_at(item, hit, gradient, true);
-      } else {
-        const std::uint32_t vertices[7] = {face.a,    face.b,    face.c,   0,
-                                           emitter.a, emitter.b, emitter.c};
-        task.add_to_position(item, vertices[input], gradient);
+      Vec3 gradient;
+      HL_ROLLED
+      for (int i = 0; i < drawn.count; ++i) {
+        const Term& term = drawn.at[i];
+        if (input >= 4 && !term.light.hit.exists()) continue;
+        const Vec3 slope = dot(term.weight.as<D>(), value(term, surface, input - 4)).partials;
+        gradient += slope;
+        if (input < 4) continue;
+        const PackedFace emitter = scene.faces[term.light.hit.face];
+        task.add_to_position(item, input == 4 ? emitter.a : (input == 5 ? emitter.b : emitter.c),
+                             slope);
       }
+      if (input < 3) sums.positions[input] += gradient;
+      if (input == 3) sums.normals += shares_of(gradient, hit.weights);
     }
   }
 
-  HL_OUT_OF_LINE V value(const Term& term, const Surface<D>& surface,
-                         const Corners<D>& emitter) const {
+  HL_HOST_DEVICE V value(const Term& term, const Surface<D>& surface, int emitter_corner) const {
     if (term.part == kEmission) {
       if (surface.material->unlit) return surface.albedo;
       return surface.material->emission.at(task.plan.scene.texels, surface.uv);
@@ -126,6 +164,7 @@ struct Interior {
     V wi = term.light.direction.as<D>();
     D solid_angle = 1;  // That of a fixed share of the emitter, relative to its present one.
     if (term.light.hit.exists()) {
+      const Corners<D> emitter = varied(task.plan.scene.faces[term.light.hit.face], emitter_corner);
       const V way = emitter.at(term.light.hit.weights) - surface.point;
       wi = unit(way);
       solid_angle = dot(emitter.area_normal(), wi) / dot(way, way);

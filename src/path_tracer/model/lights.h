@@ -51,7 +51,7 @@ HL_HOST_DEVICE Light surface_light(const SceneView& scene, const Surface<float>&
 
 /// The light that a ray meets first.
 HL_HOST_DEVICE Light light_along(const SceneView& scene, const Ray& ray) {
-  const Hit hit = scene.trace(ray);
+  const Hit hit = scene.trace({ray});
   if (hit.exists()) return surface_light(scene, surface_at(scene, ray, hit), hit);
   return environment_light(scene, scene.environment.towards(ray.direction));
 }
@@ -78,18 +78,16 @@ HL_HOST_DEVICE Light sample_light(const SceneView& scene, Vec3 from, Random& ran
   light.map = &scene.materials[face.material].emission;
   const Vec3 uv = scene.uv_corners(face).at(light.hit.weights);
   light.uv = {uv.x, uv.y};
+  if (scene.has_alpha) light.tint = Vec3{} + scene.opacity(light.hit.face, light.hit.weights);
   return light;
 }
 
-/// Whether nothing lies between `start` and a sampled light.
-HL_HOST_DEVICE bool reaches(const SceneView& scene, Vec3 start, const Light& light) {
-  Ray ray{start, light.direction};
-  float distance = kFar;
-  if (light.hit.exists()) {
-    distance = length(light.end - start);
-    ray.direction = (light.end - start) / distance;
-  }
-  return distance > 0 && !scene.trace(ray, distance * (1 - 1e-5F), Wanted::kAny).exists();
+/// The way from `start` to a sampled light, which must be clear for it to shine there.
+HL_HOST_DEVICE Segment way_to(const Light& light, Vec3 start, std::uint32_t seed = 0) {
+  if (!light.hit.exists()) return {{start, light.direction}, kFar, seed};
+  const float distance = length(light.end - start);
+  const Vec3 direction = distance > 0 ? (light.end - start) / distance : light.direction;
+  return {{start, direction}, distance * (1 - 1e-5F), seed};
 }
 
 /// The share of a light that counts when the BSDF's sample finds it; the rest counts when the

@@ -22,51 +22,89 @@ struct NoObserver {
                                 Vec3 /*gathered*/) {}
 };
 
+/// What a path gains if nothing blocks the segment.
+struct ShadowRay {
+  Segment segment;
+  Vec3 radiance;
+};
+
+/// What a path carries from one bounce to the next, beside its ray and its radiance.
+struct PathState {
+  Vec3 throughput{1, 1, 1};
+  float bsdf_pdf = 0;  ///< Of the ray's direction; 0 if no light sample could have found it.
+  Random random{0, 0};
+  int bounces = 0;
+
+  /// For a `Segment`. It takes no number from the path's own sequence.
+  HL_HOST_DEVICE std::uint32_t seed() const { return Random(random).bits() | 1; }
+};
+
+/// A path's radiance, or black if rounding has spoilt it.
+HL_HOST_DEVICE Vec3 finite_or_black(Vec3 radiance) {
+  return is_finite(radiance) ? radiance : Vec3{};
+}
+
 class Path {
  public:
+  Ray ray;
+  PathState state;
   Vec3 radiance;
   float alpha = 0;
-  std::uint32_t rays = 0;
 
-  HL_HOST_DEVICE explicit Path(const PathStart& start) : ray_(start.ray), random_(start.random) {}
+  Path() = default;
+  HL_HOST_DEVICE explicit Path(const PathStart& start) : ray(start.ray) {
+    state.random = start.random;
+  }
 
-  /// Follows the ray to its next bounce. Returns false once the path has ended.
+  HL_HOST_DEVICE Segment segment() const { return {ray, kFar, state.seed()}; }
+
+  /// Follows the path to its end, and returns the rays that this took.
   template <typename Observer>
-  HL_HOST_DEVICE bool advance(const Plan& plan, Observer& observer) {
-    if (!ray_.exists()) return false;
+  HL_HOST_DEVICE std::uint32_t follow(const Plan& plan, Observer& observer) {
+    std::uint32_t rays = 0;
+    const auto is_lit = [&](const ShadowRay& shadow) {
+      ++rays;
+      return !plan.scene.blocks(shadow.segment);
+    };
+    for (bool goes_on = ray.exists(); goes_on; ++rays) {
+      goes_on = scatter(plan, plan.scene.trace(segment()), observer, is_lit);
+    }
+    return rays;
+  }
+
+  /// Takes the path through the `hit` of its ray, and returns whether it has a new ray. A sample of
+  /// the lights counts if `is_lit(shadow_ray)`.
+  template <typename Observer, typename IsLit>
+  HL_HOST_DEVICE bool scatter(const Plan& plan, const Hit& hit, Observer& observer,
+                              const IsLit& is_lit) {
     const SceneView& scene = plan.scene;
-    const Hit hit = scene.trace(ray_);
-    ++rays;
     Flight flight;
     if (scene.medium.exists) {
-      flight = scene.medium.fly(ray_, hit.distance, random_);
-      throughput_ = throughput_ * flight.weight;
+      flight = scene.medium.fly(ray, hit.distance, state.random);
+      state.throughput = state.throughput * flight.weight;
       observer.on_flight(flight, radiance);
     }
     const bool escapes = !hit.exists() && !flight.scatters;
-    if (escapes && bounces_ == 0 && !plan.options.show_environment) {
-      alpha = greater(1 - mean(throughput_), 0.0F);
+    if (escapes && state.bounces == 0 && !plan.options.show_environment) {
+      alpha = greater(1 - mean(state.throughput), 0.0F);
       return false;
     }
     alpha = 1;
     if (escapes) {
-      gather(plan, environment_light(scene, scene.environment.towards(ray_.direction)), observer);
+      gather(plan, environment_light(scene, scene.environment.towards(ray.direction)), observer);
       return false;
     }
 
     Surface<float> surface =
-        flight.scatters ? in_medium(ray_, flight.distance) : surface_at(scene, ray_, hit);
+        flight.scatters ? in_medium(ray, flight.distance) : surface_at(scene, ray, hit);
     if (!flight.scatters) gather(plan, surface_light(scene, surface, hit), observer);
-    if (bounces_++ == plan.options.bounces) return false;
+    if (state.bounces++ == plan.options.bounces) return false;
     surface.albedo = each(surface.albedo, [&](float v) { return greater(v, plan.least_albedo); });
     if (plan.options.strategy != Strategy::kBsdf && surface.bsdf.is_spread()) {
-      sample_direct_light(plan, surface, observer);
+      sample_direct_light(plan, surface, observer, is_lit);
     }
     return bounce(surface, observer);
   }
-
-  /// The result, which is black if rounding has spoilt it.
-  HL_HOST_DEVICE Texel result() const { return {is_finite(radiance) ? radiance : Vec3{}, alpha}; }
 
  private:
   /// From this bounce on, Russian roulette ends dim paths.
@@ -74,24 +112,23 @@ class Path {
 
   template <typename Observer>
   HL_HOST_DEVICE void gather(const Plan& plan, const Light& light, Observer& observer) {
-    const Vec3 weight = throughput_ * bsdf_share(plan.options.strategy, bsdf_pdf_, light.pdf);
+    const Vec3 weight =
+        state.throughput * bsdf_share(plan.options.strategy, state.bsdf_pdf, light.pdf);
     radiance += weight * light.radiance(plan.scene);
     observer.on_light(light, weight);
   }
 
-  template <typename Observer>
+  template <typename Observer, typename IsLit>
   HL_HOST_DEVICE void sample_direct_light(const Plan& plan, const Surface<float>& surface,
-                                          Observer& observer) {
+                                          Observer& observer, const IsLit& is_lit) {
     const SceneView& scene = plan.scene;
-    const Light light = sample_light(scene, surface.point, random_);
+    const Light light = sample_light(scene, surface.point, state.random);
     if (!(light.pdf > 0) || !surface.admits(light.direction)) return;
     const BsdfValue<float> value = surface.bsdf.evaluate(light.direction);
     if (!(value.pdf > 0)) return;
-    ++rays;
-    if (!reaches(scene, surface.start_towards(light.direction), light)) return;
 
     const float share = 1 - bsdf_share(plan.options.strategy, value.pdf, light.pdf);
-    Vec3 weight = throughput_ * (share / light.pdf);
+    Vec3 weight = state.throughput * (share / light.pdf);
     float length = 0;
     if (scene.medium.exists) {
       length = scene.medium.length_inside({surface.point, light.direction}, light.hit.distance);
@@ -99,58 +136,30 @@ class Path {
     }
     const Vec3 reflected = value.with(surface.albedo);
     const Vec3 incoming = weight * light.radiance(scene);
-    radiance += incoming * reflected;
+    const ShadowRay shadow{way_to(light, surface.start_towards(light.direction), state.seed()),
+                           incoming * reflected};
+    if (!is_lit(shadow)) return;
+    radiance += shadow.radiance;
     observer.on_light(light, weight * reflected);
     observer.on_direct(surface, {light.direction, value}, incoming);
-    if (length > 0) observer.on_shadow_ray(length, incoming * reflected);
+    if (length > 0) observer.on_shadow_ray(length, shadow.radiance);
   }
 
   template <typename Observer>
   HL_HOST_DEVICE bool bounce(const Surface<float>& surface, Observer& observer) {
-    BsdfSample sample = surface.bsdf.sample(random_);
+    BsdfSample sample = surface.bsdf.sample(state.random);
     if (!(sample.value.pdf > 0) || !surface.admits(sample.direction)) sample.value.pdf = 0;
     observer.on_bounce(surface, sample, radiance);
     if (sample.value.pdf == 0) return false;
-    throughput_ = throughput_ * sample.value.with(surface.albedo) / sample.value.pdf;
-    bsdf_pdf_ = sample.sharp ? 0 : sample.value.pdf;
-    ray_ = {surface.start_towards(sample.direction), unit(sample.direction)};
-    const float brightest = max_component(throughput_);
-    if (bounces_ < kFirstRoulette || !(brightest > 0)) return brightest > 0;
+    state.throughput = state.throughput * sample.value.with(surface.albedo) / sample.value.pdf;
+    state.bsdf_pdf = sample.sharp ? 0 : sample.value.pdf;
+    ray = {surface.start_towards(sample.direction), unit(sample.direction)};
+    const float brightest = max_component(state.throughput);
+    if (state.bounces < kFirstRoulette || !(brightest > 0)) return brightest > 0;
     const float survival = lesser(root(brightest), 1.0F);
-    throughput_ = throughput_ / survival;
-    return random_.uniform() < survival;
+    state.throughput = state.throughput / survival;
+    return state.random.uniform() < survival;
   }
-
-  Ray ray_;
-  Random random_;
-  Vec3 throughput_{1, 1, 1};
-  float bsdf_pdf_ = 0;  ///< Of the ray's direction; 0 if no light sample could have found it.
-  int bounces_ = 0;
 };
-
-/// Traces each of the plan's samples of a pixel `repeats` times in a row, calls `on_end(path)`
-/// after each, and returns the rays. All threads of a warp must call it, even those without a
-/// pixel.
-///
-/// One loop runs over all bounces of all paths, so a thread whose path ends early starts its next
-/// without waiting for its warp. Repeats run the very same instructions, so they round alike.
-template <typename Observer, typename OnEnd>
-HL_HOST_DEVICE std::uint32_t trace_pixel(const Plan& plan, Pixel pixel, int repeats,
-                                         Observer& observer, const OnEnd& on_end) {
-  const int count = pixel.index < 0 ? 0 : repeats * (plan.end_sample - plan.first_sample);
-  Path path({{}, Random(0, 0)});
-  bool goes_on = false;
-  std::uint32_t rays = 0;
-  for (int ended = 0; in_any_lane(ended < count);) {
-    if (ended == count) continue;
-    if (!goes_on) path = Path(plan.start(pixel, plan.first_sample + ended / repeats));
-    goes_on = path.advance(plan, observer);
-    if (goes_on) continue;
-    on_end(path);
-    rays += path.rays;
-    ++ended;
-  }
-  return rays;
-}
 
 }  // namespace hashlight::tracing

@@ -40,7 +40,7 @@ struct FitBoxes {
   HL_HOST_DEVICE std::uint32_t operator()(std::uint32_t item) const {
     BvhNode& node = nodes[first_node + item / 4];
     const std::uint32_t lane = item % 4;
-    const int child = node.children[lane];
+    const int child = node.children.at[lane];
     const auto [low, high] = child >= 0 ? box_of(nodes[child]) : box_of(Leaf::of(child));
     const float planes[6] = {low.x, high.x, low.y, high.y, low.z, high.z};
     for (int i = 0; i < 6; ++i) node.planes[i].at[lane] = planes[i];

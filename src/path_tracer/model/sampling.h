@@ -42,11 +42,16 @@ struct alignas(8) AliasEntry {
   std::uint32_t alias = 0;
 };
 
-HL_HOST_DEVICE std::uint32_t sample_table(const AliasEntry* table, std::uint32_t size,
-                                          Random& random) {
-  const std::uint32_t index = random.below(size);
+/// The draw that starts at `index`, which must be uniform over the table.
+HL_HOST_DEVICE std::uint32_t sample_from(const AliasEntry* table, std::uint32_t index,
+                                         Random& random) {
   const AliasEntry entry = table[index];
   return random.uniform() < entry.keep ? index : entry.alias;
+}
+
+HL_HOST_DEVICE std::uint32_t sample_table(const AliasEntry* table, std::uint32_t size,
+                                          Random& random) {
+  return sample_from(table, random.below(size), random);
 }
 
 }  // namespace hashlight::tracing

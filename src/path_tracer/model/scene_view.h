@@ -21,6 +21,16 @@ struct PackedMaterial {
   float normal_scale = 1;
   float fixed_metalness = 0;  ///< Negative where `finish` gives it.
   bool unlit = false;
+  AlphaMode alpha_mode = AlphaMode::kOpaque;
+  float alpha = 1, alpha_cutoff = 0;
+};
+
+/// The part of a ray in which faces are looked for.
+struct alignas(16) Segment {
+  Ray ray;
+  float length = kFar;
+  /// Decides which blended faces stop it. With 0, those that are at least half opaque do.
+  std::uint32_t seed = 0;
 };
 
 /// A value at each corner of a face.
@@ -33,6 +43,9 @@ struct Corners {
   HL_HOST_DEVICE Vector3<T> at(Weights weights) const {
     const auto [of_b, of_c] = weights;
     return a + (b - a) * of_b + (c - a) * of_c;
+  }
+  HL_HOST_DEVICE void operator+=(const Corners& other) {
+    *this = {a + other.a, b + other.b, c + other.c};
   }
   /// For positions: the normal, with twice the face's area as its length.
   HL_HOST_DEVICE Vector3<T> area_normal() const { return cross(b - a, c - a); }
@@ -68,6 +81,7 @@ struct SceneView {
 
   const PackedMaterial* materials = nullptr;
   const Texel* texels = nullptr;
+  bool has_alpha = false;  ///< Some material is not opaque.
 
   Emitters emitters;
   EnvironmentView environment;
@@ -83,12 +97,38 @@ struct SceneView {
            max_component(absolute(crop.to_axes * (point - crop.center)) - crop.half_size) > 0;
   }
 
-  HL_HOST_DEVICE Hit trace(const Ray& ray, float distance = kFar,
-                           Wanted wanted = Wanted::kNearest) const {
-    RaySpan span = cropped ? crop.span(ray) : RaySpan{};
-    span.far = lesser(span.far, distance);
-    const Hit hit = bvh.trace(ray, span, wanted);
-    return hit.exists() ? hit : Hit{};
+  HL_HOST_DEVICE RaySpan span_of(const Segment& segment) const {
+    const RaySpan span = cropped ? crop.span(segment.ray) : RaySpan{};
+    return {span.near, lesser(span.far, segment.length)};
+  }
+
+  HL_HOST_DEVICE Hit trace(const Segment& segment, Wanted wanted = Wanted::kNearest) const {
+    Traversal::Stack stack;
+    Traversal way(segment.ray, span_of(segment), stack);
+    while (true) {
+      while (way.is_at_node()) way.visit_node(bvh, wanted);
+      if (way.has_ended()) return way.hit();
+      way.visit_leaf(bvh, wanted, [&](const Hit& hit) { return stops(segment.seed, hit); });
+    }
+  }
+  HL_HOST_DEVICE bool blocks(const Segment& segment) const {
+    return trace(segment, Wanted::kAny).exists();
+  }
+
+  /// Whether a face stops the segment with this seed.
+  HL_HOST_DEVICE bool stops(std::uint32_t seed, const Hit& hit) const {
+    if (!has_alpha) return true;
+    return opacity(hit.face, hit.weights) > (seed == 0 ? 0.5F : Random(seed, hit.face).uniform());
+  }
+
+  /// The share of rays that a point of a face stops.
+  HL_OUT_OF_LINE float opacity(int face, Vec2 weights) const {
+    const PackedMaterial& material = materials[faces[face].material];
+    if (material.alpha_mode == AlphaMode::kOpaque) return 1;
+    const Vec3 uv = uv_corners(faces[face]).at(weights);
+    const float alpha = material.alpha * material.albedo.alpha_at(texels, {uv.x, uv.y});
+    if (material.alpha_mode == AlphaMode::kBlend) return clamp(alpha, 0.0F, 1.0F);
+    return alpha >= material.alpha_cutoff * (1 - 1e-6F) ? 1 : 0;
   }
 
   /// The texture coordinates at a face's corners, as x and y.

@@ -26,13 +26,10 @@
 
 namespace hashlight::tracing {
 
-/// Whether `holds` is true for any thread of the warp, all of which must ask. It also brings them
-/// back together. On the CPU a thread is alone.
-HL_HOST_DEVICE bool in_any_lane(bool holds) {
+/// Brings the threads of a warp back together, all of which must call it.
+HL_HOST_DEVICE void rejoin_warp() {
 #ifdef __CUDA_ARCH__
-  return __any_sync(0xffffffff, holds);
-#else
-  return holds;
+  __syncwarp();
 #endif
 }
 

@@ -62,6 +62,13 @@ struct alignas(16) Map {
     return mixed(texels, uv);
   }
 
+  HL_HOST_DEVICE float alpha_at(const Texel* texels, Uv<float> uv) const {
+    if (!has_texture()) return 1;
+    float sum = 0;
+    each_tap(uv, [&](std::uint32_t place, float weight) { sum += texels[place].alpha * weight; });
+    return sum;
+  }
+
  private:
   template <typename T>
   HL_HOST_DEVICE Vector3<T> mixed(const Texel* texels, Uv<T> uv) const {
