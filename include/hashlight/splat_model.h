@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -79,6 +81,8 @@ class SplatModel : public Renderable, public Trainable {
   /// Opens a splat file. One that Hashlight turned upright comes back in its dataset's frame,
   /// unless it is a .splat file.
   SplatModel(const std::filesystem::path& file, const SplatSetup& setup);
+  /// Opens what `to_bytes` gave.
+  SplatModel(std::span<const std::uint8_t> bytes, const SplatSetup& setup);
   ~SplatModel() override;
 
   int count() const;
@@ -89,6 +93,17 @@ class SplatModel : public Renderable, public Trainable {
   int save(const std::filesystem::path& file, SplatFrame frame = SplatFrame::kUpright);
   /// Changes that setting. If there are more splats already, the least visible ones are dropped.
   void set_max_splats(int count);
+  /// All that a snapshot holds, for `Testbed::save_snapshot_with`. Compact splats are rounded as in
+  /// an SPZ file.
+  std::vector<std::uint8_t> to_bytes(bool compact = false);
+
+  /// Whether a point of the dataset's frame is in it. Several threads ask at once.
+  using Region = std::function<bool(Vec3d)>;
+  /// Takes out the splats whose centres are in `region`, unless that is all of them, and returns
+  /// them. Those that training moves there are dropped, until the next call. It may be null.
+  std::vector<Splat> keep_empty(Region region);
+  /// Puts such splats back.
+  void restore(std::span<const Splat> splats);
 
   // As a `Renderable`.
   const DeviceInfo& device() const override;

@@ -33,6 +33,9 @@ struct TestbedSetup {
 /// load makes the first `Testbed` quicker to build. It never fails.
 void warm_up_device(BackendChoice choice);
 
+/// The bytes that `Testbed::save_snapshot_with` was given; none for any other snapshot.
+std::vector<std::uint8_t> splats_in_snapshot(const std::filesystem::path& file);
+
 /// The NeRF engine: a scene, a hash-grid field of it, and the backend that trains and renders that.
 /// Use it from one thread at a time.
 class Testbed : public Field, public Trainable {
@@ -51,6 +54,8 @@ class Testbed : public Field, public Trainable {
   /// Empties cells for good: training does not fill them again. Returns what `restore` needs.
   std::vector<ErasedCell> erase(std::span<const OccupancyCell> cells);
   void restore(std::span<const ErasedCell> cells);
+  /// The cells that are erased now. Only full `.hlight` snapshots tell them from unseen ones.
+  OccupiedCells erased_cells();
 
   /// The share of the photos' pixels that is on the device at a time.
   double resident_share() const;
@@ -93,6 +98,11 @@ class Testbed : public Field, public Trainable {
 
   /// Writes a small, lossy `.hlight` file for viewing and sharing, atomically.
   void save_compact_snapshot(const std::filesystem::path& file);
+  /// The two kinds of `.hlight` file with the `SplatModel::to_bytes` of the field's splats in them.
+  void save_snapshot_with(std::span<const std::uint8_t> splats, const std::filesystem::path& file,
+                          bool with_optimizer = true);
+  void save_compact_snapshot_with(std::span<const std::uint8_t> splats,
+                                  const std::filesystem::path& file);
 
  private:
   struct State;

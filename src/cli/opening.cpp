@@ -79,7 +79,8 @@ OpenModel open_model(const Inputs& inputs, const Options& options) {
   }
   device.get();
 
-  OpenModel model(setup);
+  OpenModel model(setup, load_model(setup));
+  if (!options.splats.field_only) model.open_splats_in(setup.snapshot);
   if (options.scale) model.set_frame(with_scale(model.frame(), *options.scale));
   if (options.sets_crop && !options.level) model.renderable().set_crop(options.crop);
   if (options.near_distance && setup.scene) {

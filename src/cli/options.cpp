@@ -267,6 +267,7 @@ class Flags {
     choice<SplatFrame>("--splat_frame", {"upright", "dataset"}, "The axes of the file",
                        [&splats](auto frame) { splats.frame = frame; });
     app_.get_option("--splat_frame")->needs(file);
+    app_.add_flag("--field_only", splats.field_only, "Open a snapshot's field without its splats");
   }
 
   void declare_rendering() {

@@ -27,6 +27,7 @@ struct SplatOptions {
   SplatFrame frame = SplatFrame::kUpright;
   std::optional<double> seconds;
   int max_splats = 0;
+  bool field_only = false;
 };
 
 struct LightingOptions {

@@ -103,7 +103,7 @@ void introduce(const OpenModel& model, const CameraFiles& cameras, bool training
   const auto& [backend, name, reason] = model.renderable().device();
   note("backend: {} ({}){}{}", backend, name, reason.empty() ? "" : ": ", reason);
   if (const auto* nerf = model.as<Testbed>();
-      training && nerf != nullptr && nerf->resident_share() < 1) {
+      training && !model.shows_splats() && nerf != nullptr && nerf->resident_share() < 1) {
     note("{:.0f}% of the photos fit on the device at a time, so they take turns",
          100 * nerf->resident_share());
   }
@@ -144,12 +144,13 @@ void work_without_window(Session& session, const Options& options, bool training
   }
 }
 
-void work_in_window(Session& session, const Options& options, bool training) {
+void work_in_window(Session& session, const Options& options, bool training,
+                    const std::optional<Budget>& splat_budget) {
   const std::string name = session.model().name();
   if (options.checkpoint_every) {
     note("--checkpoint_every is not applied: the window has its own autosave; add --no-gui");
   }
-  show_in_window(session, options, training);
+  show_in_window(session, options, training, splat_budget);
   if (options.has_outputs() && session.serial() != 1) {
     fail(
         "{}: was replaced in the window, so the results asked for on the command line were not "
@@ -206,32 +207,21 @@ std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
     if (options.splats.seconds) options.budget.seconds = options.splats.seconds;
     return std::nullopt;
   }
-  const auto [field, splats] = SplatBudget::of(options, !model.setup().snapshot.empty(),
-                                               model.renderable().device().backend == "cuda");
+  const auto [field, splats] =
+      SplatBudget::of(options, !model.setup().snapshot.empty(), model.renderable().device());
   options.budget = field;
   return splats;
 }
 
-/// The field is saved and gives its meshes and volumes. All other results are of the splats.
-void write_results_with_splats(Session& session, std::vector<Job> jobs, const Options& options,
-                               Budget budget) {
-  const auto rest = std::stable_partition(jobs.begin(), jobs.end(), [](const Job& job) {
-    return std::holds_alternative<job::SaveMesh>(job) ||
-           std::holds_alternative<job::SaveVolume>(job);
-  });
-  write_results(session, {jobs.begin(), rest});
-  try {
-    const Stopwatch start;
-    session.turn_into_splats({.max_splats = options.splats.max_splats});
-    if (budget.seconds) budget.seconds = std::max(*budget.seconds - start.seconds(), 0.0);
-    if (budget.seconds != 0.0 && budget.steps != 0) {
-      train_within(session, budget, "fitting splats", std::nullopt);
-    }
-    if (was_interrupted()) session.end_interrupted();
-    write_results(session, {rest, jobs.end()});
-  } catch (const std::exception& error) {
-    session.fail_safely(error);
+void fit_splats(Session& session, const Options& options, const Budget& budget) {
+  tell_training(session);
+  const Stopwatch start;
+  session.make_splats({.max_splats = options.splats.max_splats});
+  const Budget rest = after(budget, start.seconds());
+  if (rest.seconds != 0.0 && rest.steps != 0) {
+    train_within(session, rest, "fitting splats", options.checkpoint_every);
   }
+  if (was_interrupted()) session.end_interrupted();
 }
 
 }  // namespace
@@ -266,17 +256,22 @@ void run(Options options, const Stopwatch& since_start) {
   std::vector<Job> jobs;
   try {
     if (options.level && !training) level(session, options);
-    (in_window ? work_in_window : work_without_window)(session, options, training);
+    in_window ? work_in_window(session, options, training, splat_budget)
+              : work_without_window(session, options, training);
     if (was_interrupted()) session.end_interrupted();
     if (in_window && !options.has_outputs()) return;
     session.end_training_profile();
     if (options.remove_floaters) session.apply(edit::EraseFloaters{});
     if (options.level && training) level(session, options);
+    if (splat_budget && session.model().as<SplatModel>() == nullptr) {
+      fit_splats(session, options, *splat_budget);
+    }
     jobs = jobs_from_flags(options, session.model(), cameras);  // In the frame as it is now.
+    // Splats may have no snapshot to go to, and must then outlast a failure of their export.
+    if (splat_budget) return write_results(session, jobs);
   } catch (const std::exception& error) {
     session.fail_safely(error);
   }
-  if (splat_budget) return write_results_with_splats(session, jobs, options, *splat_budget);
   write_results(session, jobs);
 }
 

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "session/session.h"
+
 namespace hashlight {
 
-SplatBudget SplatBudget::of(const Options& options, bool is_trained, bool on_gpu) {
+SplatBudget SplatBudget::of(const Options& options, bool is_trained, const DeviceInfo& device) {
+  const bool on_gpu = device.backend == "cuda";
   // The field only has to find the surfaces, so its share falls as the time grows.
   const auto field_part = [&](double seconds) {
     return is_trained ? 0 : std::min((on_gpu ? 0.4 : 2) * std::sqrt(seconds), seconds / 3);
@@ -20,7 +23,7 @@ SplatBudget SplatBudget::of(const Options& options, bool is_trained, bool on_gpu
   }
   if (own) return {steps ? options.budget : Budget{.seconds = field_part(*own)}, {.seconds = own}};
   if (steps && !whole) return {{.steps = is_trained ? 0 : *steps}, options.budget};
-  const double seconds = whole.value_or(on_gpu ? 20 : 120);
+  const double seconds = whole.value_or(default_splat_seconds(device));
   return {{steps, field_part(seconds)}, {steps, seconds - field_part(seconds)}};
 }
 

@@ -9,7 +9,7 @@ struct SplatBudget {
   Budget field, splats;
 
   /// `is_trained` says whether the field comes from a snapshot. Throws `UsageError`.
-  static SplatBudget of(const Options& options, bool is_trained, bool on_gpu);
+  static SplatBudget of(const Options& options, bool is_trained, const DeviceInfo& device);
 };
 
 }  // namespace hashlight

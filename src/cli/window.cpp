@@ -9,7 +9,8 @@ bool can_open_window() { return viewer::display_available(); }
 
 std::string_view why_no_window() { return "there is no display"; }
 
-void show_in_window(Session& session, const Options& options, bool training) {
+void show_in_window(Session& session, const Options& options, bool training,
+                    const std::optional<Budget>& splat_budget) {
   VideoOptions video = options.video;
   video.frames_per_second = options.video_fps.value_or(video.frames_per_second);
   video.transparent = options.transparent;
@@ -19,6 +20,8 @@ void show_in_window(Session& session, const Options& options, bool training) {
     picture.width = video.width = *options.width;
     picture.height = video.height = *options.height;
   }
+  std::optional<live::command::MakeSplats> then_splats;
+  if (splat_budget && training) then_splats = {options.splats.max_splats, *splat_budget};
   const viewer::ViewerOptions window{
       .width = options.width,
       .height = options.height,
@@ -31,11 +34,16 @@ void show_in_window(Session& session, const Options& options, bool training) {
                    .video = video,
                    .geometry = {options.exports.mesh, options.exports.max_points,
                                 options.exports.volume_resolution},
+                   .splats = {options.splats.max_splats, options.splats.seconds.value_or(0),
+                              options.splats.frame},
                    .camera_path = options.camera_path},
       .work = {.training = training,
                .budget = training ? options.budget : Budget{},
                .quit_when_trained = training && options.has_budget() && options.has_outputs(),
-               .snapshot = options.save_snapshot,
+               .snapshot = job::SaveSnapshot{options.save_snapshot}.discards()
+                               ? std::filesystem::path()
+                               : options.save_snapshot,
+               .then_splats = then_splats,
                .capture = options.capture,
                .background = options.background,
                .is_interrupted = was_interrupted}};

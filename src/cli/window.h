@@ -11,7 +11,9 @@ namespace hashlight {
 bool can_open_window();
 std::string_view why_no_window();
 
-/// Returns when the window closes. Throws what ended its work, if anything did.
-void show_in_window(Session& session, const Options& options, bool training);
+/// Returns when the window closes. Throws what ended its work, if anything did. With a
+/// `splat_budget`, splats follow the training of the field.
+void show_in_window(Session& session, const Options& options, bool training,
+                    const std::optional<Budget>& splat_budget);
 
 }  // namespace hashlight

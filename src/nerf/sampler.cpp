@@ -1,6 +1,7 @@
 #include "nerf/sampler.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
 
@@ -8,6 +9,8 @@ namespace hashlight {
 namespace {
 
 constexpr std::size_t kPieceSamples = 1 << 19;
+/// Any negative thickness keeps a cell empty. This one also says that the user wants it so.
+constexpr float kErased = 2 * kUnseen;
 
 }  // namespace
 
@@ -103,8 +106,7 @@ std::vector<ErasedCell> Sampler::erase(std::span<const OccupancyCell> cells) {
   std::vector<ErasedCell> erased;
   for (const OccupancyCell cell : cells) {
     float& value = thickness[checked_index(cell)];
-    if (value >= 0) erased.push_back({cell, value});
-    value = kUnseen;
+    if (value >= 0) erased.push_back({cell, std::exchange(value, kErased)});
   }
   backend_.write_occupancy(thickness);
   return erased;
@@ -115,6 +117,15 @@ void Sampler::restore(std::span<const ErasedCell> cells) {
   if (thickness.empty()) return;
   for (const ErasedCell& erased : cells) thickness[checked_index(erased.cell)] = erased.thickness;
   backend_.write_occupancy(thickness);
+}
+
+OccupiedCells Sampler::erased_cells() {
+  const std::vector<float> thickness = backend_.read_occupancy();
+  OccupiedCells erased{shape_.log2_side, shape_.cascades};
+  for (int index = 0; index < std::ssize(thickness); ++index) {
+    if (thickness[index] == kErased) erased.cells.push_back(shape_.cell(index));
+  }
+  return erased;
 }
 
 int Sampler::checked_index(OccupancyCell cell) const {

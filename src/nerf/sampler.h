@@ -23,6 +23,7 @@ class Sampler {
   OccupiedCells occupied_cells();
   std::vector<ErasedCell> erase(std::span<const OccupancyCell> cells);
   void restore(std::span<const ErasedCell> cells);
+  OccupiedCells erased_cells();
 
  private:
   /// Calls `ask(inputs)` on one piece of the samples after another, which bounds its memory.

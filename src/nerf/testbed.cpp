@@ -36,6 +36,10 @@ void warm_up_device(BackendChoice choice) {
   if (choice != BackendChoice::kCpu) start_cuda();
 }
 
+std::vector<std::uint8_t> splats_in_snapshot(const std::filesystem::path& file) {
+  return read_splat_bytes(file);
+}
+
 struct Testbed::State {
   State(TestbedSetup given, ChosenBackend choice, Snapshot start)
       : setup(std::move(given)),
@@ -281,16 +285,27 @@ void Testbed::restore(std::span<const ErasedCell> cells) {
   state_->edited = true;
   state_->sampler.restore(cells);
 }
+OccupiedCells Testbed::erased_cells() { return state_->sampler.erased_cells(); }
 
 void Testbed::save_snapshot(const std::filesystem::path& file, bool with_optimizer) {
+  save_snapshot_with({}, file, with_optimizer);
+}
+
+void Testbed::save_snapshot_with(std::span<const std::uint8_t> splats,
+                                 const std::filesystem::path& file, bool with_optimizer) {
   Model model = state_->model_to_save(with_optimizer);
-  hashlight::save_snapshot(file, model, state_->trainer->unfinished());
+  hashlight::save_snapshot(file, model, state_->trainer->unfinished(), splats);
   state_->keep(std::move(model));
 }
 
 void Testbed::save_compact_snapshot(const std::filesystem::path& file) {
+  save_compact_snapshot_with({}, file);
+}
+
+void Testbed::save_compact_snapshot_with(std::span<const std::uint8_t> splats,
+                                         const std::filesystem::path& file) {
   const Model model = state_->model_to_save(/*with_optimizer=*/true);
-  hashlight::save_compact_snapshot(file, model);
+  hashlight::save_compact_snapshot(file, model, splats);
   if (knows_importance(model)) return;
   state_->warnings.emplace_back(
       "without the optimizer state of its training, a compact snapshot loses more; save it from "

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "hashlight/cleanup.h"
-#include "session/open_model.h"
+#include "session/erased_space.h"
 
 namespace hashlight {
 
@@ -21,7 +21,8 @@ struct Crop {
 struct EraseFloaters {
   FloaterOptions options;
 };
-/// Erases a ball on the surface that each dab, a camera of one pixel, sees.
+/// Erases a ball on the surface that each dab, a camera of one pixel, sees. What is erased from a
+/// field goes from its splats too, but not the other way round.
 struct EraseDabs {
   std::vector<Camera> dabs;
   float radius = 1;  ///< In such pixels.
@@ -47,9 +48,18 @@ class EditHistory {
  public:
   /// Returns a line for the user, which may be empty. `progress` must not be.
   std::string apply(const Edit& edit, OpenModel& model, const OnProgress& progress);
+  /// The splats were replaced, so those that were erased from them are not to come back.
+  void forget_splats();
 
  private:
-  using Erasure = std::vector<ErasedCell>;
+  struct Erasure {
+    std::vector<ErasedCell> cells;
+    std::vector<Ball> balls;
+    std::vector<Splat> splats;
+
+    void make(const OpenModel& model, std::span<const OccupancyCell> chosen);
+    void take_back(const OpenModel& model);
+  };
   /// The crop box on the other side of the step, in the dataset's frame, or what the step erased.
   using Step = std::variant<std::optional<CropBox>, Erasure>;
 

@@ -2,6 +2,7 @@
 
 #include "camera/world_frame.h"
 #include "core/fail.h"
+#include "core/json_node.h"
 #include "device/memory.h"
 #include "hashlight/files.h"
 #include "hashlight/mesh_model.h"
@@ -9,6 +10,7 @@
 #include "nerf/starting_model.h"
 #include "render/placed_model.h"
 #include "render/survey.h"
+#include "session/erased_space.h"
 #include "session/notes.h"
 
 namespace hashlight {
@@ -67,11 +69,16 @@ OpenModel::OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model)
   if (trainable == nullptr) return;
   if (can_train()) note_photo_views(trainable->workspace(), *model_, *scene());
   set_frame(trainable->workspace().frame);
+  if (auto* const splats = as<SplatModel>()) splats->keep_empty(erased_space(*this));
 }
 
 void OpenModel::set_frame(const WorldFrame& frame) {
   frame_ = frame;
-  placed_ = frame == WorldFrame{} ? nullptr : placed_model(*model_, frame);
+  const auto placed = [&](const std::unique_ptr<Renderable>& model) {
+    return !model || frame == WorldFrame{} ? nullptr : placed_model(*model, frame);
+  };
+  placed_ = placed(model_);
+  other_placed_ = placed(other_);
   if (auto* const trainable = as<Trainable>()) trainable->workspace().frame = frame;
 }
 
@@ -104,16 +111,59 @@ void OpenModel::configure(const std::string& change) {
 }
 
 void OpenModel::check_can_become_splats() const {
-  require<Field>("be turned into splats");
+  require<Testbed>("be turned into splats");
   if (!can_train()) fail("{}: splats are fitted to photos; name its scene beside it", name_);
 }
 
-void OpenModel::turn_into_splats(const SplatSettings& settings) {
+void OpenModel::make_splats(const SplatSettings& settings) {
   check_can_become_splats();
-  auto splats = std::make_unique<SplatModel>(*model_, splat_setup(setup_, settings));
-  splats->workspace() = as<Trainable>()->workspace();
-  model_ = std::move(splats);
+  share_settings();
+  adopt(std::make_unique<SplatModel>(*as<Testbed>(), splat_setup(setup_, settings)));
+}
+
+void OpenModel::open_splats_in(const std::filesystem::path& snapshot) {
+  if (snapshot.empty() || as<Testbed>() == nullptr) return;
+  const std::vector<std::uint8_t> bytes = splats_in_snapshot(snapshot);
+  if (bytes.empty()) return;
+  adopt(with_source(snapshot.string(), [&] {
+    return std::make_unique<SplatModel>(std::span(bytes), splat_setup(setup_));
+  }));
+}
+
+void OpenModel::adopt(std::unique_ptr<SplatModel> splats) {
+  show_splats(false);
+  splats->keep_empty(erased_space(*this));
+  other_ = std::move(splats);
   set_frame(frame_);
+  show_splats(true);
+}
+
+void OpenModel::show_splats(bool splats) {
+  if (!other_ || splats == shows_splats()) return;
+  share_settings();
+  model_.swap(other_);
+  placed_.swap(other_placed_);
+}
+
+void OpenModel::share_settings() const {
+  if (!other_) return;
+  other_->set_crop(model_->crop());
+  dynamic_cast<Trainable&>(*other_).workspace() = as<Trainable>()->workspace();
+}
+
+void OpenModel::save_snapshot(const std::filesystem::path& file, bool with_optimizer,
+                              bool compact) const {
+  share_settings();
+  auto* const field = as<Testbed>();
+  if (field == nullptr) return as<Trainable>()->save_snapshot(file, with_optimizer);
+  std::vector<std::uint8_t> splats;
+  if (other_ && fits_into(file)) splats = as<SplatModel>()->to_bytes(compact);
+  compact ? field->save_compact_snapshot_with(splats, file)
+          : field->save_snapshot_with(splats, file, with_optimizer);
+}
+
+bool OpenModel::fits_into(const std::filesystem::path& snapshot) const {
+  return !other_ || !names_instant_ngp_snapshot(snapshot);
 }
 
 void OpenModel::fail_for_lack_of(std::string_view ability) const {

@@ -20,10 +20,17 @@ void check_model(const TestbedSetup& setup);
 
 /// A model and what it was made from. Every model is a `Renderable`. Code that needs more asks for
 /// that interface, so an engine gets each feature whose interface it implements.
+///
+/// A field may have splats beside it. One of the two is *shown*: that one is rendered, scored and
+/// trained. They share their crop box, their frame and their snapshot.
 class OpenModel {
  public:
-  explicit OpenModel(const TestbedSetup& setup) : OpenModel(setup, load_model(setup)) {}
+  explicit OpenModel(const TestbedSetup& setup) : OpenModel(setup, load_model(setup)) {
+    open_splats_in(setup.snapshot);
+  }
   OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model);
+  /// Opens and shows the splats, if the field's `snapshot` has any.
+  void open_splats_in(const std::filesystem::path& snapshot);
 
   const TestbedSetup& setup() const { return setup_; }
   /// Null for a model that was opened without photos.
@@ -36,11 +43,14 @@ class OpenModel {
   /// The model in the dataset's frame.
   Renderable& engine() const { return *model_; }
   /// Null unless the model has this interface, such as `Trainable` or `Field`. A `Field` is in the
-  /// user's frame, while an engine's own class, such as `Testbed`, is in the dataset's.
+  /// user's frame, while an engine's own class, such as `Testbed`, is in the dataset's. The model
+  /// that is not shown answers for what the shown one lacks.
   template <typename Interface>
   Interface* as() const {
-    auto* const placed = dynamic_cast<Interface*>(placed_.get());
-    return placed != nullptr ? placed : dynamic_cast<Interface*>(model_.get());
+    for (Renderable* const one : {placed_.get(), model_.get(), other_placed_.get(), other_.get()}) {
+      if (auto* const found = dynamic_cast<Interface*>(one)) return found;
+    }
+    return nullptr;
   }
   /// The same, but throws an `Error` that this kind of model "cannot `ability`".
   template <typename Interface>
@@ -65,19 +75,33 @@ class OpenModel {
   /// Changes one key of the config, as `--set` does. Starting over keeps the change.
   void configure(const std::string& change);
 
-  /// Throws unless it is a field with photos.
+  /// Writes a snapshot, with both the field and its splats where the format has room for them.
+  void save_snapshot(const std::filesystem::path& file, bool with_optimizer,
+                     bool compact = false) const;
+  /// Whether a snapshot of this name would hold all of the model.
+  bool fits_into(const std::filesystem::path& snapshot) const;
+
+  /// Throws unless it has a field and photos.
   void check_can_become_splats() const;
-  /// Replaces the field by splats that start from it. Starting over gives a field again.
-  void turn_into_splats(const SplatSettings& settings);
+  /// Shows new splats that start from the field. They take the place of earlier ones.
+  void make_splats(const SplatSettings& settings);
+  bool has_field_and_splats() const { return other_ != nullptr; }
+  bool shows_splats() const { return dynamic_cast<SplatModel*>(model_.get()) != nullptr; }
+  /// Or the field. It does nothing unless there are both.
+  void show_splats(bool splats);
+  /// Gives the model that is not shown the crop box and the workspace of the other.
+  void share_settings() const;
 
  private:
+  void adopt(std::unique_ptr<SplatModel> splats);
   [[noreturn]] void fail_for_lack_of(std::string_view ability) const;
 
   TestbedSetup setup_;
   std::string name_;
   std::unique_ptr<Renderable> model_;
   WorldFrame frame_;
-  std::unique_ptr<Renderable> placed_;  ///< Null in the dataset's frame.
+  std::unique_ptr<Renderable> placed_;                ///< Null in the dataset's frame.
+  std::unique_ptr<Renderable> other_, other_placed_;  ///< The same two of the model not shown.
 };
 
 }  // namespace hashlight

@@ -148,7 +148,7 @@ Scene open_scene(const fs::path& path, const SceneOptions& options, const Captur
   Scene scene =
       footage ? scene_from_footage(*footage, loading, capture) : load_found_scene(cameras, loading);
   if (capture.check) scene.warnings = capture_warnings(scene, loading);
-  if (!unread.empty()) scene.notes.push_back("warning: " + unread);
+  if (!unread.empty()) scene.warnings.push_back(unread);
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;
 }

@@ -35,9 +35,9 @@ fs::path autosave_folder() {
   return folder.empty() ? folder : folder / "autosave";
 }
 
-fs::path save_or_name_snapshot(Trainable& model, const fs::path& file, const std::string& name,
-                               bool with_optimizer) {
-  const auto write = [&](const fs::path& to) { model.save_snapshot(to, with_optimizer); };
+fs::path save_or_name_snapshot(const OpenModel& model, const fs::path& file,
+                               const std::string& name, bool with_optimizer, bool compact) {
+  const auto write = [&](const fs::path& to) { model.save_snapshot(to, with_optimizer, compact); };
   if (file.empty()) return produce_new_file([&] { return unused_snapshot_path(name); }, write);
   write(file);
   return file;
@@ -67,17 +67,17 @@ bool Safekeeping::is_due(double interval) {
   return true;
 }
 
-void Safekeeping::autosave(Trainable& model) {
+void Safekeeping::autosave(const OpenModel& model) {
   if (autosave_name_.empty()) return;
   check_writable(copy_.empty() ? autosave_name_ : copy_);  // This sweeps away what a crash left.
   copy_ = save_or_name_snapshot(model, copy_, autosave_name_.string(), /*with_optimizer=*/true);
 }
 
-fs::path Safekeeping::copy_anywhere(Trainable& model) {
+fs::path Safekeeping::copy_anywhere(const OpenModel& model) {
   return copy_to_first_of(model, {autosave_name_, name_, temporary_name(name_)});
 }
 
-fs::path Safekeeping::rescue(Trainable& model, bool in_sight) {
+fs::path Safekeeping::rescue(const OpenModel& model, bool in_sight) {
   fs::path file = in_sight ? copy_to_first_of(model, {name_, autosave_name_, temporary_name(name_)})
                            : copy_anywhere(model);
   at_risk_ = false;
@@ -86,7 +86,8 @@ fs::path Safekeeping::rescue(Trainable& model, bool in_sight) {
 
 /// The last copy goes only once the new one is whole. A snapshot without optimizer state is a third
 /// of the size, and may fit where no other does.
-fs::path Safekeeping::copy_to_first_of(Trainable& model, std::initializer_list<fs::path> names) {
+fs::path Safekeeping::copy_to_first_of(const OpenModel& model,
+                                       std::initializer_list<fs::path> names) {
   std::string problem;
   for (const bool with_optimizer : {true, false}) {
     for (const fs::path& name : names) {

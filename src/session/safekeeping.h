@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "hashlight/trainable.h"
+#include "session/open_model.h"
 
 namespace hashlight {
 
@@ -15,8 +15,10 @@ std::filesystem::path autosave_folder();
 
 /// Saves a snapshot as `file`, or if that is empty under an unused name that starts with `name`.
 /// Returns the file.
-std::filesystem::path save_or_name_snapshot(Trainable& model, const std::filesystem::path& file,
-                                            const std::string& name, bool with_optimizer);
+std::filesystem::path save_or_name_snapshot(const OpenModel& model,
+                                            const std::filesystem::path& file,
+                                            const std::string& name, bool with_optimizer,
+                                            bool compact = false);
 
 /// Knows whether one model has unsaved work, and keeps a spare copy of that. The copy is removed
 /// once the model is saved or given up, so one that is found later stems from a run that ended
@@ -38,15 +40,15 @@ class Safekeeping {
   bool is_due(double interval);
 
   /// Writes the spare copy into the autosave folder, if there is one.
-  void autosave(Trainable& model);
+  void autosave(const OpenModel& model);
   /// Writes the spare copy wherever there is room, and returns it. Throws if there is none.
-  std::filesystem::path copy_anywhere(Trainable& model);
+  std::filesystem::path copy_anywhere(const OpenModel& model);
   /// Like `copy_anywhere`, for work that the user will be sent to. With `in_sight` it prefers the
   /// working folder.
-  std::filesystem::path rescue(Trainable& model, bool in_sight);
+  std::filesystem::path rescue(const OpenModel& model, bool in_sight);
 
  private:
-  std::filesystem::path copy_to_first_of(Trainable& model,
+  std::filesystem::path copy_to_first_of(const OpenModel& model,
                                          std::initializer_list<std::filesystem::path> names);
 
   std::string name_;

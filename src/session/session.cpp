@@ -90,6 +90,7 @@ job::Answer Session::run(const Job& job, const OnProgress& progress) {
 
 job::Answer Session::run_unchecked(const Job& job, const OnProgress& progress,
                                    OnMessage on_message) {
+  model_->share_settings();
   const job::Context context{*model_, report_, or_nobody(progress), std::move(on_message),
                              options_.profile};
   job::Answer answer = std::visit([&](const auto& one) { return one.run(context); }, job);
@@ -106,7 +107,7 @@ void Session::apply(const Edit& edit, const OnProgress& progress) {
 
 std::filesystem::path Session::save(const job::SaveSnapshot& job) {
   auto file = std::get<std::filesystem::path>(run(job));
-  safekeeping_.settled();
+  if (model_->fits_into(file)) safekeeping_.settled();
   return file;
 }
 
@@ -122,7 +123,7 @@ std::filesystem::path Session::save_at_destination(bool compact) {
     if (!unsaved()) throw;
     std::string outcome;
     try {
-      const auto file = safekeeping_.rescue(*model_->as<Trainable>(), /*in_sight=*/true);
+      const auto file = safekeeping_.rescue(*model_, /*in_sight=*/true);
       outcome = fmt::format("the model is saved as {} instead", file.string());
     } catch (const Error& second) {
       outcome = second.what();
@@ -132,7 +133,7 @@ std::filesystem::path Session::save_at_destination(bool compact) {
 }
 
 void Session::checkpoint_every(double interval) {
-  if (!safekeeping_.is_due(interval)) return;
+  if (wants_no_snapshot() || !safekeeping_.is_due(interval)) return;
   try {
     const job::SaveSnapshot job{options_.destination.value(), options_.with_optimizer};
     options_.destination =
@@ -149,7 +150,7 @@ void Session::checkpoint_every(double interval) {
 void Session::autosave_every(double interval) {
   if (!safekeeping_.is_due(interval)) return;
   try {
-    safekeeping_.autosave(*model_->as<Trainable>());
+    safekeeping_.autosave(*model_);
   } catch (const std::exception& error) {
     warn(fmt::format("no autosave: {}", explain(error)));
   }
@@ -158,13 +159,15 @@ void Session::autosave_every(double interval) {
 /// A model that has learnt nothing must not replace one that an earlier run left at the
 /// destination.
 std::filesystem::path Session::secure() {
-  if (has_destination() && (model_->stats().step > 0 || !is_file(*options_.destination))) {
+  if (has_destination() && model_->fits_into(*options_.destination) &&
+      (model_->stats().step > 0 || !is_file(*options_.destination))) {
     return save_at_destination(/*compact=*/false);
   }
-  return safekeeping_.rescue(*model_->as<Trainable>(), /*in_sight=*/false);
+  return safekeeping_.rescue(*model_, /*in_sight=*/false);
 }
 
 void Session::fail_safely(const std::exception& cause) {
+  if (wants_no_snapshot()) give_up();
   if (!model_ || !safekeeping_.at_risk() || dynamic_cast<const Handled*>(&cause) != nullptr) {
     throw Handled(explain(cause));
   }
@@ -178,6 +181,7 @@ void Session::fail_safely(const std::exception& cause) {
 }
 
 void Session::end_interrupted() {
+  if (wants_no_snapshot()) give_up();
   fail_safely(Error(
       fmt::format("interrupted at step {}{}", model_->stats().step,
                   safekeeping_.at_risk()
@@ -189,25 +193,30 @@ void Session::replace(const TestbedSetup& setup) {
   const TestbedSetup old = model_->setup();
   const std::optional<CropBox> crop = model_->engine().crop();
   const WorldFrame frame = model_->frame();
+  const bool had_both = model_->has_field_and_splats(), showed_splats = model_->shows_splats();
   const Budget budget = remaining_budget();
   end_training_profile();
   TestbedSetup way_back = old;
-  if (auto* const trainable = model_->as<Trainable>(); trainable != nullptr && !is_as_loaded_) {
-    way_back.snapshot = safekeeping_.copy_anywhere(*trainable);  // It holds the config too.
+  if (model_->as<Trainable>() != nullptr && !is_as_loaded_) {
+    way_back.snapshot = safekeeping_.copy_anywhere(*model_);  // It holds the config too.
     way_back.network.clear();
     way_back.overrides.clear();
   }
   model_.reset();
   try {
     model_.emplace(setup, options_.load(setup));
+    model_->open_splats_in(setup.snapshot);
   } catch (const std::exception& error) {
+    model_.reset();
     try {
       model_.emplace(old, options_.load(way_back));
+      if (had_both) model_->open_splats_in(way_back.snapshot);
     } catch (const std::exception& second) {
       throw ModelLost(fmt::format(
           "{}; the last model did not open again either ({}){}", explain(error), explain(second),
           way_back.snapshot.empty() ? "" : "; it is saved as " + way_back.snapshot.string()));
     }
+    model_->show_splats(showed_splats);
     model_->engine().set_crop(crop);
     model_->set_frame(frame);
     set_budget(budget);
@@ -222,18 +231,14 @@ void Session::replace(const TestbedSetup& setup) {
   report_ = {};
   is_as_loaded_ = true;
   budget_ = {};
-  if (model_->as<MeshModel>() != nullptr) tell_warnings();
+  tell_warnings();
 }
 
-void Session::turn_into_splats(const SplatSettings& settings) {
+void Session::make_splats(const SplatSettings& settings) {
   end_training_profile();
-  model_->turn_into_splats(settings);
-  safekeeping_.settled();
-  safekeeping_ = {model_->name() + "_splats", options_.autosave_folder};
+  model_->make_splats(settings);
+  history_.forget_splats();
   safekeeping_.changed();
-  ++serial_;
-  options_.destination.reset();
-  history_ = {};
   is_as_loaded_ = false;
   budget_ = {};
   if (!options_.profile) return;
@@ -241,22 +246,31 @@ void Session::turn_into_splats(const SplatSettings& settings) {
   first_profiled_step_ = 0;
 }
 
+void Session::show_splats(bool splats) {
+  end_training_profile();
+  model_->show_splats(splats);
+  budget_ = {};
+}
+
 void Session::tell_warnings() {
-  if (auto* const mesh = model_->as<MeshModel>()) {
-    for (const std::string& warning : mesh->take_warnings()) warn(warning);
-  }
-  auto* const trainable = model_->as<Trainable>();
-  if (trainable == nullptr) return;
-  for (const std::string& warning : trainable->take_warnings()) warn(warning);
+  const auto tell = [this](auto* engine) {
+    if (engine == nullptr) return;
+    for (const std::string& warning : engine->take_warnings()) warn(warning);
+  };
+  tell(model_->as<MeshModel>());
+  tell(model_->as<Trainable>());
+  tell(model_->as<Testbed>());  // It may be behind its splats.
+}
+
+bool Session::wants_no_snapshot() const {
+  return has_destination() && job::SaveSnapshot{*options_.destination}.discards();
 }
 
 Budget Session::remaining_budget() const {
   const TrainingStats now = model_->stats();
-  Budget rest = budget_;
+  Budget rest = after(budget_, now.seconds - at_budget_start_.seconds);
   if (rest.steps)
     rest.steps = std::max<std::int64_t>(*rest.steps - (now.step - at_budget_start_.step), 0);
-  if (rest.seconds)
-    rest.seconds = std::max(*rest.seconds - (now.seconds - at_budget_start_.seconds), 0.0);
   return rest;
 }
 

@@ -3,6 +3,7 @@
 // protect files and training exist once, here.
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <filesystem>
 #include <functional>
@@ -28,6 +29,17 @@ struct SessionOptions {
   bool profile = false;  ///< Times the stages of training and of jobs.
   std::function<std::unique_ptr<Renderable>(const TestbedSetup&)> load = load_model;
 };
+
+/// How long splats take when the user does not say.
+inline double default_splat_seconds(const DeviceInfo& device) {
+  return device.backend == "cuda" ? 20 : 120;
+}
+
+/// What is left of a budget after that time.
+inline Budget after(Budget budget, double seconds) {
+  if (budget.seconds) budget.seconds = std::max(*budget.seconds - seconds, 0.0);
+  return budget;
+}
 
 /// Neither a new model nor the one that made room for it could be opened. The session is over.
 class ModelLost : public Error {
@@ -84,16 +96,18 @@ class Session {
   /// Opens another model in place of this one, whose device memory is released first. If that
   /// fails, this one comes back as it was, from a snapshot, and the failure is thrown.
   void replace(const TestbedSetup& setup);
-  /// Replaces the field by splats that start from it, and that still need a budget. Save the field
-  /// first, since its destination, its edits and its memory are given up.
-  void turn_into_splats(const SplatSettings& settings);
+  /// As in `OpenModel`. New splats still need a budget.
+  void make_splats(const SplatSettings& settings);
+  void show_splats(bool splats);
+  /// Passes on what the model has to say. Training, jobs and `replace` do so by themselves.
+  void tell_warnings();
 
  private:
   job::Answer run_unchecked(const Job& job, const OnProgress& progress, OnMessage on_message);
   std::filesystem::path save_at_destination(bool compact);
   std::filesystem::path secure();
   void warn(const std::string& text) const { on_message_({Message::Kind::kWarning, text}); }
-  void tell_warnings();
+  bool wants_no_snapshot() const;
   Budget remaining_budget() const;
 
   std::optional<OpenModel> model_;  ///< Empty only within `replace`, and after `ModelLost`.

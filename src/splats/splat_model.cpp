@@ -13,6 +13,7 @@
 #include "scene/checks.h"
 #include "splats/checks.h"
 #include "splats/formats/splat_file.h"
+#include "splats/formats/stored.h"
 #include "splats/renderer.h"
 #include "splats/seeding.h"
 #include "splats/surface.h"
@@ -26,6 +27,8 @@ namespace {
 
 /// The steps over which the schedules run if there is no budget.
 constexpr double kStepsWithoutBudget = 10'000;
+/// Looking for splats that have strayed into erased space takes a copy of them all.
+constexpr int kStepsPerSweep = 1000;
 
 /// The most splats that training has the memory for. Half is left for photos and pictures.
 int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
@@ -67,6 +70,22 @@ struct SplatModel::State {
     backend->load(splats);
     bounds = bounds_of(splats);
     degree = splats_degree;
+  }
+
+  void load(LoadedSplats loaded) {
+    description = std::move(loaded.description);
+    warnings = std::move(loaded.warnings);
+    load(loaded.cloud.splats, loaded.cloud.degree);
+  }
+
+  /// Takes out the splats that are in erased space, and returns them.
+  std::vector<Splat> sweep() {
+    if (!erased) return {};
+    std::vector<Splat> splats = backend->splats();
+    std::vector<Splat> strays = take_out(splats, erased);
+    if (strays.empty() || splats.empty()) return {};
+    load(splats, degree);
+    return strays;
   }
 
   std::vector<Lesson> lessons() const {
@@ -125,6 +144,7 @@ struct SplatModel::State {
   Description description;
   CropBox bounds;
   int degree = 0;
+  Region erased;
   std::vector<std::string> warnings;
 
   std::optional<SplatTrainer> trainer;
@@ -174,10 +194,13 @@ SplatModel::SplatModel(const SplatCloud& cloud, const SplatSetup& setup)
 
 SplatModel::SplatModel(const std::filesystem::path& file, const SplatSetup& setup)
     : state_(std::make_unique<State>(setup)) {
-  LoadedSplats loaded = load_splats(file, setup.scene.get());
-  state_->description = std::move(loaded.description);
-  state_->warnings = std::move(loaded.warnings);
-  state_->load(loaded.cloud.splats, loaded.cloud.degree);
+  state_->load(load_splats(file, setup.scene.get()));
+  set_max_splats(setup.settings.max_splats);
+}
+
+SplatModel::SplatModel(std::span<const std::uint8_t> bytes, const SplatSetup& setup)
+    : state_(std::make_unique<State>(setup)) {
+  state_->load(decode_stored_splats(bytes));
   set_max_splats(setup.settings.max_splats);
 }
 
@@ -187,11 +210,8 @@ int SplatModel::count() const { return state_->backend->count(); }
 
 SplatCloud SplatModel::cloud() {
   SplatCloud cloud{state_->backend->splats(), state_->degree};
-  if (crop()) {
-    std::erase_if(cloud.splats, [&](const Splat& splat) {
-      return !crop()->contains(splat.shape.position.as<double>());
-    });
-  }
+  if (crop()) take_out(cloud.splats, [&](Vec3d point) { return !crop()->contains(point); });
+  if (state_->erased) take_out(cloud.splats, state_->erased);
   return cloud;
 }
 
@@ -211,6 +231,24 @@ void SplatModel::set_max_splats(int count) {
   std::vector<Splat> splats = s.backend->splats();
   keep_most_visible(splats, count, home_view().pose.position);
   s.load(splats, s.degree);
+}
+
+std::vector<std::uint8_t> SplatModel::to_bytes(bool compact) {
+  return encode_stored_splats({state_->backend->splats(), state_->degree}, state_->description,
+                              compact);
+}
+
+std::vector<Splat> SplatModel::keep_empty(Region region) {
+  state_->erased = std::move(region);
+  return state_->sweep();
+}
+
+void SplatModel::restore(std::span<const Splat> splats) {
+  if (splats.empty()) return;
+  SplatCloud all{state_->backend->splats(), state_->degree};
+  all.splats.insert(all.splats.end(), splats.begin(), splats.end());
+  check_cloud(all);
+  state_->load(all.splats, all.degree);
 }
 
 const DeviceInfo& SplatModel::device() const { return state_->device; }
@@ -266,6 +304,7 @@ bool SplatModel::train(double seconds) {
   s.require_photos();
   if (s.progress() >= 1) return false;
   const Stopwatch slice;
+  const std::int64_t sweeps = s.description.step / kStepsPerSweep;
   if (!s.trainer) s.start_training();
   do {
     const double progress =
@@ -278,6 +317,7 @@ bool SplatModel::train(double seconds) {
   } while (slice.seconds() < seconds && s.progress(slice.seconds()) < 1);
   s.backend->finish();
   s.batch.loss = s.backend->squared_error();
+  if (s.progress(slice.seconds()) >= 1 || s.description.step / kStepsPerSweep > sweeps) s.sweep();
   s.seconds += slice.seconds();
   return s.progress() < 1;
 }

@@ -89,4 +89,21 @@ void keep_most_visible(std::vector<Splat>& splats, int count, Vec3d viewpoint) {
   splats.resize(count);
 }
 
+std::vector<Splat> take_out(std::vector<Splat>& splats, const std::function<bool(Vec3d)>& test) {
+  std::vector<std::uint8_t> passes(splats.size());
+  parallel_for(splats.size(), 4096, [&](std::size_t i) {
+    passes[i] = test(splats[i].shape.position.as<double>()) ? 1 : 0;
+  });
+  std::vector<Splat> taken;
+  for (std::size_t i = 0; i < splats.size(); ++i) {
+    if (passes[i] != 0) {
+      taken.push_back(splats[i]);
+    } else {
+      splats[i - taken.size()] = splats[i];
+    }
+  }
+  splats.resize(splats.size() - taken.size());
+  return taken;
+}
+
 }  // namespace hashlight::splats

@@ -19,8 +19,12 @@ bool is_hlight(std::span<const std::uint8_t> start);
 /// Refuses a newer version, and a file of another size than it states.
 void check_hlight_preamble(std::span<const std::uint8_t> start, std::uint64_t file_size);
 Snapshot decode_hlight(std::span<const std::uint8_t> bytes);
-std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished);
-std::vector<std::uint8_t> encode_compact_hlight(const Model& model);
+std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished,
+                                        std::span<const std::uint8_t> splats = {});
+std::vector<std::uint8_t> encode_compact_hlight(const Model& model,
+                                                std::span<const std::uint8_t> splats = {});
+/// Reads only the header and those bytes.
+std::vector<std::uint8_t> read_hlight_splats(const std::filesystem::path& file);
 /// Whether these first bytes are those of a compact `.hlight` file.
 bool is_compact_hlight(std::span<const std::uint8_t> start);
 

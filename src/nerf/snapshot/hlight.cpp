@@ -10,6 +10,7 @@
 #include "camera/lens_names.h"
 #include "camera/world_frame.h"
 #include "core/checksum.h"
+#include "core/readers.h"
 #include "math/floats.h"
 #include "nerf/model/config_file.h"
 #include "nerf/model/layout.h"
@@ -235,6 +236,12 @@ struct ArrayWriter {
                    {"count", values.size()}};
   }
 
+  void append_splats(Bytes splats) const {
+    if (splats.empty()) return;
+    table["splats"] = {{"type", "u8"}, {"offset", bytes.size()}, {"count", splats.size()}};
+    bytes.insert(bytes.end(), splats.begin(), splats.end());
+  }
+
   void append_per_weight(const std::string& name, std::span<const float> values) const {
     append(name + "/matrices", values.first(layout.grid_offset));
     append(name + "/grid", values.subspan(layout.grid_offset));
@@ -353,7 +360,23 @@ Snapshot decode_hlight(Bytes bytes) {
   return {std::move(model), unfinished};
 }
 
-std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished) {
+std::vector<std::uint8_t> read_hlight_splats(const std::filesystem::path& file) {
+  const auto part = [&](std::uint64_t offset, std::uint64_t size) {
+    BinaryReader in(file);
+    in.skip(offset);
+    std::vector<std::uint8_t> bytes(in.checked_count(size, 1));
+    in.read_bytes(bytes.data(), bytes.size());
+    return bytes;
+  };
+  const auto preamble = load<Preamble>(part(0, sizeof(Preamble)));
+  const Json header = parse_json_document(
+      part(preamble.header_offset, preamble.file_size - sizeof(Checksum) - preamble.header_offset));
+  const JsonNode entry = JsonNode(header)["arrays"]["splats"];
+  if (!entry) return {};
+  return part(entry["offset"].integer(kCounts), entry["count"].integer(kCounts));
+}
+
+std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished, Bytes splats) {
   const NetworkLayout layout(model.info.config, model.info.framing.extent);
   Json header = header_for(model.info, layout);
   if (unfinished.steps > 0) {
@@ -363,7 +386,7 @@ std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished
   constexpr std::size_t kRoomForHeader = 1 << 16;
   std::vector<std::uint8_t> bytes(sizeof(Preamble));
   bytes.reserve(sizeof(float) * (layout.size * (model.optimizer ? 4 : 1) + model.occupancy.size()) +
-                kRoomForHeader);
+                splats.size() + kRoomForHeader);
   const ArrayWriter arrays{bytes, header["arrays"], layout};
   arrays.append_per_weight("weights", model.weights);
   if (!model.occupancy.empty()) arrays.append("occupancy", model.occupancy);
@@ -373,19 +396,21 @@ std::vector<std::uint8_t> encode_hlight(const Model& model, BudgetUse unfinished
     arrays.append_per_weight("first_moments", model.optimizer->first_moments);
     arrays.append_per_weight("second_moments", model.optimizer->second_moments);
   }
+  arrays.append_splats(splats);
   seal(full_version(model.info), header, bytes);
   return bytes;
 }
 
-std::vector<std::uint8_t> encode_compact_hlight(const Model& model) {
+std::vector<std::uint8_t> encode_compact_hlight(const Model& model, Bytes splats) {
   const NetworkLayout layout(model.info.config, model.info.framing.extent);
   Json header = header_for(model.info, layout);
   Json& table = header["arrays"];
   std::vector<std::uint8_t> bytes(sizeof(Preamble));
-  ArrayWriter{bytes, table, layout}.append("weights/matrices",
-                                           std::span(model.weights).first(layout.grid_offset));
+  const ArrayWriter arrays{bytes, table, layout};
+  arrays.append("weights/matrices", std::span(model.weights).first(layout.grid_offset));
   table["weights/grid"] = append_compact_grid(model, layout, bytes);
   if (!model.occupancy.empty()) table["occupancy"] = append_compact_occupancy(model, bytes);
+  arrays.append_splats(splats);
   seal(kCompactVersion, header, bytes);
   return bytes;
 }

@@ -80,9 +80,10 @@ SnapshotFormat format_named(const std::filesystem::path& file) {
   return extension == ".msgpack" ? SnapshotFormat::kMsgpack : SnapshotFormat::kHlight;
 }
 
-std::vector<std::uint8_t> encode(const Model& model, BudgetUse unfinished, SnapshotFormat format) {
+std::vector<std::uint8_t> encode(const Model& model, BudgetUse unfinished, SnapshotFormat format,
+                                 std::span<const std::uint8_t> splats) {
   check_model(model);
-  if (format == SnapshotFormat::kHlight) return encode_hlight(model, unfinished);
+  if (format == SnapshotFormat::kHlight) return encode_hlight(model, unfinished, splats);
   return format == SnapshotFormat::kIngp ? gzipped(encode_instant_ngp(model))
                                          : encode_instant_ngp(model);
 }
@@ -98,6 +99,11 @@ Snapshot read_snapshot(const std::filesystem::path& file) {
     check_model(snapshot.model);
     return snapshot;
   });
+}
+
+std::vector<std::uint8_t> read_splat_bytes(const std::filesystem::path& file) {
+  if (!is_hlight(read_file(file, kHlightPreambleSize))) return {};
+  return with_source(file.string(), [&] { return read_hlight_splats(file); });
 }
 
 float occupancy_threshold_of(const Model& model) {
@@ -128,10 +134,11 @@ void check_snapshot_form(const std::filesystem::path& file, const Config& config
   with_source(file.string(), [&] { check_instant_ngp_form(config); });
 }
 
-void save_snapshot(const std::filesystem::path& file, const Model& model, BudgetUse unfinished) {
+void save_snapshot(const std::filesystem::path& file, const Model& model, BudgetUse unfinished,
+                   std::span<const std::uint8_t> splats) {
   check_snapshot_form(file, model.info.config);
   write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
-                          return encode(model, unfinished, format_named(file));
+                          return encode(model, unfinished, format_named(file), splats);
                         }));
 }
 
@@ -144,11 +151,12 @@ bool is_compact_snapshot(const std::filesystem::path& file) {
   return is_compact_hlight(read_file(file, kHlightPreambleSize));
 }
 
-void save_compact_snapshot(const std::filesystem::path& file, const Model& model) {
+void save_compact_snapshot(const std::filesystem::path& file, const Model& model,
+                           std::span<const std::uint8_t> splats) {
   check_compact_name(file);
   write_file_atomically(file, with_source(file.string() + ": cannot save the model", [&] {
                           check_model(model);
-                          return encode_compact_hlight(model);
+                          return encode_compact_hlight(model, splats);
                         }));
 }
 

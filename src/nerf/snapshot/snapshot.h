@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <vector>
 
 #include "nerf/model/model.h"
 
@@ -32,9 +34,11 @@ void check_snapshot_form(const std::filesystem::path& file, const Config& config
 
 /// Writes atomically: instant-ngp's format if the name ends in .ingp or .msgpack, and else ours.
 /// Loading ours gives the same values, with the per-level scale filled in. A model that would not
-/// load, such as one that has diverged, is refused.
-void save_snapshot(const std::filesystem::path& file, const Model& model,
-                   BudgetUse unfinished = {});
+/// load, such as one that has diverged, is refused. Only our format keeps the `splats`.
+void save_snapshot(const std::filesystem::path& file, const Model& model, BudgetUse unfinished = {},
+                   std::span<const std::uint8_t> splats = {});
+/// Those bytes. It leaves the checksum to `read_snapshot`.
+std::vector<std::uint8_t> read_splat_bytes(const std::filesystem::path& file);
 
 /// Throws if `file`'s name asks for a format that has no compact form.
 void check_compact_name(const std::filesystem::path& file);
@@ -42,6 +46,7 @@ bool is_compact_snapshot(const std::filesystem::path& file);
 
 /// Writes a small, lossy `.hlight` file atomically. The optimizer state is left out, but tells
 /// which weights deserve the bits.
-void save_compact_snapshot(const std::filesystem::path& file, const Model& model);
+void save_compact_snapshot(const std::filesystem::path& file, const Model& model,
+                           std::span<const std::uint8_t> splats = {});
 
 }  // namespace hashlight

@@ -1,7 +1,6 @@
 #include "session/jobs/save_snapshot.h"
 
 #include "core/fail.h"
-#include "core/file.h"
 #include "core/names.h"
 #include "hashlight/files.h"
 #include "nerf/snapshot/snapshot.h"
@@ -23,21 +22,12 @@ void check_compact_target(const std::filesystem::path& file, const OpenModel& mo
   }
 }
 
-std::filesystem::path save_compact(const std::filesystem::path& file, const OpenModel& model) {
-  const auto write = [&](const std::filesystem::path& to) {
-    model.as<Testbed>()->save_compact_snapshot(to);
-  };
-  if (file.empty())
-    return produce_new_file([&] { return unused_snapshot_path(model.name()); }, write);
-  write(file);
-  return file;
-}
-
 }  // namespace
 
 std::vector<Output> SaveSnapshot::outputs(const OpenModel& model) const {
   model.require<Trainable>("be saved as a snapshot");
-  if (model.as<SplatModel>() != nullptr && !file.empty() && extension_of(file) != ".hlight") {
+  if (model.as<Testbed>() == nullptr && model.shows_splats() && !file.empty() && !discards() &&
+      extension_of(file) != ".hlight") {
     fail("{}: a snapshot of splats ends in .hlight; for other formats use --save_splats",
          file.string());
   }
@@ -48,12 +38,11 @@ std::vector<Output> SaveSnapshot::outputs(const OpenModel& model) const {
 }
 
 Answer SaveSnapshot::run(const Context& context) const {
-  if (file == "/dev/null") return file;  // Encoding a large model for nobody would take seconds.
+  if (discards()) return file;  // Encoding a large model for nobody would take seconds.
   const OpenModel& model = context.model;
   const std::filesystem::path saved =
-      compact ? save_compact(file, model)
-              : save_or_name_snapshot(*model.as<Trainable>(), file, model.name(), with_optimizer);
-  context.tell("saved " + saved.string());
+      save_or_name_snapshot(model, file, model.name(), with_optimizer, compact);
+  context.tell("saved " + saved.string() + (model.fits_into(saved) ? "" : ", without the splats"));
   return saved;
 }
 

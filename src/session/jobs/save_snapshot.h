@@ -10,6 +10,8 @@ struct SaveSnapshot {
   bool with_optimizer = true;
   bool compact = false;  ///< Small and lossy, and never with optimizer state.
 
+  bool discards() const { return file == "/dev/null"; }
+
   std::string title() const {
     return "Saving " + (file.empty() ? "the model" : file.filename().string());
   }

@@ -5,8 +5,8 @@
 
 namespace hashlight::job {
 
-/// Writes the splats inside the crop box. A field must have been through
-/// `Session::turn_into_splats` by the time that the job runs.
+/// Writes the splats inside the crop box. A field must have been through `Session::make_splats` by
+/// the time that the job runs.
 struct SaveSplats {
   std::filesystem::path file;
   SplatFrame frame = SplatFrame::kUpright;

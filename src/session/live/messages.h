@@ -44,6 +44,17 @@ struct Look {
 };
 struct Train {
   bool on;
+  /// Splats sharpen as their time runs out, so they get this budget once their last one is spent.
+  Budget splat_budget;
+};
+/// Starts splats from the field, in place of earlier ones, shows them and trains them.
+struct MakeSplats {
+  int max_splats = 0;  ///< As in `SplatSettings`.
+  Budget budget;       ///< Its seconds include the start.
+};
+/// Shows the splats or their field, and pauses training.
+struct ShowSplats {
+  bool on;
 };
 /// Changes one key of the config, as `--set` does.
 struct Configure {
@@ -85,10 +96,10 @@ struct Cancel {};
 
 }  // namespace command
 
-using Command =
-    std::variant<command::Look, command::Train, command::Configure, command::Run, command::Change,
-                 command::CancelJob, command::Save, command::SetAutosave, command::Open,
-                 command::Restart, command::Quit, command::Discard, command::Cancel>;
+using Command = std::variant<command::Look, command::Train, command::MakeSplats,
+                             command::ShowSplats, command::Configure, command::Run, command::Change,
+                             command::CancelJob, command::Save, command::SetAutosave, command::Open,
+                             command::Restart, command::Quit, command::Discard, command::Cancel>;
 
 namespace event {
 
@@ -115,7 +126,7 @@ struct PathFound {
 using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound>;
 
 /// What waits for the user's word because it would lose unsaved work.
-enum class Question : std::uint8_t { kNone, kReplace, kRestart, kQuit };
+enum class Question : std::uint8_t { kNone, kReplace, kRestart, kNewSplats, kQuit };
 
 /// What seldom or never changes while a model is open.
 struct ModelSummary {
@@ -125,6 +136,7 @@ struct ModelSummary {
   DeviceInfo device;
   bool can_train = false;
   bool has_depth = false;
+  bool has_field = false, has_splats = false, shows_splats = false;  ///< A mesh has none of them.
   std::size_t training_photos = 0, held_out_photos = 0;
   WorldFrame frame;  ///< What follows is in it, and so is all that passes to and from the worker.
   Framing framing;
@@ -136,6 +148,9 @@ struct ModelSummary {
   std::string instant_ngp_obstacle;
   std::vector<int> layer_sizes;
   std::map<std::string, std::string> config;  ///< From `block.key` to its value.
+
+  bool shows_field() const { return has_field && !shows_splats; }
+  bool is_mesh() const { return !has_field && !has_splats; }
 };
 
 /// A value in the course of training.
@@ -166,6 +181,7 @@ struct WorkerStatus {
   std::shared_ptr<const ModelSummary> model;
   bool training = false;
   TrainingStats stats;
+  int splats = 0;
   std::shared_ptr<const TrainingCurves> curves;
   bool unsaved = false;
   std::filesystem::path own_file;  ///< What saving may replace unasked; empty at first.

@@ -1,6 +1,7 @@
 #include "session/live/monitor.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "core/host_memory.h"
@@ -17,6 +18,9 @@ constexpr std::size_t kMostCurvePoints = 256;
 constexpr std::size_t kMostHeldOutPhotos = 16;
 /// Training gets this many times what an estimate of the held-out PSNR costs.
 constexpr double kTrainingPerEstimate = 50;
+/// Splats look different at another size, so their photos are drawn in full. That is this much
+/// cheaper than a field's rays.
+constexpr double kSplatPixelsPerRay = 200;
 constexpr double kShortestPointGap = 0.25;
 constexpr double kLapSeconds = 1;
 
@@ -72,7 +76,12 @@ Monitor::Monitor(const OpenModel& model, Vec3 background)
       curves_(std::make_shared<TrainingCurves>(TrainingCurves{.memory_mib = memory_mib(model)})),
       held_out_due_(kShortestPointGap) {
   const std::vector<View> all = unseen_views(model.renderable(), model.scene());
-  const std::size_t count = std::min(all.size(), kMostHeldOutPhotos);
+  std::size_t count = std::min(all.size(), kMostHeldOutPhotos);
+  if (model.shows_splats() && count > 0) {
+    const double pixels = kSplatPixelsPerRay * Pace::of(model.renderable().device()).held_out_rays;
+    const Photo& photo = *all.front().photo;
+    count = std::min(count, 1 + static_cast<std::size_t>(pixels / photo.width / photo.height));
+  }
   for (std::size_t i = 0; i < count; ++i) held_out_.push_back(all[i * all.size() / count]);
 }
 
@@ -117,7 +126,9 @@ void Monitor::measure_held_out(TrainingCurves& curves) {
   if (held_out_.empty()) return;
   const Stopwatch cost;
   Renderable& shown = model_.renderable();
-  const int rays = Pace::of(shown.device()).held_out_rays / static_cast<int>(held_out_.size());
+  const int rays = model_.shows_splats() ? INT_MAX
+                                         : Pace::of(shown.device()).held_out_rays /
+                                               static_cast<int>(held_out_.size());
   // The photos show all of the scene.
   const std::optional<CropBox> crop = shown.crop();
   if (crop) shown.set_crop(std::nullopt);

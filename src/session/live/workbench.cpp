@@ -30,6 +30,7 @@ Workbench::Workbench(Session& session, WorkOptions options, Canvas& canvas, Post
   publish();
   earlier_listener_ =
       session_.redirect_messages([this](const Message& message) { post_.tell_message(message); });
+  session_.tell_warnings();
 }
 
 Workbench::~Workbench() { session_.redirect_messages(earlier_listener_); }
@@ -69,6 +70,49 @@ void Workbench::apply(const command::Look& look) {
 void Workbench::apply(const command::Train& train) {
   const bool was_training = std::exchange(status_.training, train.on && status_.model->can_train);
   if (was_training && !status_.training) monitor_->paused();
+  if (!was_training && status_.training && status_.model->shows_splats &&
+      session_.model().stats().progress == 0) {
+    session_.set_budget(train.splat_budget);
+  }
+}
+
+void Workbench::apply(const command::MakeSplats& make) {
+  options_.quit_when_trained = false;  // The user has taken over.
+  if (!status_.model->has_splats) return make_splats(make);
+  apply(command::Cancel{});
+  incoming_splats_ = make;
+  ask_if_unsaved(Question::kNewSplats);
+}
+
+void Workbench::make_splats(const command::MakeSplats& make) {
+  options_.then_splats.reset();
+  apply(command::Train{false});
+  begin_job("Placing splats on the field");
+  canvas_.release();
+  const Stopwatch start;
+  session_.make_splats({.max_splats = make.max_splats});
+  session_.set_budget(after(make.budget, start.seconds()));
+  status_.training = true;
+  if (!status_.model->shows_splats) other_monitor_ = std::move(monitor_);
+  monitor_.reset();
+  turn_to_other_model();
+}
+
+void Workbench::apply(const command::ShowSplats& show) {
+  if (!session_.model().has_field_and_splats() || show.on == status_.model->shows_splats) return;
+  apply(command::Train{false});
+  canvas_.release();
+  session_.show_splats(show.on);
+  monitor_.swap(other_monitor_);
+  turn_to_other_model();
+}
+
+/// The view stays, but in the one render mode that every model has.
+void Workbench::turn_to_other_model() {
+  watch_shown_model();
+  if (!last_look_) return;
+  last_look_->view.options.mode = RenderMode::kColor;
+  painter_->look(*last_look_);
 }
 
 void Workbench::apply(const command::Configure& configure) {
@@ -167,6 +211,8 @@ std::optional<double> Workbench::idle_seconds() const {
 
 void Workbench::publish() {
   status_.unsaved = session_.unsaved();
+  const auto* const splats = session_.model().as<SplatModel>();
+  status_.splats = splats != nullptr ? splats->count() : 0;
   status_.frame = painter_->shown();
   status_.curves = monitor_->curves();
   post_.publish(status_);
@@ -197,15 +243,22 @@ void Workbench::attend_during_job() {
 }
 
 void Workbench::meet_model(bool training) {
-  status_ = {.model = summarize(session_.model(), session_.serial())};
-  status_.training = training && status_.model->can_train;
+  status_ = {.training = training && session_.model().can_train()};
   watch_model();
 }
 
 void Workbench::watch_model() {
+  monitor_.reset();
+  other_monitor_.reset();
+  watch_shown_model();
+}
+
+void Workbench::watch_shown_model() {
+  status_.model = summarize(session_.model(), session_.serial());
   status_.stats = session_.model().stats();
   painter_.emplace(session_.model(), canvas_, options_.on_answer);
-  monitor_.emplace(session_.model(), options_.background);
+  if (monitor_) return;
+  monitor_ = std::make_unique<Monitor>(session_.model(), options_.background);
   if (!status_.training) attempt([this] { monitor_->paused(); });
 }
 
@@ -244,6 +297,11 @@ void Workbench::train_slice() {
     return;
   }
   session_.set_budget({});
+  if (const auto next = options_.then_splats; next && session_.serial() == 1) {
+    attempt([&] { make_splats(*next); });
+    status_.job.reset();
+    if (status_.training) return;
+  }
   status_.finished = is_unattended();
   if (!status_.finished) monitor_->paused();
 }
@@ -256,6 +314,7 @@ void Workbench::ask_if_unsaved(Question question) {
 void Workbench::proceed(Question question) {
   status_.question = Question::kNone;
   if (question == Question::kNone) return;
+  if (question == Question::kNewSplats) return make_splats(incoming_splats_);
   if (question != Question::kQuit) return replace_model(*std::exchange(incoming_, std::nullopt));
   session_.give_up();
   status_.finished = true;

@@ -18,7 +18,8 @@ struct WorkOptions {
   Budget budget;  ///< Training pauses once it is spent, and has no end after that.
   /// The work ends with the budget, or with a failure of training. The caller then saves the model.
   bool quit_when_trained = false;
-  std::filesystem::path snapshot;  ///< What saving may replace unasked.
+  std::filesystem::path snapshot;                  ///< What saving may replace unasked.
+  std::optional<command::MakeSplats> then_splats;  ///< Follows the field's budget.
 
   // For those opened later too.
   CaptureOptions capture;
@@ -49,6 +50,8 @@ class Workbench {
  private:
   void apply(const command::Look& look);
   void apply(const command::Train& train);
+  void apply(const command::MakeSplats& make);
+  void apply(const command::ShowSplats& show);
   void apply(const command::Configure& configure);
   void apply(const command::Run& run);
   void apply(const command::Change& change);
@@ -68,6 +71,9 @@ class Workbench {
   void attend_during_job();
   void meet_model(bool training);
   void watch_model();
+  void watch_shown_model();
+  void turn_to_other_model();
+  void make_splats(const command::MakeSplats& make);
   void poll_loader();
   bool wants_slice() const;
   void train_slice();
@@ -92,10 +98,12 @@ class Workbench {
   Stopwatch since_slice_;
   std::optional<command::Look> last_look_;
 
-  std::optional<Painter> painter_;  ///< These two are made anew for each model.
-  std::optional<Monitor> monitor_;
+  std::optional<Painter> painter_;  ///< These are made anew for each model.
+  std::unique_ptr<Monitor> monitor_;
+  std::unique_ptr<Monitor> other_monitor_;  ///< Keeps the curves of the model that is not shown.
 
   std::optional<Loaded> incoming_;  ///< Takes the model's place once the `Question` is answered.
+  command::MakeSplats incoming_splats_;  ///< Likewise.
   std::optional<Loader> loader_;
 };
 

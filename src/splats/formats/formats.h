@@ -31,6 +31,13 @@ struct Format {
 
 extern const Format kPlyFormat, kSplatFormat, kSpzFormat, kGlbFormat;
 
+/// Reads an SPZ file that is in memory. Errors call it `name`.
+FileContent decode_spz(std::span<const std::uint8_t> bytes, const std::filesystem::path& name);
+
+/// Converters write infinities for full opacity and for no thickness. Splats with other faults are
+/// dropped, and their number is returned.
+std::size_t mend(std::vector<Splat>& splats);
+
 /// Throws if a file may not have `count` splats, or if memory is short for them.
 void check_count(std::uint64_t count, const std::filesystem::path& file);
 /// That many splats, after the same check.

@@ -47,17 +47,6 @@ Mat3d upright_turn(Vec3d up, const Format& format) {
   return is_nearer_y == format.y_is_up ? turn : half_turn * turn;
 }
 
-/// Converters write infinities for full opacity and for no thickness. Splats with other faults are
-/// dropped, and their number is returned.
-std::size_t mend(std::vector<Splat>& splats) {
-  for (Splat& splat : splats) {
-    SplatShape& shape = splat.shape;
-    shape.opacity_logit = clamp(shape.opacity_logit, -40.0F, 40.0F);
-    shape.log_scale = each(shape.log_scale, [](float size) { return greater(size, -40.0F); });
-  }
-  return std::erase_if(splats, [](const Splat& splat) { return !is_usable(splat); });
-}
-
 /// Leaves out what only further training needs, and then what does not fit: some viewers give up on
 /// a header of 10 kB.
 std::string short_notes(Notes notes) {
@@ -81,6 +70,15 @@ void write_splats(const fs::path& file, const Format& format, const FileContent&
 }
 
 }  // namespace
+
+std::size_t mend(std::vector<Splat>& splats) {
+  for (Splat& splat : splats) {
+    SplatShape& shape = splat.shape;
+    shape.opacity_logit = clamp(shape.opacity_logit, -40.0F, 40.0F);
+    shape.log_scale = each(shape.log_scale, [](float size) { return greater(size, -40.0F); });
+  }
+  return std::erase_if(splats, [](const Splat& splat) { return !is_usable(splat); });
+}
 
 void check_count(std::uint64_t count, const fs::path& file) {
   if (count > kMaxSplats) {

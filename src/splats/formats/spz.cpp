@@ -15,6 +15,8 @@ namespace hashlight::splats {
 namespace {
 
 constexpr std::uint32_t kSpzMagic = 0x5053474e;
+constexpr std::size_t kSpzStartBytes = 1 << 17;  // The header follows gzip's comment.
+constexpr std::size_t kSpzSlackBytes = 1 << 20;  // For what other programs add to the arrays.
 constexpr float kColorScale = 0.15F;
 constexpr float kLargestSmallPart = 0.70710678F;  // Of a unit quaternion.
 
@@ -103,10 +105,21 @@ std::uint8_t fractional_bits_for(const SplatCloud& cloud) {
   return static_cast<std::uint8_t>(clamp(fitting - 8, lesser(fitting, 12), 22));
 }
 
+std::size_t stream_size(const SpzHeader& header) {
+  return SpzPlaces(header, header.count).harmonics;
+}
+
+bool is_zipped(std::span<const std::uint8_t> start) {
+  return SpzHeader::in(start).magic != kSpzMagic;
+}
+
+SpzHeader header_in(std::span<const std::uint8_t> start) {
+  return is_zipped(start) ? SpzHeader::in(read_gzip(start, sizeof(SpzHeader)).bytes)
+                          : SpzHeader::in(start);
+}
+
 bool is_spz(const std::filesystem::path& file) {
-  const std::vector<std::uint8_t> head = read_file(file, 1 << 17);
-  return SpzHeader::in(head).magic == kSpzMagic ||
-         SpzHeader::in(read_gzip(head, sizeof(SpzHeader)).bytes).magic == kSpzMagic;
+  return header_in(read_file(file, kSpzStartBytes)).magic == kSpzMagic;
 }
 
 Splat unpack_splat(const std::uint8_t* bytes, const SpzHeader& header, const SpzPlaces& at) {
@@ -140,27 +153,20 @@ Unzipped unzip_version_4(std::span<const std::uint8_t> file, std::size_t limit) 
   return out;
 }
 
-FileContent read_spz(const std::filesystem::path& file) {
-  const std::vector<std::uint8_t> head = read_file(file, 1 << 17);
-  const bool is_zipped = SpzHeader::in(head).magic != kSpzMagic;
-  const SpzHeader header = SpzHeader::in(is_zipped ? read_gzip(head, sizeof header).bytes : head);
+/// `start` is enough of the file to hold it.
+SpzHeader checked_header(std::span<const std::uint8_t> start, const std::filesystem::path& file) {
+  const SpzHeader header = header_in(start);
   if (header.version < 2 || header.version > 4 || header.degree > kMaxSplatDegree) {
     fail("{}: is SPZ version {} of degree {}; save it as version 2 to 4 up to degree 3, or as PLY",
          file.string(), header.version, header.degree);
   }
   check_count(header.count, file);
-  const std::size_t size = SpzPlaces(header, header.count).harmonics;
-  const Unzipped stream = (is_zipped ? read_gzip : unzip_version_4)(
-      read_file(file, 2 * size + (1 << 20)), size + (1 << 20));
-  if (!stream.is_whole || stream.bytes.size() < size) {
-    fail("{}: is damaged or cut short; copy or export it again", file.string());
-  }
-  FileContent content{
-      {room_for(header.count, file), header.degree}, stream.comment, (header.flags & 1) != 0};
-  for (std::size_t i = 0; i < header.count; ++i) {
-    content.cloud.splats[i] = unpack_splat(stream.bytes.data(), header, {header, i});
-  }
-  return content;
+  return header;
+}
+
+FileContent read_spz(const std::filesystem::path& file) {
+  const SpzHeader header = checked_header(read_file(file, kSpzStartBytes), file);
+  return decode_spz(read_file(file, 2 * stream_size(header) + kSpzSlackBytes), file);
 }
 
 void pack_splat(const Splat& splat, const SpzHeader& header, const SpzPlaces& at,
@@ -190,7 +196,7 @@ void write_spz(const FileContent& content, std::ostream& out) {
   const SpzHeader header{.count = static_cast<std::uint32_t>(cloud.splats.size()),
                          .degree = static_cast<std::uint8_t>(cloud.degree),
                          .fractional_bits = fractional_bits_for(cloud)};
-  std::vector<std::uint8_t> bytes(SpzPlaces(header, header.count).harmonics);
+  std::vector<std::uint8_t> bytes(stream_size(header));
   std::memcpy(bytes.data(), &header, sizeof header);
   for (std::size_t i = 0; i < header.count; ++i) {
     pack_splat(cloud.splats[i], header, {header, i}, bytes.data());
@@ -199,6 +205,21 @@ void write_spz(const FileContent& content, std::ostream& out) {
 }
 
 }  // namespace
+
+FileContent decode_spz(std::span<const std::uint8_t> bytes, const std::filesystem::path& name) {
+  const SpzHeader header = checked_header(bytes, name);
+  const Unzipped stream =
+      (is_zipped(bytes) ? read_gzip : unzip_version_4)(bytes, stream_size(header) + kSpzSlackBytes);
+  if (!stream.is_whole || stream.bytes.size() < stream_size(header)) {
+    fail("{}: is damaged or cut short; copy or export it again", name.string());
+  }
+  FileContent content{
+      {room_for(header.count, name), header.degree}, stream.comment, (header.flags & 1) != 0};
+  for (std::size_t i = 0; i < header.count; ++i) {
+    content.cloud.splats[i] = unpack_splat(stream.bytes.data(), header, {header, i});
+  }
+  return content;
+}
 
 const Format kSpzFormat{".spz", true, is_spz, read_spz, write_spz};
 

@@ -4,6 +4,7 @@
 #include "math/rotation.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/needs.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -53,6 +54,7 @@ void cleaning_section(Controls& controls) {
         "orbits.");
   }
   if (!fold("What counts as a floater")) return;
+  const Blocked blocked(needs_field(controls));
   percent_slider("Smaller than", controls.floaters.max_share, 20,
                  "A loose piece with less than this share of the model.");
   if (controls.work.scene() == nullptr) return;
@@ -69,6 +71,7 @@ void gizmo_buttons(Controls& controls) {
 
 void edit_page(Controls& controls) {
   ImGui::Spacing();
+  model_switch(controls);
   action_button(controls, "edit.undo", "Undo", column(0, 2), "Take back the last edit.");
   action_button(controls, "edit.redo", "Redo", column(1, 2), "Make it again.");
   cleaning_section(controls);

@@ -1,5 +1,6 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/needs.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -15,8 +16,11 @@ void snapshot_section(Controls& controls) {
   action_button(controls, "file.save", "Save", column(0, 3), "Save the model as a snapshot.");
   action_button(controls, "file.save_as", "Save as…", column(1, 3), "Save it under another name.");
   action_button(controls, "file.open", "Open…", column(2, 3), "Open a snapshot or a scene.");
-  checkbox("Include the optimizer's state", controls.with_optimizer,
-           "With it, training resumes smoothly. Without it, the file is a third of the size.");
+  {
+    const Blocked blocked(needs_field(controls));
+    checkbox("Include the optimizer's state", controls.with_optimizer,
+             "With it, a field resumes training smoothly. Without it, it is a third of the size.");
+  }
   checkbox("Autosave while training", controls.preferences.autosave,
            "Every five minutes. After a crash, the copy is under File > Recover.");
   action_button(controls, "export.instant_ngp", "Export for instant-ngp…", column(0, 1),
@@ -41,7 +45,10 @@ void picture_section(Controls& controls) {
 }  // namespace
 
 void export_page(Controls& controls) {
-  snapshot_section(controls);
+  if (!controls.work.model().is_mesh()) {
+    snapshot_section(controls);
+    splat_export_section(controls);
+  }
   picture_section(controls);
   geometry_section(controls);
 }

@@ -1,6 +1,7 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/state/geometry.h"
+#include "viewer/state/needs.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -77,7 +78,7 @@ void geometry_section(Controls& controls) {
   GeometrySettings& settings = controls.geometry;
   section("Geometry");
   // A preview that is being made must still match the settings when it appears.
-  ImGui::BeginDisabled(controls.work.status().job.has_value());
+  const Blocked blocked(needs_all<needs_field, needs_no_job>(controls));
   if (GeometryKind kind = settings.kind; segments(kind, kKinds, 3)) {
     if (previews_geometry(controls)) toggle_geometry_preview(controls);
     settings.kind = kind;
@@ -90,7 +91,6 @@ void geometry_section(Controls& controls) {
   if (previews_geometry(controls)) preview_settings(controls);
   if (settings.kind != GeometryKind::kVolume && fold("Surface"))
     changed |= surface_settings(settings.mesh.surface);
-  ImGui::EndDisabled();
   if (changed) controls.preview.mesh.reset();
 }
 

@@ -25,14 +25,18 @@ void recover_menu(Controls& controls) {
   ImGui::EndMenu();
 }
 
+void menu_item(Controls& controls, const Action& action) {
+  const Blocked blocked(action.obstacle(controls));
+  const bool checked = action.checked && action.checked(controls);
+  if (ImGui::MenuItem(action.label.c_str(), action.key.c_str(), checked)) action.perform(controls);
+  tooltip("");
+}
+
 void menu_items(Controls& controls, const Menu& menu) {
   for (const std::vector<Action>& group : menu.groups) {
     if (&group != &menu.groups.front()) ImGui::Separator();
     for (const Action& action : group) {
-      if (ImGui::MenuItem(action.label.c_str(), action.key.c_str(),
-                          action.checked && action.checked(controls), action.available(controls))) {
-        action.perform(controls);
-      }
+      menu_item(controls, action);
       if (action.label != "Open…") continue;
       recent_menu(controls);
       recover_menu(controls);

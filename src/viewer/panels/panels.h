@@ -28,6 +28,10 @@ void export_page(Controls& controls);
 void refinement_settings(Controls& controls);
 void training_settings(Controls& controls);
 void geometry_section(Controls& controls);
+/// Chooses between a field and its splats, if there are both.
+void model_switch(Controls& controls);
+void splat_training_section(Controls& controls);
+void splat_export_section(Controls& controls);
 void optics_settings(Controls& controls);
 void focus_slider(Controls& controls, const char* label);
 void gizmo_buttons(Controls& controls);

@@ -85,14 +85,12 @@ void video_settings(Controls& controls) {
          "Ctrl+click to type a number.");
   const Action& action = action_by_id("export.video");
   const bool ready = action.available(controls);
-  ImGui::BeginDisabled(!ready);
+  const Blocked blocked(action.obstacle(controls));
   const std::string text =
       ready ? fmt::format("Export {} frames…", count_frames(controls.path.get(), video))
             : "Export…";
   if (main_button(text.c_str(), column(0, 1))) action.perform(controls);
-  ImGui::EndDisabled();
-  tooltip(ready ? "Write an MP4 video, or PNG or EXR frames." : "A video needs two keys or more.",
-          action.key);
+  tooltip("Write an MP4 video, or PNG or EXR frames.", action.key);
 }
 
 }  // namespace

@@ -27,7 +27,12 @@ void status_bar(const WorkerStatus& status) {
   } else {
     ImGui::TextUnformatted(status.model->can_train ? "Paused" : "Viewing");
   }
-  status_item(fmt::format("Step {}", status.stats.step), "Training steps so far.");
+  if (!status.model->is_mesh()) {
+    status_item(fmt::format("Step {}", status.stats.step), "Training steps so far.");
+  }
+  if (status.model->shows_splats) {
+    status_item(fmt::format("{} splats", status.splats), "Also those outside the crop box.");
+  }
   if (status.model->can_train)
     status_item(clock_text(status.stats.seconds), "Time spent training.");
   if (const auto& psnr = status.curves->held_out_psnr; !psnr.empty()) {

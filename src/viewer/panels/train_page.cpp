@@ -19,7 +19,7 @@ void training_buttons(Controls& controls) {
   }
   tooltip("The picture improves for as long as the model trains.", train.key);
   action_button(controls, "training.restart", "Start over", column(1, 2),
-                "Forget the training, and learn the same photos anew.");
+                "Forget the training and any splats, and learn a new field from the same photos.");
   if (status.training && status.stats.progress > 0) {
     thin_progress_bar(static_cast<float>(status.stats.progress));
   }
@@ -81,13 +81,24 @@ void network_settings(Controls& controls) {
   fact("Samples a step", std::to_string(batch.samples_evaluated));
 }
 
+void mesh_section(Controls& controls) {
+  hint(
+      "This mesh is path-traced, and has nothing to train. Its picture clears while the camera "
+      "rests.");
+  hint("Drop an .hdr or .exr environment map on the window to relight it.");
+  action_button(controls, "file.open", "Open…", column(0, 1),
+                "An environment map, or another model.");
+}
+
 }  // namespace
 
 void train_page(Controls& controls) {
   const ModelSummary& model = controls.work.model();
   section(model.name.c_str());
+  if (model.is_mesh()) return mesh_section(controls);
+  model_switch(controls);
   if (!model.can_train) {
-    hint("This snapshot was opened without its photos. With them, it can train further.");
+    hint("This model was opened without its photos. With them, it can train further.");
     if (ImGui::Button("Open its scene…", {column(0, 1), 0})) choose_scene_for_snapshot(controls);
     return;
   }
@@ -98,6 +109,7 @@ void train_page(Controls& controls) {
   training_plots(controls);
   const double speed = controls.work.status().curves->steps_per_second;
   fact("Steps a second", speed > 0 ? fmt::format("{:.0f}", speed) : "–");
+  splat_training_section(controls);
 
   const Scene& scene = *model.setup.scene;
   const std::size_t notes = scene.skipped.size() + scene.notes.size() + scene.warnings.size();
@@ -105,11 +117,13 @@ void train_page(Controls& controls) {
     if (fold(fmt::format("Notes from loading ({})", notes).c_str())) hint(loader_notes(scene));
   }
   if (fold("Photos")) photo_settings(controls);
-  if (fold("Correct the photos")) refinement_settings(controls);
-  if (fold("Network")) network_settings(controls);
-  if (fold("Training settings")) training_settings(controls);
+  if (model.shows_field()) {
+    if (fold("Correct the photos")) refinement_settings(controls);
+    if (fold("Network")) network_settings(controls);
+    if (fold("Training settings")) training_settings(controls);
+  }
   ImGui::Spacing();
-  hint("Drop a folder of photos, a video or a snapshot on the window to open it.");
+  hint("Drop a folder of photos, a video, a snapshot, splats or a mesh on the window to open it.");
 }
 
 }  // namespace hashlight::viewer

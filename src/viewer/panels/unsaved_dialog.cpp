@@ -13,13 +13,16 @@ void unsaved_dialog(Controls& controls) {
                       !controls.show_shortcuts;
   if (!begin_dialog("unsaved", wanted, {em(27), 0})) return;
 
-  const char* const next = status.question == Question::kQuit      ? "quitting"
-                           : status.question == Question::kRestart ? "starting over"
-                                                                   : "opening the new model";
+  const char* const next = status.question == Question::kQuit        ? "quitting"
+                           : status.question == Question::kRestart   ? "starting over"
+                           : status.question == Question::kNewSplats ? "making new splats"
+                                                                     : "opening the new model";
   ImGui::PushTextWrapPos();
   heading(fmt::format("Save {} before {}?", status.model->name, next));
   ImGui::PopTextWrapPos();
-  hint("What is not saved of its training and its edits will be lost.");
+  hint(status.question == Question::kNewSplats
+           ? "They take the place of those that it has."
+           : "What is not saved of its training and its edits will be lost.");
   if (controls.notice && controls.notice->is_error)
     wrapped_text(controls.notice->text, kErrorColor);
   ImGui::Spacing();

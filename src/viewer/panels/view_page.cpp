@@ -2,6 +2,7 @@
 
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/needs.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -28,17 +29,20 @@ void light_settings(Controls& controls) {
       {ToneCurve::kAces, "ACES", "Filmic, with strong contrast."},
       {ToneCurve::kHable, "Hable", "Filmic and gentle."},
       {ToneCurve::kReinhard, "Reinhard", "Keeps all highlights."}};
-  ImGui::BeginDisabled(controls.render.mode != RenderMode::kColor);
-  slider("Exposure", controls.render.exposure, {-8, 8}, "%+.1f stops",
-         "Each stop doubles the light. Keys: E and Shift+E.");
-  drop_down("Tone curve", controls.render.tone_curve, kCurves,
-            "How bright light is squeezed into what a screen can show.");
-  ImGui::EndDisabled();
+  {
+    const Blocked blocked(
+        unless(controls.render.mode == RenderMode::kColor, "The view shows false colours."));
+    slider("Exposure", controls.render.exposure, {-8, 8}, "%+.1f stops",
+           "Each stop doubles the light. Keys: E and Shift+E.");
+    drop_down("Tone curve", controls.render.tone_curve, kCurves,
+              "How bright light is squeezed into what a screen can show.");
+  }
   Vec3& background = controls.background;
   float color[] = {background.x, background.y, background.z};
   ImGui::ColorEdit3(labelled("Background").c_str(), color,
                     ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
   background = {color[0], color[1], color[2]};
+  const Blocked blocked(needs_shown_field(controls));
   checkbox("Show the sky", controls.render.sky,
            "A field keeps its sky apart from its surfaces. Without it, the background shows.");
 }
@@ -49,8 +53,12 @@ void quality_settings(Controls& controls) {
   slider("Samples at rest", controls.preferences.samples_at_rest,
          {1, Preferences::kMostSamples, true}, "%d",
          "Rays a pixel. More give smoother edges and blur.");
-  slider("Ray step", controls.render.step_scale, {0.25F, 8, true}, "× %.2f",
-         "The spacing of samples along a ray. Longer is faster and coarser.");
+  {
+    const Blocked blocked(needs_shown_field(controls));
+    slider("Ray step", controls.render.step_scale, {0.25F, 8, true}, "× %.2f",
+           "The spacing of samples along a ray. Longer is faster and coarser.");
+  }
+  const Blocked blocked(needs_no_mesh(controls));
   // Below the model's own cut-off, the slider would do nothing.
   const float least = std::max(controls.work.model().least_transmittance, 1e-4F);
   float cut_off = std::max(controls.render.min_transmittance, least);
@@ -65,7 +73,9 @@ void quality_settings(Controls& controls) {
 
 void view_page(Controls& controls) {
   section("Show");
-  segments(controls.render.mode, render_modes(), 3);
+  model_switch(controls);
+  segments(controls.render.mode, render_modes(), 3,
+           [&](RenderMode mode) { return action_for(mode).obstacle(controls); });
   mode_settings(controls);
 
   section("Light");

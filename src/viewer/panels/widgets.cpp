@@ -9,6 +9,7 @@ namespace hashlight::viewer {
 namespace {
 
 bool tooltips_allowed = false;
+const char* present_obstacle = nullptr;
 
 template <typename T>
 bool any_slider(const char* label, ImGuiDataType type, T& value, Range<T> range, const char* format,
@@ -80,19 +81,30 @@ void wrapped_text(const std::string& text, const ImVec4& color) {
 }
 
 void tooltip(const std::string& text, const std::string& key) {
-  if (!tooltips_allowed || text.empty() || ImGui::IsAnyMouseDown() ||
-      !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) {
+  if (!tooltips_allowed || (text.empty() && present_obstacle == nullptr) ||
+      ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) {
     return;
   }
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.6F), em(0.5F)});
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
-  ImGui::TextUnformatted(text.c_str());
+  if (!text.empty()) ImGui::TextUnformatted(text.c_str());
+  if (present_obstacle != nullptr) ImGui::TextColored(kAccentColor, "%s", present_obstacle);
   ImGui::PopTextWrapPos();
   if (!key.empty()) ImGui::TextDisabled("Key: %s", key.c_str());
   ImGui::EndTooltip();
   ImGui::PopStyleVar(2);
+}
+
+Blocked::Blocked(const char* obstacle) : outer_(present_obstacle) {
+  ImGui::BeginDisabled(obstacle != nullptr);
+  if (outer_ == nullptr) present_obstacle = obstacle;
+}
+
+Blocked::~Blocked() {
+  present_obstacle = outer_;
+  ImGui::EndDisabled();
 }
 
 void allow_tooltips(bool allowed) { tooltips_allowed = allowed; }
@@ -129,17 +141,17 @@ bool segment(const char* text, bool lit, float width) {
 void action_button(Controls& controls, const char* id, const char* text, float width,
                    const char* explanation) {
   const Action& action = action_by_id(id);
-  ImGui::BeginDisabled(!action.available(controls));
+  const Blocked blocked(action.obstacle(controls));
   ImGui::PushID(id);
   const bool pressed = segment(text, action.checked && action.checked(controls), width);
   ImGui::PopID();
-  ImGui::EndDisabled();
   tooltip(explanation, action.key);
   if (pressed) action.perform(controls);
 }
 
 void action_checkbox(Controls& controls, const char* id, const char* explanation) {
   const Action& action = action_by_id(id);
+  const Blocked blocked(action.obstacle(controls));
   bool checked = action.checked(controls);
   if (ImGui::Checkbox(action.label.c_str(), &checked)) action.perform(controls);
   tooltip(explanation, action.key);

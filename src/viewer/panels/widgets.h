@@ -29,6 +29,17 @@ void hint(const std::string& text);
 void wrapped_text(const std::string& text, const ImVec4& color);
 /// Explains the last widget while the pointer rests on it.
 void tooltip(const std::string& text, const std::string& key = "");
+/// Disables the widgets within its life if there is an `obstacle`. Their tooltips then state that.
+class Blocked {
+ public:
+  explicit Blocked(const char* obstacle);
+  Blocked(const Blocked&) = delete;
+  Blocked& operator=(const Blocked&) = delete;
+  ~Blocked();
+
+ private:
+  const char* outer_;
+};
 /// Once a frame: tooltips wait for the pointer to rest.
 void allow_tooltips(bool allowed);
 void thin_progress_bar(float share);
@@ -68,14 +79,16 @@ void size_fields(int& width, int& height);
 
 bool segment(const char* text, bool lit, float width);
 
-/// One button for each choice, in rows of `columns`.
+/// One button for each choice, in rows of `columns`. Those that have an `obstacle` are blocked.
 template <typename T>
-bool segments(T& value, std::type_identity_t<std::span<const Choice<T>>> choices, int columns) {
+bool segments(T& value, std::type_identity_t<std::span<const Choice<T>>> choices, int columns,
+              const std::type_identity_t<std::function<const char*(T)>>& obstacle = {}) {
   const T before = value;
   int index = 0;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.2F), em(0.2F)});
   for (const Choice<T>& choice : choices) {
     const float width = column(index++ % columns, columns);
+    const Blocked blocked(obstacle ? obstacle(choice.value) : nullptr);
     if (segment(choice.label, choice.value == before, width)) value = choice.value;
     tooltip(choice.explanation, choice.key);
   }

@@ -8,6 +8,8 @@
 #include "viewer/state/documents.h"
 #include "viewer/state/exports.h"
 #include "viewer/state/geometry.h"
+#include "viewer/state/needs.h"
+#include "viewer/state/splats.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -33,14 +35,35 @@ constexpr Choice<Page> kPages[] = {
     {Page::kPath, "Video", "Lay a camera path and film it.", "Ctrl+5"},
     {Page::kExport, "Export", "Save the model, pictures and more.", "Ctrl+6"}};
 
-bool has_scene(const Controls& c) { return c.work.scene() != nullptr; }
-bool can_train(const Controls& c) { return c.work.model().can_train; }
-bool is_free(const Controls& c) { return !c.work.status().job; }
-bool has_keys(const Controls& c) { return c.path.count() > 0; }
-bool edits_keys(const Controls& c) { return has_keys(c) && c.page == Page::kPath; }
-bool can_play(const Controls& c) { return c.path.count() > 1; }
-bool shows_neuron(const Controls& c) {
-  return c.render.mode == RenderMode::kActivation && !c.work.model().layer_sizes.empty();
+const char* needs_keys(const Controls& c) {
+  return unless(c.path.count() > 0, "The camera path has no keys.");
+}
+const char* needs_path_page(const Controls& c) {
+  return unless(c.page == Page::kPath, "Keys are edited on the Video panel.");
+}
+const char* needs_two_keys(const Controls& c) {
+  return unless(c.path.count() > 1, "This takes a camera path of two keys or more.");
+}
+const char* needs_neuron_mode(const Controls& c) {
+  return unless(c.render.mode == RenderMode::kActivation && !c.work.model().layer_sizes.empty(),
+                "The view shows no neuron.");
+}
+const char* needs_instant_ngp_form(const Controls& c) {
+  const std::string& obstacle = c.work.model().instant_ngp_obstacle;
+  return unless(obstacle.empty(), obstacle.c_str());
+}
+/// A volume is previewed as a slice of the field.
+const char* needs_previewable_geometry(const Controls& c) {
+  return c.geometry.kind == GeometryKind::kVolume ? needs_shown_field(c) : needs_field(c);
+}
+const char* needs_held_out_photos(const Controls& c) {
+  return unless(c.work.model().held_out_photos > 0, "No photos are held out.");
+}
+constexpr auto kNeedsEditableKeys = needs_all<needs_keys, needs_path_page>;
+
+bool only_a_field_has(RenderMode mode) {
+  return mode == RenderMode::kCost || mode == RenderMode::kSlice ||
+         mode == RenderMode::kOccupancy || mode == RenderMode::kActivation;
 }
 
 /// `flag` leads from the controls, const or not, to a bool.
@@ -85,17 +108,19 @@ Menu file_menu() {
           {{{"file.open", "Open…", "Ctrl+O", choose_and_open},
             {"file.reload", "Reload", "Ctrl+R",
              [](Controls& c) { open_files(c, files_of(c.work.model())); }}},
-           {{"file.save", "Save", "Ctrl+S", save_model},
-            {"file.save_as", "Save as…", "Ctrl+Shift+S", save_model_as}},
+           {{"file.save", "Save", "Ctrl+S", save_model, needs_no_mesh},
+            {"file.save_as", "Save as…", "Ctrl+Shift+S", save_model_as, needs_no_mesh}},
            {{"export.picture", "Export a picture…", "F12", export_picture},
             {"export.depth", "Export depth…", "", export_depth},
             {"export.normals", "Export normals…", "", export_normals},
-            {"export.video", "Export a video…", "Ctrl+E", export_video, can_play},
-            {"export.cameras", "Export the cameras…", "", export_cameras, has_scene},
-            {"export.instant_ngp", "Export for instant-ngp…", "", export_for_instant_ngp}},
-           {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview, is_free,
-             previews_geometry},
-            {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry}},
+            {"export.video", "Export a video…", "Ctrl+E", export_video, needs_two_keys},
+            {"export.cameras", "Export the cameras…", "", export_cameras, needs_scene},
+            {"export.instant_ngp", "Export for instant-ngp…", "", export_for_instant_ngp,
+             needs_all<needs_field, needs_instant_ngp_form>}},
+           {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview,
+             needs_all<needs_previewable_geometry, needs_no_job>, previews_geometry},
+            {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry, needs_field},
+            {"export.splats", "Export splats…", "Ctrl+Shift+G", export_splats, needs_splats}},
            {{"file.quit", "Quit", "Ctrl+Q", quit}}}};
 }
 
@@ -106,17 +131,22 @@ Menu edit_menu() {
   };
   return {"Edit",
           {{{"edit.undo", "Undo", "Ctrl+Z", [](Controls& c) { c.undo(); },
-             [](const Controls& c) { return c.history.can_undo(); }},
+             [](const Controls& c) {
+               return unless(c.history.can_undo(), "There is nothing to undo.");
+             }},
             {"edit.redo", "Redo", "Ctrl+Shift+Z", [](Controls& c) { c.redo(); },
-             [](const Controls& c) { return c.history.can_redo(); }}},
+             [](const Controls& c) {
+               return unless(c.history.can_redo(), "There is nothing to redo.");
+             }}},
            {{"edit.remove_floaters", "Remove floaters", "Ctrl+F",
-             [](Controls& c) { c.erase(edit::EraseFloaters{c.floaters}); }, is_free},
+             [](Controls& c) { c.erase(edit::EraseFloaters{c.floaters}); },
+             needs_all<needs_field, needs_no_job>},
             {"edit.eraser", "Eraser", "Shift+X",
              [](Controls& c) {
                c.eraser.on = !c.eraser.on;
                c.page = Page::kEdit;
              },
-             nullptr, [](const Controls& c) { return c.eraser.on; }}},
+             needs_no_mesh, [](const Controls& c) { return c.eraser.on; }}},
            {{"edit.crop", "Crop to a box", "B",
              [](Controls& c) {
                c.crop.edit().on = !c.crop->on;
@@ -131,13 +161,17 @@ Menu edit_menu() {
 
 Menu training_menu() {
   return {"Training",
-          {{{"training.toggle", "Train", "T",
-             [](Controls& c) { c.work.send(command::Train{!c.work.status().training}); }, can_train,
+          {{{"training.toggle", "Train", "T", toggle_training, needs_training_photos,
              [](const Controls& c) { return c.work.status().training; }},
             {"training.restart", "Start over", "R",
-             [](Controls& c) { c.work.send(command::Restart{}); }, can_train},
+             [](Controls& c) { c.work.send(command::Restart{}); }, needs_training_photos},
             {"training.score", "Score the held-out photos", "", score_held_out_photos,
-             [](const Controls& c) { return c.work.model().held_out_photos > 0; }}}}};
+             needs_held_out_photos}},
+           {{"training.make_splats", "Make splats", "Ctrl+G", make_splats,
+             needs_all<needs_field, needs_training_photos, needs_no_job>},
+            {"training.show_splats", "Show the splats", "Shift+G", toggle_splats,
+             needs_all<needs_splats, needs_field>,
+             [](const Controls& c) { return c.work.model().shows_splats; }}}}};
 }
 
 Menu view_menu() {
@@ -146,15 +180,16 @@ Menu view_menu() {
     modes.push_back(choice_action(
         numbered_id("view.mode", mode.value), mode, mode.label,
         [](auto& c) -> auto& { return c.render.mode; }));
+    if (only_a_field_has(mode.value)) modes.back().need = needs_shown_field;
   }
   return {"View",
           {modes,
            {{"view.next_neuron", "Next neuron", ".", [](Controls& c) { step_neuron(c, 0, 1); },
-             shows_neuron},
+             needs_neuron_mode},
             {"view.previous_neuron", "Previous neuron", ",",
-             [](Controls& c) { step_neuron(c, 0, -1); }, shows_neuron},
+             [](Controls& c) { step_neuron(c, 0, -1); }, needs_neuron_mode},
             {"view.next_layer", "Next layer", "Shift+.", [](Controls& c) { step_neuron(c, 1, 0); },
-             shows_neuron}},
+             needs_neuron_mode}},
            {{"view.brighter", "Brighter", "E", [](Controls& c) { step_exposure(c, 0.5F); }},
             {"view.darker", "Darker", "Shift+E", [](Controls& c) { step_exposure(c, -0.5F); }}},
            {toggle_action(
@@ -164,9 +199,9 @@ Menu view_menu() {
 
 Menu camera_menu() {
   const auto compare = [](const char* id, const char* label, const char* key, PhotoView view) {
-    return Action{id,        label,
-                  key,       [=](Controls& c) { c.photos.toggle(view); },
-                  has_scene, [=](const Controls& c) { return c.photos.view() == view; }};
+    return Action{id,          label,
+                  key,         [=](Controls& c) { c.photos.toggle(view); },
+                  needs_scene, [=](const Controls& c) { return c.photos.view() == view; }};
   };
   return {
       "Camera",
@@ -175,13 +210,13 @@ Menu camera_menu() {
             "camera.fly", "Fly", "F", [](auto& c) -> auto& { return c.navigation.flying; }),
         {"camera.closer", "Closer, or fly faster", "+", [](Controls& c) { step_pace(c, 1); }},
         {"camera.further", "Further, or fly slower", "-", [](Controls& c) { step_pace(c, -1); }}},
-       {{"photo.next", "Next photo", "]", [](Controls& c) { c.photos.step(1); }, has_scene},
+       {{"photo.next", "Next photo", "]", [](Controls& c) { c.photos.step(1); }, needs_scene},
         {"photo.previous", "Previous photo", "[", [](Controls& c) { c.photos.step(-1); },
-         has_scene},
+         needs_scene},
         {"photo.first", "First photo", "Shift+[", [](Controls& c) { c.photos.go_to(0); },
-         has_scene},
+         needs_scene},
         {"photo.last", "Last photo", "Shift+]", [](Controls& c) { c.photos.go_to(-1); },
-         has_scene}},
+         needs_scene}},
        {compare("photo.compare", "Compare with the photo", "G", PhotoView::kWipe),
         compare("photo.error", "Show the error", "O", PhotoView::kError)}}};
 }
@@ -197,21 +232,22 @@ Menu path_menu() {
       "Path",
       {{{"path.add_key", "Add a key", "K", on_path_page([](PathEditor& p) { p.add_key(); })},
         {"path.set_key", "Set the key to this view", "Shift+K",
-         [](Controls& c) { c.path.set_key_to_view(); }, edits_keys},
-        {"path.split", "Split at the playhead", "", [](Controls& c) { c.path.split(); }, can_play},
+         [](Controls& c) { c.path.set_key_to_view(); }, kNeedsEditableKeys},
+        {"path.split", "Split at the playhead", "", [](Controls& c) { c.path.split(); },
+         needs_two_keys},
         {"path.remove_key", "Remove the key", "Del", [](Controls& c) { c.path.remove_key(); },
-         edits_keys},
+         kNeedsEditableKeys},
         {"path.next_key", "Next key", "Right",
-         [](Controls& c) { c.path.go_to_key(c.path.selected() + 1); }, edits_keys},
+         [](Controls& c) { c.path.go_to_key(c.path.selected() + 1); }, kNeedsEditableKeys},
         {"path.previous_key", "Previous key", "Left",
-         [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); }, edits_keys}},
+         [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); }, kNeedsEditableKeys}},
        {{"path.play", "Play", "P", on_path_page([](PathEditor& p) { p.set_playing(!p.playing()); }),
-         can_play, [](const Controls& c) { return c.path.playing(); }},
+         needs_two_keys, [](const Controls& c) { return c.path.playing(); }},
         {"path.orbit", "Make an orbit", "Shift+O",
          on_path_page([](PathEditor& p) { p.make_orbit(); })},
-        {"path.clear", "Clear the path", "", [](Controls& c) { c.path.replace({}); }, has_keys}},
+        {"path.clear", "Clear the path", "", [](Controls& c) { c.path.replace({}); }, needs_keys}},
        {{"path.open", "Open a path…", "", choose_and_open_camera_path},
-        {"path.save", "Save the path…", "Ctrl+K", save_camera_path_as, has_keys}}}};
+        {"path.save", "Save the path…", "Ctrl+K", save_camera_path_as, needs_keys}}}};
 }
 
 Menu window_menu() {
@@ -295,6 +331,7 @@ bool fit_neuron(RenderOptions& render, std::span<const int> layer_sizes) {
 }
 
 std::span<const Choice<RenderMode>> render_modes() { return kRenderModes; }
+const Action& action_for(RenderMode mode) { return action_by_id(numbered_id("view.mode", mode)); }
 std::span<const Choice<Page>> pages() { return kPages; }
 
 }  // namespace hashlight::viewer

@@ -14,16 +14,19 @@ namespace hashlight::viewer {
 
 struct Action {
   using Test = std::function<bool(const Controls&)>;
+  /// Says why the action cannot run now, as a sentence, or returns null if it can.
+  using Need = std::function<const char*(const Controls&)>;
 
   std::string
       id;  ///< Such as "file.save". Code finds an action by this, so a label can be reworded.
   std::string label;
   std::string key;  ///< As `Input::keys` spells it; empty if it has none.
   std::function<void(Controls&)> run;
-  Test enabled;  ///< Always, if null.
+  Need need;     ///< Null if it can always run.
   Test checked;  ///< Null for what is not a state.
 
-  bool available(const Controls& controls) const { return !enabled || enabled(controls); }
+  const char* obstacle(const Controls& controls) const { return need ? need(controls) : nullptr; }
+  bool available(const Controls& controls) const { return obstacle(controls) == nullptr; }
   /// Runs it as one step of the history, and tells the user if it fails.
   void perform(Controls& controls) const;
 };
@@ -54,6 +57,7 @@ struct Choice {
 bool fit_neuron(RenderOptions& render, std::span<const int> layer_sizes);
 
 std::span<const Choice<RenderMode>> render_modes();
+const Action& action_for(RenderMode mode);
 std::span<const Choice<Page>> pages();
 
 }  // namespace hashlight::viewer

@@ -1,11 +1,15 @@
 #include "viewer/state/controls.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <limits>
 #include <tuple>
 
 #include "camera/sub_camera.h"
 #include "core/fail.h"
+#include "session/session.h"
+#include "viewer/state/actions.h"
 #include "viewer/state/documents.h"
 
 namespace hashlight::viewer {
@@ -47,8 +51,10 @@ Controls::Controls(live::Mailbox& mailbox, Preferences remembered, const Startin
       picture(start.picture),
       video(start.video),
       geometry(start.geometry),
+      splats(start.splats),
       config(work.model().config) {
   meet_model(nullptr);
+  if (splats.seconds == 0) splats.seconds = default_splat_seconds(work.model().device);
   // In the window, the path's own length decides which frames there are.
   video.seconds.reset();
   video.first_frame = 0;
@@ -66,7 +72,7 @@ bool Controls::receive_news() {
   };
   const WorkerStatus before = work.status();
   const std::vector<live::Event> events = work.refresh();
-  if (work.status().model != before.model) config = work.model().config;
+  if (work.status().model != before.model) fit_to_engine();
   if (work.model().serial != before.model->serial) meet_model(before.model);
   for (const live::Event& event : events) hear(event);
   return !events.empty() || layout(before) != layout(work.status());
@@ -154,6 +160,13 @@ void Controls::attempt(const std::function<void()>& action) {
   }
 }
 
+void Controls::fit_to_engine() {
+  config = work.model().config;
+  sent_view_.reset();
+  if (!action_for(render.mode).available(*this)) render.mode = RenderMode::kColor;
+  if (work.model().is_mesh()) eraser.on = false;
+}
+
 void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   const ModelSummary& model = work.model();
   sent_view_.reset();
@@ -169,6 +182,9 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   }
   if (before) rescue_camera_path(*this, *before);
   if (notice && notice->is_error) notice.reset();
+  if (const Scene* scene = work.scene(); scene != nullptr && !scene->warnings.empty()) {
+    tell(fmt::format("{}", fmt::join(scene->warnings, "\n")), /*is_error=*/true);
+  }
   navigation = {model.home_view, model.framing};
   photos = {model.setup.scene, navigation};
   path = PathEditor(navigation);

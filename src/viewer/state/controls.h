@@ -48,6 +48,14 @@ struct GeometrySettings {
   GeometryKind kind = GeometryKind::kMesh;
 };
 
+struct SplatChoices {
+  int max_splats = 0;  ///< 0 leaves it to the photos' size.
+  double seconds = 0;  ///< Of each fit. 0 at the start takes the device's default.
+  SplatFrame frame = SplatFrame::kUpright;
+
+  Budget budget() const { return {.seconds = seconds}; }
+};
+
 struct ShownNotice : event::Notice {
   Stopwatch age;
 };
@@ -61,6 +69,7 @@ struct StartingControls {
   PictureSettings picture;
   VideoOptions video;
   GeometrySettings geometry;
+  SplatChoices splats;
   std::filesystem::path camera_path;
 };
 
@@ -121,6 +130,7 @@ class Controls {
   PictureSettings picture;
   VideoOptions video;
   GeometrySettings geometry;
+  SplatChoices splats;
   FloaterOptions floaters;
   Eraser eraser;
 
@@ -135,6 +145,7 @@ class Controls {
 
  private:
   void meet_model(const std::shared_ptr<const ModelSummary>& before);
+  void fit_to_engine();
   void hear(const live::Event& event);
   void hear(const job::Answer& answer);
   void take_step(History::Step& step, const Edit& in_session);

@@ -32,7 +32,7 @@ void choose_and_open(Controls& controls) {
   choose_file(controls,
               {.title = "Open",
                .hint = "A scene's folder or camera file, a folder of photos, a video, a snapshot, "
-                       "a camera path or a network config.",
+                       "splats, a mesh, an environment map, a camera path or a network config.",
                .accept = [&](const fs::path& file) { open_files(controls, {file}); }});
 }
 
@@ -53,15 +53,16 @@ void save_model(Controls& controls) {
 void save_model_as(Controls& controls) {
   const fs::path& own = controls.work.status().own_file;
   const fs::path unused = unused_snapshot_path(controls.folder / controls.work.model().name);
-  choose_file(controls,
-              {.title = "Save the model",
-               .hint = "A snapshot holds the model and its crop box, but not the photos.",
-               .extensions = {".hlight"},
-               .suggestion = fs::absolute(own.empty() ? unused : own),
-               .accept = [&, model = controls.work.model().serial](const fs::path& file) {
-                 check_snapshot_writable(file);
-                 controls.work.send(command::Save{{file, controls.with_optimizer}, model});
-               }});
+  choose_file(
+      controls,
+      {.title = "Save the model",
+       .hint = "A snapshot holds the field, its splats and the crop box, but not the photos.",
+       .extensions = {".hlight"},
+       .suggestion = fs::absolute(own.empty() ? unused : own),
+       .accept = [&, model = controls.work.model().serial](const fs::path& file) {
+         check_snapshot_writable(file);
+         controls.work.send(command::Save{{file, controls.with_optimizer}, model});
+       }});
 }
 
 void quit(Controls& controls) {

@@ -96,9 +96,6 @@ void export_video(Controls& controls) {
 }
 
 void export_for_instant_ngp(Controls& controls) {
-  // A model that has no such form is refused before the user has to think of a name.
-  const ModelSummary& model = controls.work.model();
-  if (!model.instant_ngp_obstacle.empty()) throw Error(model.instant_ngp_obstacle);
   const auto accept = [&controls](const Path& file) {
     check_snapshot_writable(file);
     controls.work.start(job::SaveSnapshot{file});
@@ -106,7 +103,7 @@ void export_for_instant_ngp(Controls& controls) {
   choose_file(controls, {.title = "Export for instant-ngp",
                          .hint = "A snapshot that instant-ngp opens.",
                          .extensions = {".ingp", ".msgpack"},
-                         .suggestion = model.name + ".ingp",
+                         .suggestion = controls.work.model().name + ".ingp",
                          .accept = accept});
 }
 
