@@ -237,6 +237,8 @@ void Session::replace(const TestbedSetup& setup) {
 void Session::make_splats(const SplatSettings& settings) {
   end_training_profile();
   model_->make_splats(settings);
+  on_message_({Message::Kind::kNote,
+               fmt::format("placed {} splats on the field", model_->as<SplatModel>()->count())});
   history_.forget_splats();
   safekeeping_.changed();
   is_as_loaded_ = false;

@@ -1,6 +1,8 @@
 // The flags for Gaussian splats, and splat files as models.
 #include "cli/command_line.h"
 #include "hashlight/splat_model.h"
+#include "hashlight/testbed.h"
+#include "support/eventually.h"
 
 namespace hashlight::testing {
 namespace {
@@ -15,8 +17,6 @@ class SplatFlags : public CommandLine {
 TEST_F(SplatFlags, TheWrittenFileScoresAsTheRunReported) {
   ASSERT_TRUE(trains({"fog", "--holdout", "3", "--save_splats", "a.ply", "--max_splats", "200",
                       "--report", "report.json"}));
-  EXPECT_FALSE(holds_splats(dir / "fog.hlight"));
-  EXPECT_TRUE(std::filesystem::exists(dir / "fog.hlight"));
   EXPECT_LE(count_in("a.ply"), 200);
   const double psnr = report()["psnr"];
   ASSERT_TRUE(succeeds({"fog", "a.ply", "--holdout", "3", "--report", "report.json"}));
@@ -38,7 +38,28 @@ TEST_F(SplatFlags, AFileIsConvertedThinnedAndTrainedFurther) {
   EXPECT_TRUE(refuses({"a.spz", "--save_mesh", "a.obj"}, "cannot"));
   EXPECT_TRUE(refuses({"a.spz", "--save_snapshot", "a.ingp"}, "--save_splats"));
   EXPECT_TRUE(refuses({"fog", "--save_snapshot", "a.spz"}, "would be replaced"));
-  EXPECT_TRUE(refuses({"fog.hlight", "--save_splats", "d.ply"}, "name its scene"));
+  EXPECT_TRUE(refuses({"fog.hlight", "--field_only", "--save_splats", "d.ply"}, "name its scene"));
+}
+
+TEST_F(SplatFlags, AnInterruptedFitKeepsTheFieldAndTheSplats) {
+  Process process(
+      {HASHLIGHT_EXECUTABLE, "fog", "--backend=cpu", "--n_steps=3", "--splat_seconds=1000",
+       "--set=training.batch_size=1024", "--set=marching.occupancy_resolution=32",
+       "--max_splats=200", "--save_splats=a.ply", "--checkpoint_every=0.01"},
+      dir.path());
+  ASSERT_TRUE(eventually([&] {
+    return exists(dir / "fog.hlight") && !splats_in_snapshot(dir / "fog.hlight").empty();
+  })) << process.err();
+  process.send(SIGINT);
+  EXPECT_NE(process.wait(), 0);
+  EXPECT_TRUE(contains(process.err(), "the model is saved as fog.hlight")) << process.err();
+
+  ASSERT_TRUE(succeeds({"fog.hlight", "--save_splats", "a.ply", "--save_volume", "a.nrrd",
+                        "--volume_resolution", "16", "--report", "report.json"}));
+  EXPECT_TRUE(contains(process.err(), "interrupted at step " + report()["steps"].dump() + ';'));
+  EXPECT_GT(count_in("a.ply"), 0);
+  ASSERT_TRUE(succeeds({"fog.hlight", "--field_only", "--report", "report.json"}));
+  EXPECT_EQ(report()["steps"], 3);
 }
 
 TEST_F(SplatFlags, MistakesAreRefusedBeforeTraining) {

@@ -1,4 +1,4 @@
-// Splat files of all four formats. What opens is also drawn.
+// Splat files of all formats, and the splats in a snapshot. What opens is also drawn.
 #include <sstream>
 
 #include "fuzz/target.h"
@@ -11,6 +11,7 @@ namespace {
 
 /// SPZ's streams are fuzzed unzipped as well, or the checksum would stop nearly every change.
 const std::string kZipFirst = "zip:";
+const std::string kStored = "stored:";
 
 class SplatsTarget : public Target {
  public:
@@ -24,6 +25,11 @@ class SplatsTarget : public Target {
     const std::vector<std::uint8_t> stream(files.back().begin(), files.back().end());
     const std::vector<std::uint8_t> bytes = splats::read_gzip(stream, 1 << 20).bytes;
     files.push_back(kZipFirst + std::string(bytes.begin(), bytes.end()));
+    files.push_back(testing::compressed_ply());
+    for (const bool compact : {false, true}) {
+      const std::vector<std::uint8_t> stored = model.to_bytes(compact);
+      files.push_back(kStored + std::string(stored.begin(), stored.end()));
+    }
     return files;
   }
 
@@ -36,7 +42,12 @@ class SplatsTarget : public Target {
       content << input;
     }
     return accepts([&] {
-      SplatModel model(dir.write("input.splat", content.str()), {.backend = BackendChoice::kCpu});
+      const SplatSetup setup{.backend = BackendChoice::kCpu};
+      SplatModel model =
+          input.starts_with(kStored)
+              ? SplatModel(std::vector<std::uint8_t>(input.begin() + kStored.size(), input.end()),
+                           setup)
+              : SplatModel(dir.write("input.splat", content.str()), setup);
       require(is_finite(model.home_view().pose), "the home view is finite");
       for (const auto& [rgb, alpha] : model.render(testing::camera_on_cube(20, 12)).pixels) {
         require(std::isfinite(rgb.x + rgb.y + rgb.z + alpha), "pictures are finite");

@@ -154,6 +154,20 @@ TEST_F(SplatFile, GltfNodesMoveTheirSplats) {
   EXPECT_TRUE(is_refused("stretches", "c.glb", replaced(moved, "[2,2,2]", "[2,3,2]")));
 }
 
+TEST_F(SplatFile, CompressedPlyIsRead) {
+  const std::string file = compressed_ply();
+  const auto [shape, colors] = SplatModel(dir.write("a.ply", file), {}).cloud().splats.at(0);
+  EXPECT_LT(length(shape.position - Vec3{1, 2, 3}), 0.01);
+  EXPECT_LT(length(shape.log_scale + 3), 0.01);
+  EXPECT_NEAR(opacity_of(shape.opacity_logit), 0.8, 0.01);
+  EXPECT_NEAR(shape.rotation.w, 0.6, 0.01);
+  EXPECT_LT(length(shape.rotation.xyz - Vec3{0, 0.8F, 0}), 0.01);
+  EXPECT_LT(length(base_color_of(colors.harmonics[0]) - Vec3{1, 0.5F, 0}), 0.01);
+  EXPECT_LT(length(colors.harmonics[1] - Vec3{0, 0.5F, 0}), 0.03);
+  EXPECT_TRUE(is_refused("a.ply", "a.ply", file.substr(0, file.size() - 1)));
+  EXPECT_TRUE(is_refused("unknown layout", "a.ply", replaced(file, "chunk 1", "chunk 4000000000")));
+}
+
 TEST_F(SplatFile, DamagedAndOversizedFilesAreRefused) {
   for (const char* name : {"a.ply", "a.splat", "a.spz", "a.glb"}) {
     const std::string whole = written(name);

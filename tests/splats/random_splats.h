@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "hashlight/splat_model.h"
@@ -52,6 +53,31 @@ inline Photo striped_photo(int width, int height) {
     }
   }
   return photo;
+}
+
+/// PlayCanvas's compressed PLY of one splat: a third of the way across its chunk's ranges, with
+/// the quaternion's y the largest, and harmonics of degree 1.
+inline std::string compressed_ply() {
+  std::string file = "ply\nformat binary_little_endian 1.0\nelement chunk 1\n";
+  for (const std::string kind : {"", "scale_"}) {
+    for (const char* end : {"min_", "max_"}) {
+      for (const char* axis : {"x\n", "y\n", "z\n"})
+        file += "property float " + (end + kind) + axis;
+    }
+  }
+  file += "element vertex 1\n";
+  for (const std::string word : {"position", "rotation", "scale", "color"}) {
+    file += "property uint packed_" + word + '\n';
+  }
+  file += "element sh 1\n";
+  for (int i = 0; i < 9; ++i) file += "property uchar f_rest_" + std::to_string(i) + '\n';
+  const float ranges[] = {0, 0, 0, 3, 6, 9, -4, -4, -4, -1, -1, -1};
+  constexpr std::uint32_t kThirds = 682U << 21 | 341 << 11 | 682;
+  const std::uint32_t words[] = {kThirds, 2U << 30 | 945 << 20 | 512 << 10 | 512, kThirds,
+                                 0xff8000cc};
+  return file + "end_header\n" + std::string(reinterpret_cast<const char*>(ranges), sizeof ranges) +
+         std::string(reinterpret_cast<const char*>(words), sizeof words) +
+         "\x80\x80\x80\x90\x80\x80\x80\x80\x80";
 }
 
 inline splats::Target target_of(const Photo& photo, float ssim_share) {

@@ -20,6 +20,7 @@ class PreviewCanvas final : public live::Canvas {
              const std::function<bool()>&) override {
     if (has_errand.exchange(false)) std::exchange(errand, {})(dynamic_cast<Testbed&>(model));
     const Picture picture = request.draw(model, request.camera);
+    shows_splats = dynamic_cast<SplatModel*>(&model) != nullptr;
     camera_x = request.camera.pose.position.x;
     shows_mesh = request.preview.mesh &&
                  std::ranges::any_of(picture.pixels, [](Rgba pixel) { return pixel.alpha > 0; });
@@ -29,7 +30,7 @@ class PreviewCanvas final : public live::Canvas {
 
   std::function<void(Testbed&)> errand;
   std::atomic<bool> has_errand = false;
-  std::atomic<bool> shows_mesh = false;
+  std::atomic<bool> shows_mesh = false, shows_splats = false;
   std::atomic<double> camera_x = 0;
 };
 
@@ -83,10 +84,12 @@ class EditingTest : public ::testing::Test {
 
   void perform(const char* action) { action_by_id(action).perform(controls); }
 
+  bool can(const char* action) const { return action_by_id(action).available(controls); }
+
   /// Returns what the user is told.
-  std::string export_as(const char* name) {
+  std::string export_as(const char* name, const char* action = "export.geometry") {
     controls.notice.reset();
-    perform("export.geometry");
+    perform(action);
     controls.chooser->name = name;
     EXPECT_TRUE(controls.chooser->confirm()) << controls.chooser->problem();
     EXPECT_TRUE(until([&] { return controls.notice.has_value(); }));
@@ -214,6 +217,49 @@ TEST_F(EditingTest, TheDialogAsksAboutAnyNumberedFile) {
   controls.chooser->name = "slices.png";
   EXPECT_FALSE(controls.chooser->confirm());
   EXPECT_TRUE(controls.chooser->asks_to_replace());
+}
+
+TEST_F(EditingTest, SplatsAreMadeFittedSwitchedToAndExported) {
+  const WorkerStatus& status = controls.work.status();
+  EXPECT_STREQ(action_by_id("export.splats").obstacle(controls), "There are no splats yet.");
+  EXPECT_FALSE(can("training.show_splats"));
+  controls.render.mode = RenderMode::kCost;
+  controls.splats = {.max_splats = 300, .seconds = 0.05};
+  perform("training.make_splats");
+  ASSERT_TRUE(until([&] { return canvas.shows_splats && status.splats > 0 && !status.training; }));
+  EXPECT_EQ(controls.render.mode, RenderMode::kColor);
+  EXPECT_FALSE(action_for(RenderMode::kCost).available(controls));
+  EXPECT_TRUE(controls.notice.value().text.starts_with("placed ")) << controls.notice->text;
+
+  const std::int64_t steps = status.stats.step;
+  perform("training.toggle");
+  EXPECT_TRUE(until([&] { return status.stats.step > steps && !status.training; }))
+      << "a further fit ends by itself too";
+
+  perform("training.show_splats");
+  ASSERT_TRUE(until([&] { return !canvas.shows_splats && status.model->shows_field(); }));
+  EXPECT_EQ(status.stats.step, 60);
+  controls.crop.edit() = {true, {{0, 0, 0}, {1, 1, 1}}};
+  controls.send_changes(24, 16);
+  EXPECT_TRUE(export_as("a.spz", "export.splats").starts_with("wrote "));
+  const int written = SplatModel(dir / "a.spz", {}).count();
+  EXPECT_GT(written, 0);
+  EXPECT_LT(written, status.splats) << "the field's crop box holds for its splats";
+
+  perform("training.make_splats");
+  EXPECT_TRUE(until([&] { return status.question == Question::kNewSplats; }));
+}
+
+TEST_F(EditingTest, AMeshHasNoneOfAFieldsControls) {
+  controls.render.mode = RenderMode::kOccupancy;
+  controls.work.send(command::Open{{dir.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")}});
+  ASSERT_TRUE(until([&] { return controls.work.model().is_mesh(); }));
+  EXPECT_EQ(controls.render.mode, RenderMode::kColor);
+  for (const char* action : {"file.save", "edit.eraser", "edit.remove_floaters", "export.geometry",
+                             "export.instant_ngp", "training.toggle", "training.make_splats"}) {
+    EXPECT_FALSE(can(action)) << action;
+  }
+  EXPECT_TRUE(can("edit.crop") && can("export.picture"));
 }
 
 TEST(Actions, HaveDistinctIdentifiers) {

@@ -120,6 +120,20 @@ TEST_F(WindowTest, TrainsMovesAndAsksBeforeQuitting) {
   EXPECT_TRUE(contains(read_text(dir / "hashlight/viewer.json"), "fog.hlight"));
 }
 
+TEST_F(WindowTest, SplatsFollowTheFieldAndShareItsSnapshot) {
+  launch({"--n_steps=60", "--splat_seconds=1000", "--max_splats=300", "--save_splats=a.ply"});
+  ASSERT_TRUE(until([&] { return contains(program->err(), "placed ") && says_training(); }));
+  ASSERT_NO_FATAL_FAILURE(step_back());
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+shift+g", "fog-splats.ply"));
+  desktop.act("key shift+g");
+  ASSERT_TRUE(until([&] { return !says_training() && sees_all(); }));
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+s", "fog.hlight"));
+  desktop.act("key ctrl+q");
+  expect_success();
+  EXPECT_TRUE(holds_splats(dir / "a.ply"));
+  EXPECT_FALSE(splats_in_snapshot(dir / "fog.hlight").empty());
+}
+
 TEST_F(WindowTest, ABadDropShowsWhyAndAGoodOneReplacesTheScene) {
   ASSERT_NO_FATAL_FAILURE(launch_trained());
   ASSERT_TRUE(desktop.drop({dir.write("notes.txt", "hello")}, "Hashlight"));

@@ -31,6 +31,10 @@ struct Format {
 
 extern const Format kPlyFormat, kSplatFormat, kSpzFormat, kGlbFormat;
 
+/// A kind of PLY file that is only read.
+FileContent read_compressed_ply(const std::filesystem::path& file);
+/// The degree of the harmonics in a PLY file with this many `f_rest` properties.
+int degree_of_rest(std::size_t count, const std::filesystem::path& file);
 /// Reads an SPZ file that is in memory. Errors call it `name`.
 FileContent decode_spz(std::span<const std::uint8_t> bytes, const std::filesystem::path& name);
 

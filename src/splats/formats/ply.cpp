@@ -37,25 +37,24 @@ std::vector<std::pair<std::string, float*>> properties_of(Splat& splat, int degr
   return list;
 }
 
-bool is_splat_ply(const std::filesystem::path& file) {
-  const std::vector<std::uint8_t> start = read_file(file, 3);
-  if (!std::ranges::equal(start, std::string_view("ply"))) return false;
+bool has_property(const std::filesystem::path& file, std::string_view name) {
   const std::vector<std::uint8_t> bytes = read_file(file, 1 << 16);
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  const std::string_view header = text.substr(0, text.find("end_header"));
-  return header.find(" rot_0") != std::string_view::npos ||
-         header.find(" packed_rotation") != std::string_view::npos;
+  return text.starts_with("ply") &&
+         text.substr(0, text.find("end_header")).find(name) != std::string_view::npos;
+}
+
+bool is_compressed_ply(const std::filesystem::path& file) {
+  return has_property(file, " packed_rotation");
+}
+
+bool is_splat_ply(const std::filesystem::path& file) {
+  return has_property(file, " rot_0") || is_compressed_ply(file);
 }
 
 int degree_in(const PlyHeader& header, const std::filesystem::path& file) {
-  const auto count = std::ranges::count_if(header.properties, [](const PlyProperty& property) {
-    return property.name.starts_with("f_rest_");
-  });
-  for (int degree = 0; degree <= kMaxSplatDegree; ++degree) {
-    if (count == 3 * (harmonics_up_to(degree) - 1)) return degree;
-  }
-  fail("{}: has {} f_rest properties, where degrees 0 to 3 have 0, 9, 24 and 45; export it again",
-       file.string(), count);
+  const auto is_rest = [](const PlyProperty& one) { return one.name.starts_with("f_rest_"); };
+  return degree_of_rest(std::ranges::count_if(header.properties, is_rest), file);
 }
 
 /// Where each of the header's properties goes in `splat`; null for those that mean nothing here.
@@ -74,18 +73,10 @@ std::vector<float*> places_in(Splat& splat, const PlyHeader& header, int degree,
   return places;
 }
 
-PlyHeader read_header(LineReader& lines, const std::filesystem::path& file) {
-  try {
-    return read_ply_header(lines);
-  } catch (const Error& error) {
-    fail("{}; if {} is a compressed PLY, export it uncompressed", error.what(),
-         file.filename().string());
-  }
-}
-
 FileContent read_ply(const std::filesystem::path& file) {
+  if (is_compressed_ply(file)) return read_compressed_ply(file);
   LineReader lines(file);
-  const PlyHeader header = read_header(lines, file);
+  const PlyHeader header = read_ply_header(lines);
   FileContent content;
   for (const std::string& comment : header.comments) {
     if (comment.starts_with(kNotesPrefix)) content.notes = comment.substr(kNotesPrefix.size());
@@ -140,6 +131,14 @@ void write_ply(const FileContent& content, std::ostream& out) {
 }
 
 }  // namespace
+
+int degree_of_rest(std::size_t count, const std::filesystem::path& file) {
+  for (int degree = 0; degree <= kMaxSplatDegree; ++degree) {
+    if (count == std::size_t{3} * (harmonics_up_to(degree) - 1)) return degree;
+  }
+  fail("{}: has {} f_rest properties, where degrees 0 to 3 have 0, 9, 24 and 45; export it again",
+       file.string(), count);
+}
 
 const Format kPlyFormat{".ply", false, is_splat_ply, read_ply, write_ply};
 
