@@ -55,7 +55,7 @@ TEST_F(SplatFlags, AnInterruptedFitKeepsTheFieldAndTheSplats) {
   EXPECT_TRUE(contains(process.err(), "the model is saved as fog.hlight")) << process.err();
 
   ASSERT_TRUE(succeeds({"fog.hlight", "--save_splats", "a.ply", "--save_volume", "a.nrrd",
-                        "--volume_resolution", "16", "--report", "report.json"}));
+                        "--volume_res", "16", "--report", "report.json"}));
   EXPECT_TRUE(contains(process.err(), "interrupted at step " + report()["steps"].dump() + ';'));
   EXPECT_GT(count_in("a.ply"), 0);
   ASSERT_TRUE(succeeds({"fog.hlight", "--field_only", "--report", "report.json"}));
