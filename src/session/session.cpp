@@ -53,7 +53,7 @@ bool Session::train(double seconds) {
     tell_warnings();
     if (remains) return true;
     end_training_profile();
-    if (trainable.stats().batch.samples_evaluated == 0) {
+    if (trainable.stats().step > 0 && trainable.stats().batch.samples_evaluated == 0) {
       warn("the last step's rays met nothing; train longer, or check poses with --inspect");
     }
     return false;

@@ -37,8 +37,18 @@ struct Simulation {
   }
 };
 
+TEST(FramePlanner, SlowSplatsAreDrawnWholeAndNeverTiny) {
+  Simulation device{3, FramePlanner(kCpuPace, Drawing::kRasterized)};
+  for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(device.drag().camera.intrinsics.width, 500);
+  while (device.planner.next(false)) {
+    const FrameRequest request = device.draw(false);
+    EXPECT_EQ(request.bands, 1);
+    EXPECT_EQ(request.options.samples_per_pixel, 1);
+  }
+}
+
 TEST(FramePlanner, ANoisyModelGetsEverMoreSamplesUntilTheCameraMoves) {
-  Simulation device{0.002, FramePlanner(kCpuPace, true)};
+  Simulation device{0.002, FramePlanner(kCpuPace, Drawing::kPathTraced)};
   device.drag();
   std::vector<int> samples;
   while (device.planner.next(false))

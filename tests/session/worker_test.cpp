@@ -105,7 +105,7 @@ class WorkerTest : public ::testing::Test {
   void start_endless_job() {
     troubles.surfaces_are_slow = true;
     link->edit(edit::EraseDabs{std::vector(50'000, one_pixel())});
-    ASSERT_TRUE(until([&] { return status.job && status.job->stage == "finding cells"; }));
+    ASSERT_TRUE(until([&] { return status.job && status.job->stage == "finding the surface"; }));
   }
 
   testing::ScratchDir dir;

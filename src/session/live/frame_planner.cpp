@@ -113,7 +113,7 @@ PlannedFrame FramePlanner::next_while_training() const {
 PlannedFrame FramePlanner::plan(Purpose purpose, int level, double due) const {
   FrameRequest request = request_at(level);
   // A frame that follows the camera must finish, or a long drag would show nothing.
-  if (purpose != Purpose::kFollow) {
+  if (purpose != Purpose::kFollow && drawing_ != Drawing::kRasterized) {
     request.bands = static_cast<int>(
         std::clamp<double>(cost_at(level) / kBandSeconds, 1, request.camera.intrinsics.height));
   }
@@ -132,7 +132,8 @@ FrameRequest FramePlanner::request_at(int level) const {
                        .preview = view_->preview};
   RenderOptions& options = request.options;
   const bool in_color = options.mode == RenderMode::kColor;  // The others take one sample anyway.
-  if (level > kAntiAliased || !in_color) options.samples_per_pixel = 1;
+  const bool takes_one = !in_color || (drawing_ == Drawing::kRasterized && options.aperture == 0);
+  if (level > kAntiAliased || takes_one) options.samples_per_pixel = 1;
   if (level < kAntiAliased) options.samples_per_pixel <<= 2 * (kAntiAliased - level);
   if (options.aperture > 0 && in_color) options.samples_per_pixel *= kApertureSamples;
   options.snap_to_pixel_centers = options.snap_to_pixel_centers || options.samples_per_pixel == 1;
@@ -145,7 +146,7 @@ double FramePlanner::cost_at(int level) const {
 
 int FramePlanner::finest_level_within(double seconds) const {
   int level = kAntiAliased;
-  while (level < kCoarsestLevel && cost_at(level) > seconds) ++level;
+  while (level < coarsest_level_ && cost_at(level) > seconds) ++level;
   return level;
 }
 

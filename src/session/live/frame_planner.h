@@ -24,15 +24,25 @@ struct PlannedFrame {
   FrameRequest request;
 };
 
+/// How a model makes its pictures.
+enum class Drawing : std::uint8_t {
+  kMarched,
+  kPathTraced,  ///< They keep improving with more samples.
+  /// Much of the cost is the same at any size, so small frames and bands gain little.
+  kRasterized,
+};
+
 /// Decides which frame to draw next and when, from what frames have cost. Sizes come from a short
 /// ladder, so that the picture does not shimmer. All times are seconds, on the caller's clock.
 class FramePlanner {
  public:
   static constexpr int kAntiAliased = -1;
 
-  /// `is_noisy` is for a model whose pictures keep improving with more samples.
-  explicit FramePlanner(const Pace& pace, bool is_noisy = false)
-      : pace_(pace), last_level_(kAntiAliased - (is_noisy ? pace.refinements : 0)) {}
+  explicit FramePlanner(const Pace& pace, Drawing drawing = Drawing::kMarched)
+      : pace_(pace),
+        drawing_(drawing),
+        coarsest_level_(drawing == Drawing::kRasterized ? 2 : 12),
+        last_level_(kAntiAliased - (drawing == Drawing::kPathTraced ? pace.refinements : 0)) {}
 
   void look(const ViewRequest& view, double now);
   /// Tells it that the model looks different at once, as when the crop box moves.
@@ -48,8 +58,6 @@ class FramePlanner {
   bool view_rests(double now) const;
 
  private:
-  static constexpr int kCoarsestLevel = 12;
-
   PlannedFrame plan(PlannedFrame::Purpose purpose, int level, double due) const;
   std::optional<PlannedFrame> next_of_preview() const;
   PlannedFrame next_while_training() const;
@@ -58,7 +66,8 @@ class FramePlanner {
   int finest_level_within(double seconds) const;
 
   Pace pace_;
-  int last_level_;
+  Drawing drawing_;
+  int coarsest_level_, last_level_;
 
   std::optional<ViewRequest> view_;
   double changed_at_ = 0;
@@ -69,7 +78,7 @@ class FramePlanner {
   PlannedFrame shown_;
   double shown_at_ = 0;
   double seconds_per_ray_ = 0;
-  int follow_level_ = kCoarsestLevel;
+  int follow_level_ = coarsest_level_;
   double slow_at_ = -1e9;  ///< When a frame last failed to keep up.
 };
 

@@ -36,6 +36,11 @@ struct ViewRequest {
   std::optional<Camera> photo;
 };
 
+inline bool only_a_field_has(RenderMode mode) {
+  return mode == RenderMode::kCost || mode == RenderMode::kSlice ||
+         mode == RenderMode::kOccupancy || mode == RenderMode::kActivation;
+}
+
 namespace command {
 
 struct Look {

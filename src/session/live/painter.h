@@ -18,7 +18,7 @@ class Painter {
       : model_(model),
         canvas_(canvas),
         on_answer_(std::move(on_answer)),
-        planner_(Pace::of(model.renderable().device()), model.as<MeshModel>() != nullptr) {}
+        planner_(Pace::of(model.renderable().device()), drawing_of(model)) {}
 
   void look(const command::Look& look);
   void edited() { planner_.edited(clock_.seconds()); }
@@ -35,6 +35,11 @@ class Painter {
   std::optional<double> idle_seconds() const;
 
  private:
+  static Drawing drawing_of(const OpenModel& model) {
+    if (model.shows_splats()) return Drawing::kRasterized;
+    return model.as<MeshModel>() != nullptr ? Drawing::kPathTraced : Drawing::kMarched;
+  }
+
   const OpenModel& model_;
   Canvas& canvas_;
   OnAnswer on_answer_;

@@ -64,7 +64,10 @@ void Workbench::work() {
 
 void Workbench::apply(const command::Look& look) {
   last_look_ = look;
-  painter_->look(look);
+  // The front end may not have heard yet that another kind of model is shown.
+  RenderMode& mode = last_look_->view.options.mode;
+  if (only_a_field_has(mode) && !status_.model->shows_field()) mode = RenderMode::kColor;
+  painter_->look(*last_look_);
 }
 
 void Workbench::apply(const command::Train& train) {
@@ -107,12 +110,9 @@ void Workbench::apply(const command::ShowSplats& show) {
   turn_to_other_model();
 }
 
-/// The view stays, but in the one render mode that every model has.
 void Workbench::turn_to_other_model() {
   watch_shown_model();
-  if (!last_look_) return;
-  last_look_->view.options.mode = RenderMode::kColor;
-  painter_->look(*last_look_);
+  if (last_look_) apply(*last_look_);
 }
 
 void Workbench::apply(const command::Configure& configure) {

@@ -61,11 +61,6 @@ const char* needs_held_out_photos(const Controls& c) {
 }
 constexpr auto kNeedsEditableKeys = needs_all<needs_keys, needs_path_page>;
 
-bool only_a_field_has(RenderMode mode) {
-  return mode == RenderMode::kCost || mode == RenderMode::kSlice ||
-         mode == RenderMode::kOccupancy || mode == RenderMode::kActivation;
-}
-
 /// `flag` leads from the controls, const or not, to a bool.
 template <typename Flag>
 Action toggle_action(const char* id, const char* label, const char* key, Flag flag) {
@@ -180,7 +175,7 @@ Menu view_menu() {
     modes.push_back(choice_action(
         numbered_id("view.mode", mode.value), mode, mode.label,
         [](auto& c) -> auto& { return c.render.mode; }));
-    if (only_a_field_has(mode.value)) modes.back().need = needs_shown_field;
+    if (live::only_a_field_has(mode.value)) modes.back().need = needs_shown_field;
   }
   return {"View",
           {modes,
