@@ -195,7 +195,7 @@ TEST_F(WorkerTest, AJobLetsTheViewMoveAndOtherCommandsWaitUntilItIsCancelled) {
 TEST_F(WorkerTest, AJobTellsItsResultOrItsFailureAndAnEditIsUnsaved) {
   options.training = false;
   start();
-  link->start(job::SaveMesh{dir / "a.stl"});
+  link->start(job::SaveMesh{dir / "a.fbx"});
   EXPECT_TRUE(tells("not a format for meshes"));
   link->start(job::SaveCameras{dir / "a.json"});
   EXPECT_TRUE(tells("saved"));
