@@ -54,11 +54,14 @@ endfunction()
 foreach(package
     libcli11-dev libeigen3-dev libexif-dev libfmt-dev libglew-dev libglfw3-dev libgomp1 libimgui-dev
     libjpeg-dev libjpeg-turbo8-dev libmeshoptimizer-dev libpng-dev libstb-dev libtinyexr-dev
-    libminizip-dev libpugixml-dev
+    libminizip-dev libpugixml-dev libutf8proc-dev
+    libheif-dev libaom-dev libdav1d-dev libde265-dev libx265-dev liblcms2-dev libopenexr-dev
+    libimath-dev libilmbase-dev libraw-dev libtiff-dev libdeflate-dev libjbig-dev liblerc-dev
+    liblzma-dev libwebp-dev
     libtinygltf-dev libsqlite3-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   hashlight_notice(${name} /usr/share/doc/${package}/copyright)
 endforeach()
-foreach(license Apache-2.0 GPL-3 LGPL-2.1 MPL-2.0)
+foreach(license Apache-2.0 GPL-2 GPL-3 LGPL-2.1 LGPL-3 MPL-2.0)
   hashlight_notice(${license} /usr/share/common-licenses/${license})
 endforeach()

@@ -11,6 +11,7 @@ build_packages=(
   libexif-dev libjpeg-dev libpng-dev libstb-dev libtinyexr-dev libzstd-dev zlib1g-dev
   libglew-dev libglfw3-dev libimgui-dev libx11-dev libfontconfig-dev fonts-dejavu-core
   libmeshoptimizer-dev libtinygltf-dev libsqlite3-dev libminizip-dev libpugixml-dev
+  libheif-dev liblcms2-dev libopenexr-dev libraw-dev libtiff-dev libutf8proc-dev libwebp-dev
 )
 
 say() { echo "$*" >&2; }

@@ -71,6 +71,9 @@ void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
   jobs.emplace_back(evaluate);
   if (shared && !options.screenshot_depth && !options.screenshot_normals) return;
   if (cameras.screenshots) views = chosen_views(*cameras.screenshots, options.screenshot_frames);
+  if (views.empty() && model.scene() != nullptr) {
+    std::ranges::transform(model.scene()->views_to_render, std::back_inserter(views), view_of);
+  }
   if (views.empty()) views.push_back({"home", model.engine().home_view()});
   jobs.emplace_back(screenshots_of(views, options, !shared));
 }

@@ -1,12 +1,36 @@
 #include "core/folders.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/names.h"
 
 namespace hashlight {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::string stem_of(const std::string& name) { return lower_case(fs::path(name).stem().string()); }
+
+/// Removes the masks of other photos in the list, and the raw files of developed ones.
+void drop_companions(std::vector<std::string>& photos) {
+  std::set<std::string> names, stems, developed;
+  for (const std::string& name : photos) {
+    names.insert(lower_case(name));
+    stems.insert(stem_of(name));
+    if (!names_a_raw_photo(name)) developed.insert(stem_of(name));
+  }
+  std::erase_if(photos, [&](const std::string& name) {
+    std::string stem = stem_of(name);
+    if (names_a_raw_photo(name)) return developed.contains(stem);
+    if (!stem.ends_with("_mask") && !stem.ends_with(".mask")) return names.contains(stem);
+    stem.resize(stem.size() - std::string_view("_mask").size());
+    return names.contains(stem) || stems.contains(stem);
+  });
+}
+
+}  // namespace
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;
@@ -30,13 +54,16 @@ std::vector<std::string> names_in(const fs::path& folder) {
   return names;
 }
 
+bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "__MACOSX"; }
+
 std::vector<std::string> photos_in(const fs::path& folder) {
   std::vector<std::string> names = names_in(folder);
   std::erase_if(names, [](const std::string& name) {
     const bool companion =
         name.starts_with("dynamic_mask_") || name.find(".alpha.") != std::string::npos;
-    return name.starts_with('.') || companion || !names_a_photo(name);
+    return is_hidden(name) || companion || !names_a_photo(name);
   });
+  drop_companions(names);
   std::ranges::sort(names);
   return names;
 }

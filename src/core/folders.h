@@ -15,7 +15,11 @@ std::filesystem::path folder_of(const std::filesystem::path& path);
 /// The names of all entries, in no order.
 std::vector<std::string> names_in(const std::filesystem::path& folder);
 
-/// The names of the visible photos, without masks, in the order of their bytes.
+/// Whether file managers hide an entry of this name, or macOS adds it to archives.
+bool is_hidden(const std::string& name);
+
+/// The names of the visible photos, in the order of their bytes. Their masks are left out, and so
+/// is a raw file beside its developed copy.
 std::vector<std::string> photos_in(const std::filesystem::path& folder);
 
 /// `images`, then those of its smaller copies such as `images_4` that `folder` holds, largest

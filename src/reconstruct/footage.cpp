@@ -37,7 +37,7 @@ void list_photos(const fs::path& root, const fs::path& folder, int depth,
   for (const std::string& name : photos_in(root / folder)) photos.push_back(folder / name);
   if (depth == 0) return;
   for (const std::string& name : names_in(root / folder)) {
-    if (!name.starts_with('.') && is_folder(root / folder / name)) {
+    if (!is_hidden(name) && is_folder(root / folder / name)) {
       list_photos(root, folder / name, depth - 1, photos);
     }
   }

@@ -37,6 +37,15 @@ void write_jpeg(const fs::path& file, const Photo& photo, Bytes exif) {
   write_file_atomically(file, bytes);
 }
 
+void write_cut_out(const fs::path& file, const Photo& photo) {
+  std::vector<std::uint8_t> pixels;
+  const std::size_t step = photo.format.wide ? 2 : 1;  // The high byte of 16 bits comes second.
+  for (std::size_t at = step - 1; at < photo.bytes.size(); at += step) {
+    pixels.push_back(photo.bytes[at]);
+  }
+  write_png(file, photo.width, photo.height, 4, pixels);
+}
+
 Shot shot_of_photo(const Footage& footage, std::size_t index, const fs::path& folder) {
   Shot shot{.name = footage.photos[index]};
   const fs::path source = footage.path / shot.name;
@@ -51,18 +60,22 @@ Shot shot_of_photo(const Footage& footage, std::size_t index, const fs::path& fo
   }
   // COLMAP ignores EXIF's orientation, which would leave the scene lying on its side.
   const int orientation = exif_orientation(bytes);
-  shot.file = fmt::format("{:06}.{}", index, is_png(bytes) ? "png" : "jpg");
+  const bool cut_out = photo.has_alpha && photo.format.range == 1;
+  shot.file = fmt::format("{:06}.{}", index, is_png(bytes) || cut_out ? "png" : "jpg");
   if (orientation == 1 && (is_jpeg(bytes) || is_png(bytes))) {
     std::error_code no_links;
     fs::create_symlink(fs::canonical(source), folder / shot.file, no_links);
     if (no_links) write_file_atomically(folder / shot.file, bytes);
+  } else if (cut_out) {
+    photo = oriented(photo, orientation);
+    write_cut_out(folder / shot.file, photo);
   } else {
     photo = oriented(photo, orientation);
     write_jpeg(folder / shot.file, photo, upright_exif_segment(bytes));
   }
   shot.width = photo.width;
   shot.height = photo.height;
-  shot.states_focal_length = exif_states_focal_length(bytes);
+  shot.states_focal_length = !cut_out && exif_states_focal_length(bytes);
   return shot;
 }
 

@@ -37,15 +37,6 @@ std::uint64_t stable_hash(std::string_view text) {
   return hash;
 }
 
-/// Ends in a hash, so that the name is never one that `load_scene` gives a meaning.
-fs::path workspace_folder(const Footage& footage, const CaptureOptions& options) {
-  const fs::path path = fs::canonical(footage.path);
-  std::string name = path.stem().string().substr(0, 40);
-  std::erase_if(name, [](unsigned char letter) { return letter > 127 || !std::isalnum(letter); });
-  return cache_folder(options) / "captures" /
-         fmt::format("{}-{:016x}", name, stable_hash(path.string()));
-}
-
 /// All that the result depends on.
 std::string describe_inputs(const Footage& footage, const CaptureOptions& options) {
   std::string text = fmt::format("version {}\n", kWorkspaceVersion);
@@ -77,6 +68,13 @@ int open_lock_file(const fs::path& file) {
 
 }  // namespace
 
+fs::path cache_folder_for(const fs::path& source, const char* kind, const CaptureOptions& options) {
+  const fs::path path = fs::canonical(source);
+  std::string name = path.stem().string().substr(0, 40);
+  std::erase_if(name, [](unsigned char letter) { return letter > 127 || !std::isalnum(letter); });
+  return cache_folder(options) / kind / fmt::format("{}-{:016x}", name, stable_hash(path.string()));
+}
+
 // Delegating makes the object whole, so that the file is closed if the wait is cancelled.
 ColmapWorkspace::Lock::Lock(const fs::path& file, const OnProgress& progress)
     : Lock(open_lock_file(file)) {
@@ -90,7 +88,8 @@ ColmapWorkspace::Lock::~Lock() { close(descriptor_); }
 
 ColmapWorkspace::ColmapWorkspace(const Footage& footage, const CaptureOptions& options,
                                  const OnProgress& progress)
-    : folder_(workspace_folder(footage, options)), lock_(folder_.string() + ".lock", progress) {
+    : folder_(cache_folder_for(footage.path, "captures", options)),
+      lock_(folder_.string() + ".lock", progress) {
   const std::string inputs = describe_inputs(footage, options);
   const bool same_inputs = read("inputs.txt") == inputs;
   if (same_inputs && is_done(kLastStage)) return;

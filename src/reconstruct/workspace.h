@@ -9,6 +9,11 @@
 
 namespace hashlight {
 
+/// The folder for work of this `kind` on the file or folder `source`. It ends in a hash, so that
+/// its name is never one that `load_scene` gives a meaning.
+std::filesystem::path cache_folder_for(const std::filesystem::path& source, const char* kind,
+                                       const CaptureOptions& options);
+
 /// The folder in the cache where one capture is reconstructed. It is this object's alone: another
 /// waits for it. It is emptied if the footage has changed since it was last used, or if it holds
 /// unfinished work of a failed run or of another COLMAP. Finished work outlives a change of COLMAP,
@@ -31,7 +36,7 @@ class ColmapWorkspace {
   /// Empty for a file that is absent.
   std::string read(const std::string& name) const;
 
- private:
+  /// Keeps other runs waiting for as long as it lives.
   class Lock {
    public:
     Lock(const std::filesystem::path& file, const OnProgress& progress);
@@ -44,6 +49,7 @@ class ColmapWorkspace {
     int descriptor_;
   };
 
+ private:
   bool is_done(const std::string& stage) const;
 
   std::filesystem::path folder_;

@@ -13,7 +13,7 @@ namespace hashlight {
 namespace {
 
 DepthMap counts_in_image(Bytes file) {
-  const Photo image = decode_photo(file);
+  const Photo image = decode_photo(file, {.as_data = true});
   const float full = image.format.wide ? 65535 : 255;
   DepthMap map{image.width, image.height};
   map.depths.reserve(std::size_t{1} * map.width * map.height);
@@ -38,7 +38,8 @@ DepthMap counts_in_table(const std::filesystem::path& file) {
 }  // namespace
 
 double usual_depth_unit(const std::filesystem::path& file) {
-  return is_exr(read_file(file, 8)) ? 1 : 1e-3;
+  const std::vector<std::uint8_t> head = read_file(file, 16);
+  return holds_floats(header_needs_whole_file(head) ? read_photo_file(file) : head) ? 1 : 1e-3;
 }
 
 DepthMap load_depth(const std::filesystem::path& file, std::optional<double> unit,
@@ -51,7 +52,8 @@ DepthMap load_depth(const std::filesystem::path& file, std::optional<double> uni
     bytes = read_photo_file(file);
   }
   try {
-    if (!is_npy(bytes)) counts = is_exr(bytes) ? decode_exr_depth(bytes) : counts_in_image(bytes);
+    if (!is_npy(bytes))
+      counts = holds_floats(bytes) ? decode_float_depth(bytes) : counts_in_image(bytes);
     // A depth sensor's shape may be slightly off the camera's, as in ScanNet.
     const double stretch = 1.0 * counts.width * photo.height / counts.height / photo.width;
     if (!(std::abs(stretch - 1) < 0.005)) check_covers(counts.width, counts.height, photo);
@@ -60,7 +62,7 @@ DepthMap load_depth(const std::filesystem::path& file, std::optional<double> uni
   }
 
   // Taking the nearest value invents no surface between a near one and a far one.
-  const auto scale = static_cast<float>(unit.value_or(usual_depth_unit(file)));
+  const auto scale = static_cast<float>(unit ? *unit : usual_depth_unit(file));
   DepthMap map{std::min(counts.width, photo.width), std::min(counts.height, photo.height)};
   map.depths.reserve(std::size_t{1} * map.width * map.height);
   for (int y = 0; y < map.height; ++y) {

@@ -11,8 +11,9 @@ namespace hashlight {
 /// The length of one count in a depth file whose scene states none.
 double usual_depth_unit(const std::filesystem::path& file);
 
-/// Reads a PNG, EXR or NumPy file, thinned to the size of `photo` if it is larger. `unit` is the
-/// length of one count. Without it, EXR holds the dataset's units and the others thousandths.
+/// Reads an image or a NumPy file, thinned to the size of `photo` if it is larger. `unit` is the
+/// length of one count. Without it, images of floats hold the dataset's units and the others
+/// thousandths.
 DepthMap load_depth(const std::filesystem::path& file, std::optional<double> unit,
                     const Photo& photo);
 

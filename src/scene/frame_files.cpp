@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <map>
 #include <set>
 
@@ -52,15 +51,36 @@ void drop_contested_guesses(const SceneDescription& description, std::vector<Fra
   }
 }
 
-/// `masks/` mirrors the folder of the photos: "images/left/1.jpg" has its mask in "masks/left".
-fs::path mask_folder(const fs::path& photo) {
+/// Where a photo's mask may be, less its extension. For "images/left/1.jpg" the folders are its
+/// own, "masks/left", "masks/images/left", "images/masks" and "images/left/masks".
+std::vector<fs::path> mask_places(const fs::path& photo, PhotoFinder& finder) {
   const fs::path parent = photo.parent_path();
-  return parent.empty() ? "masks" : "masks" / parent.lexically_relative(*parent.begin());
+  const std::string name = photo.filename().string(), stem = photo.stem().string();
+  std::vector<fs::path> folders;
+  for (const fs::path masks : {"masks", "mask"}) {
+    if (!parent.empty() && parent.is_relative()) {
+      folders.push_back((masks / parent.lexically_relative(*parent.begin())).lexically_normal());
+      if (*parent.begin() != "..") folders.push_back(masks / parent);
+    }
+    if (parent.has_parent_path()) folders.push_back(parent.parent_path() / masks);
+    folders.push_back(parent / masks);
+  }
+  folders.push_back(parent);
+  std::vector<fs::path> places;
+  for (const fs::path& folder : folders) {
+    if (!finder.has_folder(folder)) continue;
+    if (folder != parent) places.insert(places.end(), {folder / name, folder / stem});
+    for (const std::string& file :
+         {name + ".png", name + ".mask", stem + ".mask", stem + "_mask"}) {
+      places.push_back(folder / file);
+    }
+  }
+  return places;
 }
 
 /// Adds the files that are listed with the photo, and those that other tools pick up unlisted.
 void find_companions(const FrameDescription& stated, PhotoFinder& finder, FrameFiles& files) {
-  const auto first_of = [&](std::initializer_list<fs::path> paths, std::string_view remark) {
+  const auto first_of = [&](const std::vector<fs::path>& paths, std::string_view remark) {
     for (const fs::path& path : paths) {
       if (const auto file = finder.find(path); file && *file != files.photo) {
         if (!remark.empty()) files.remarks.push_back(remark);
@@ -81,8 +101,7 @@ void find_companions(const FrameDescription& stated, PhotoFinder& finder, FrameF
            "have a rays file, which is not read: their cameras are used instead");
 
   if (stated.mask.empty()) {
-    const fs::path masks = mask_folder(files.photo);
-    files.mask = first_of({masks / name, masks / stem}, "");
+    files.mask = first_of(mask_places(files.photo, finder), "");
   } else {
     files.mask = first_of({stated.mask}, "");
     if (files.mask.empty()) files.remarks.emplace_back("lack their listed mask: all pixels count");

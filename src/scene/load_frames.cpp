@@ -106,12 +106,19 @@ class FrameLoader {
 
   /// Posing tools differ on whether they obey EXIF. Only the stated size can tell.
   Photo decode_as_posed(const std::vector<std::uint8_t>& file) {
-    Photo photo = decode_photo(file, stated_.retouching.straight_exr);
-    const int orientation = exif_orientation(file);
-    if (orientation == 1) return photo;
+    Photo photo = decode_photo(file, {.straight_exr = stated_.retouching.straight_exr});
     const StatedIntrinsics& stated = stated_.intrinsics;
-    if (swaps_sides(orientation) && !has_stated_shape(stated, photo.width, photo.height) &&
-        has_stated_shape(stated, photo.height, photo.width)) {
+    const bool lies_across = !has_stated_shape(stated, photo.width, photo.height) &&
+                             has_stated_shape(stated, photo.height, photo.width);
+    const int orientation = exif_orientation(file);
+    if (orientation == 1 && !lies_across) return photo;
+    if (orientation == 1) {
+      Photo unturned = decode_photo(file, {.unturned = true});
+      if (unturned.width == photo.width) return photo;
+      remark("were left as the sensor lay, to fit their cameras");
+      return unturned;
+    }
+    if (swaps_sides(orientation) && lies_across) {
       remark("were turned as their EXIF tag asks, to fit their cameras");
       return oriented(photo, orientation);
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "core/folders.h"
 #include "core/names.h"
 #include "hashlight/scene.h"
 #include "scene/backdrop.h"
@@ -65,22 +66,35 @@ void note_test_photos_in_training(Scene& scene) {
        scene.skipped.size(), first.image, first.reason);
 }
 
-/// BlenderNeRF's test file lists views to render. That none has a photo is no fault of each.
-void note_views_without_photos(const SceneDescription& description, Scene& scene) {
-  std::set<std::string> views;
+/// BlenderNeRF's test file lists views to render. That none has a photo is no fault of each. Those
+/// that state no size take the training photos'.
+void keep_views_without_photos(const SceneDescription& description, SceneOptions options,
+                               Scene& scene) {
+  const FrameOrigin& usual = scene.frames.front().origin;
+  SceneDescription views{.folder = description.folder};
+  std::set<std::string> names;
   for (const FrameDescription& frame : description.frames) {
-    if (frame.split == Split::kTest) views.insert(frame.image);
+    if (frame.split != Split::kTest) continue;
+    names.insert(frame.image);
+    StatedIntrinsics& stated = views.frames.emplace_back(frame).intrinsics;
+    stated.width = stated.width.value_or(usual.width);
+    stated.height = stated.height.value_or(usual.height);
   }
   const auto lacks_photo = [&](const SkippedFrame& frame) {
-    return views.contains(frame.image) && frame.reason.starts_with("missing");
+    return names.contains(frame.image) && frame.reason.starts_with("missing");
   };
   const std::size_t count = std::ranges::count_if(scene.skipped, lacks_photo);
-  if (count < 2 || count != views.size()) return;
+  if (count < 2 || count != names.size()) return;
   std::erase_if(scene.skipped, lacks_photo);
-  scene.notes.push_back(
-      fmt::format("none of the {} test views has a photo, so they are not scored; "
-                  "--screenshot_transforms renders the views of their file",
-                  count));
+
+  options.photos_optional = true;
+  Scene loaded;
+  load_frames(views, options, loaded);
+  scene.views_to_render = std::move(loaded.frames);
+  scene.notes.push_back(fmt::format(
+      "none of the {} test views has a photo, so they are not scored; --screenshot_dir renders "
+      "them unless photos are held out",
+      count));
 }
 
 /// The frames in their final order and splits, not yet framed.
@@ -95,7 +109,7 @@ Scene gather_frames(const fs::path& path, const SceneDescription& description,
   }
   sort_frames(scene.frames);
   if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
-  note_views_without_photos(description, scene);
+  keep_views_without_photos(description, options, scene);
   if (options.holdout > 0) hold_out(scene, options.holdout);
   return scene;
 }
@@ -139,6 +153,10 @@ Scene load_found_scene(const CameraSearch& cameras, const SceneOptions& options)
   Scene scene = gather_masked_frames(path, description, options);
   scene.points = std::move(description.points);
   scene.crop = description.crop;
+  scene.keeps_orientation = description.keeps_orientation;
+  if (description.folder != folder_of(path)) {
+    scene.photo_folder = fs::absolute(description.folder / ".").lexically_normal();
+  }
   std::ranges::stable_sort(scene.skipped, natural_less, &SkippedFrame::image);
 
   note_test_photos_in_training(scene);

@@ -44,7 +44,8 @@ PhotoHeader probe_photo(const std::filesystem::path& file) {
   // A JPEG's size comes after its thumbnails and other metadata, which have no bound.
   for (const std::size_t limit : {std::size_t{1} << 12, std::size_t{1} << 18, SIZE_MAX}) {
     try {
-      return read_photo_header(limit == SIZE_MAX ? read_photo_file(file) : read_file(file, limit));
+      const auto bytes = limit == SIZE_MAX ? read_photo_file(file) : read_file(file, limit);
+      if (limit == SIZE_MAX || !header_needs_whole_file(bytes)) return read_photo_header(bytes);
     } catch (const Error&) {
       continue;  // Decoding will name the cause.
     }

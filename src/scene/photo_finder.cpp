@@ -1,6 +1,11 @@
 #include "scene/photo_finder.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <span>
 
 #include "core/folders.h"
 #include "core/names.h"
@@ -9,26 +14,63 @@ namespace hashlight {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// `name` with its accents composed, as all but macOS write them, and perhaps without case. A name
+/// that is not UTF-8 keeps its bytes.
+std::string normalized(const std::string& name, bool fold_case) {
+  const int options = UTF8PROC_COMPOSE | (fold_case ? UTF8PROC_CASEFOLD : 0);
+  utf8proc_uint8_t* text = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &text,
+                   static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(text, std::free);
+  if (size < 0) return fold_case ? lower_case(name) : name;
+  return {text, text + size};
+}
+
+std::string folded(const std::string& name) { return normalized(name, /*fold_case=*/true); }
+
+}  // namespace
+
 PhotoFinder::PhotoFinder(const fs::path& folder)
     : folder_(fs::absolute(folder / ".").lexically_normal()),
       photo_folders_(photo_folders_in(folder_)) {}
 
+const fs::path& PhotoFinder::spelling_of(const fs::path& folder) {
+  const auto [place, is_new] = spellings_.try_emplace(folder, folder.root_path());
+  fs::path& found = place->second;
+  if (!is_new) return found;
+  for (const fs::path& part : folder.relative_path()) {
+    if (part.empty()) continue;
+    found = is_folder(folder_ / found / part) ? found / part
+                                              : entry(found, part.string()).value_or(found / part);
+  }
+  return found;
+}
+
+bool PhotoFinder::has_folder(const fs::path& path) { return !listing(spelling_of(path)).empty(); }
+
 std::optional<fs::path> PhotoFinder::find(const fs::path& path) {
   if (is_file(folder_ / path)) return path;
 
-  fs::path parent = path.root_path();
-  for (const fs::path& part : path.parent_path().relative_path()) {
-    parent = is_folder(folder_ / parent / part)
-                 ? parent / part
-                 : entry(parent, part.string()).value_or(parent / part);
-  }
+  const fs::path& parent = spelling_of(path.parent_path());
+  const std::string name = path.filename().string();
+  const std::string key = folded(name);
+  const Listing& entries = listing(parent);
+  const auto nearest = entries.lower_bound(key);
+  if (nearest == entries.end() || !nearest->first.starts_with(key)) return std::nullopt;
+
   const auto with_extension = [&](std::string_view extension) {
-    const auto file = entry(parent, path.filename().string().append(extension));
+    const auto file = entry(parent, std::string(name).append(extension));
     return file && is_file(folder_ / *file) ? file : std::nullopt;
   };
   if (auto file = with_extension("")) return file;
-  for (const std::string_view extension : kPhotoExtensions) {
-    if (auto file = with_extension(extension)) return file;
+  for (const auto extensions : {std::span<const std::string_view>(kPhotoExtensions),
+                                std::span<const std::string_view>(kRawExtensions)}) {
+    for (const std::string_view extension : extensions) {
+      if (auto file = with_extension(extension)) return file;
+    }
   }
   return std::nullopt;
 }
@@ -66,17 +108,21 @@ const PhotoFinder::Listing& PhotoFinder::listing(const fs::path& folder) {
   const auto [place, is_new] = listings_.try_emplace(folder);
   if (is_new) {
     for (const std::string& name : names_in(folder_ / folder)) {
-      place->second.emplace(lower_case(name), name);
+      place->second.emplace(folded(name), name);
     }
   }
   return place->second;
 }
 
-/// The entry with exactly this name, or else the only one that differs from it in case alone.
+/// The entry with exactly this name, or else with its other Unicode form, or else the only one that
+/// differs from it in case too.
 std::optional<fs::path> PhotoFinder::entry(const fs::path& folder, const std::string& name) {
-  const auto [first, last] = listing(folder).equal_range(lower_case(name));
+  const auto [first, last] = listing(folder).equal_range(folded(name));
   if (std::any_of(first, last, [&](const auto& item) { return item.second == name; })) {
     return folder / name;
+  }
+  for (auto item = first; item != last; ++item) {
+    if (normalized(item->second, false) == normalized(name, false)) return folder / item->second;
   }
   if (std::distance(first, last) == 1) return folder / first->second;
   return std::nullopt;

@@ -14,11 +14,15 @@ class PhotoFinder {
  public:
   explicit PhotoFinder(const std::filesystem::path& folder);
 
-  /// The file at `path`, allowing for another letter case and a missing extension.
+  /// The file at `path`, allowing for another letter case, another Unicode form and a missing
+  /// extension.
   std::optional<std::filesystem::path> find(const std::filesystem::path& path);
 
   /// The same, or else the file that differs from `path` in its extension.
   std::optional<std::filesystem::path> find_converted(const std::filesystem::path& path);
+
+  /// Whether `find` could find anything in this folder.
+  bool has_folder(const std::filesystem::path& path);
 
   /// Where else a photo listed at `path` may be, likeliest first. `resizable` adds smaller copies
   /// in folders such as `images_4`.
@@ -29,9 +33,11 @@ class PhotoFinder {
   std::string name_of(const std::filesystem::path& file) const;
 
  private:
-  /// A folder's entries by their lower-case names.
+  /// A folder's entries by their names, composed and without case.
   using Listing = std::multimap<std::string, std::string>;
 
+  /// The folder as it is spelt on disk.
+  const std::filesystem::path& spelling_of(const std::filesystem::path& folder);
   const Listing& listing(const std::filesystem::path& folder);
   std::optional<std::filesystem::path> entry(const std::filesystem::path& folder,
                                              const std::string& name);
@@ -39,6 +45,7 @@ class PhotoFinder {
   std::filesystem::path folder_;
   std::vector<std::string> photo_folders_;
   std::map<std::filesystem::path, Listing> listings_;
+  std::map<std::filesystem::path, std::filesystem::path> spellings_;
 };
 
 }  // namespace hashlight

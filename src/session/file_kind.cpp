@@ -14,6 +14,7 @@
 #include "nerf/model/config_file.h"
 #include "nerf/snapshot/snapshot.h"
 #include "reconstruct/footage.h"
+#include "scene/archive.h"
 #include "scene/import/importers.h"
 
 namespace hashlight {
@@ -75,6 +76,7 @@ FileKind file_kind(const fs::path& path) {
   }
   const CameraSearch cameras(path);
   if (cameras.found_any() || !describe_unread_cameras(path).empty()) return FileKind::kScene;
+  if (is_archive(path)) return FileKind::kScene;
   if (is_snapshot(head)) return FileKind::kSnapshot;
   if (const JsonOutline& json = cameras.opened().outline(); json.is_object)
     return json_kind(path, json);

@@ -10,7 +10,10 @@
 #include "hashlight/capture.h"
 #include "image/retouch.h"
 #include "reconstruct/reconstruct.h"
+#include "scene/frame_files.h"
 #include "scene/import/importers.h"
+#include "session/locate_capture.h"
+#include "session/naming_errors.h"
 #include "train/check/capture_check.h"
 
 namespace hashlight {
@@ -53,6 +56,19 @@ std::vector<Shot> take_shots(const Footage& footage, const ColmapWorkspace& work
   return shots_from_text(workspace.read("shots.txt"));
 }
 
+/// Puts links to the masks of plain photos where the workspace's scene finds them.
+void link_masks(const Footage& footage, std::span<const Shot> shots, const fs::path& folder) {
+  SceneDescription photos{.folder = fs::absolute(footage.path)};
+  for (const Shot& shot : shots) photos.frames.push_back({.image = shot.name});
+  const std::vector<FrameFiles> files = find_frame_files(photos);
+  fs::remove_all(folder);
+  for (std::size_t i = 0; i < shots.size(); ++i) {
+    if (files[i].mask.empty() || shots[i].file.empty()) continue;
+    fs::create_directories(folder);
+    fs::create_symlink(photos.folder / files[i].mask, folder / (shots[i].file + ".png"));
+  }
+}
+
 std::vector<Shot> usable_shots(std::span<const Shot> shots) {
   std::vector<Shot> usable;
   std::ranges::copy_if(shots, std::back_inserter(usable),
@@ -87,26 +103,6 @@ void restore_names(Scene& scene, std::span<const Shot> shots, const ColmapWorksp
                                  usable - unplaced.size(), usable, workspace.folder().string()));
 }
 
-/// Runs `work`, and puts the user's path in front of its errors. What `progress` throws, to cancel,
-/// passes unchanged.
-template <typename Work>
-void naming_errors(const fs::path& path, const OnProgress& progress, Work work) {
-  bool in_progress = false;
-  try {
-    work([&](std::string_view stage, double share) {
-      in_progress = true;
-      if (progress) progress(stage, share);
-      in_progress = false;
-    });
-  } catch (const fs::filesystem_error& error) {
-    fail("{}: cannot work on {} ({}); make room, or set XDG_CACHE_HOME", path.string(),
-         error.path1().string(), error.code().message());
-  } catch (const Error& error) {
-    if (in_progress) throw;
-    fail("{}: {}", path.string(), error.what());
-  }
-}
-
 Scene scene_from_footage(const Footage& footage, const SceneOptions& options,
                          const CaptureOptions& capture) {
   std::optional<ColmapWorkspace> workspace;
@@ -114,11 +110,12 @@ Scene scene_from_footage(const Footage& footage, const SceneOptions& options,
   naming_errors(footage.path, options.progress, [&](const OnProgress& progress) {
     workspace.emplace(footage, capture, progress);
     shots = take_shots(footage, *workspace, capture.video_frames, progress);
+    if (!footage.photos.empty()) link_masks(footage, shots, workspace->folder() / "masks");
     reconstruct(*workspace, usable_shots(shots), footage.photos.empty(), progress);
   });
   Scene scene = load_scene(workspace->folder(), options);
   scene.source = footage.path;
-  if (footage.photos.empty()) scene.photo_folder = workspace->folder() / "images";
+  scene.photo_folder = footage.photos.empty() ? workspace->folder() / "images" : "";
   restore_names(scene, shots, *workspace);
   return scene;
 }
@@ -130,10 +127,9 @@ void sharpen_training_photos(Scene& scene, float amount, const OnProgress& progr
   }
 }
 
-}  // namespace
-
-Scene open_scene(const fs::path& path, const SceneOptions& options, const CaptureOptions& capture) {
-  const CameraSearch cameras(path);
+Scene open_located(const CameraSearch& cameras, const SceneOptions& options,
+                   const CaptureOptions& capture) {
+  const fs::path& path = cameras.opened().path();
   const bool is_camera_file = cameras.found_any() || cameras.opened().outline().is_object;
   const auto footage = is_camera_file ? std::nullopt : find_footage(path);
   const std::string unread = is_camera_file ? "" : describe_unread_cameras(path);
@@ -150,6 +146,22 @@ Scene open_scene(const fs::path& path, const SceneOptions& options, const Captur
   if (capture.check) scene.warnings = capture_warnings(scene, loading);
   if (!unread.empty()) scene.warnings.push_back(unread);
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
+  return scene;
+}
+
+}  // namespace
+
+Scene open_scene(const fs::path& path, const SceneOptions& options, const CaptureOptions& capture) {
+  if (const CameraSearch cameras(path); cameras.found_any()) {
+    return open_located(cameras, options, capture);
+  }
+  const LocatedCapture located = locate_capture(path, capture, options.progress);
+  Scene scene = open_located(CameraSearch(located.path), options, capture);
+  scene.notes.insert(scene.notes.begin(), located.notes.begin(), located.notes.end());
+  if (!located.packed.empty()) {
+    if (scene.photo_folder.empty()) scene.photo_folder = folder_of(scene.source);
+    scene.source = located.packed;
+  }
   return scene;
 }
 

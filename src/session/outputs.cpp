@@ -105,7 +105,8 @@ class ReplacementCheck {
     add(sources.files, read_);
     for (const auto& scene : sources.scenes) {
       // Footage has no description to list its photos.
-      const fs::path folder = folder_of(scene->source);
+      const fs::path folder =
+          scene->photo_folder.empty() ? folder_of(scene->source) : scene->photo_folder;
       read_.insert(identity_of(scene->source));
       for (const Frame& frame : scene->frames) read_.insert(identity_of(folder / frame.image));
       for (const auto& frame : scene->skipped) read_.insert(identity_of(folder / frame.image));

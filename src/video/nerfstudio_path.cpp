@@ -10,15 +10,16 @@
 namespace hashlight {
 namespace {
 
-/// The frame that nerfstudio trains in by default: the cameras' mean is at the origin, their mean
-/// up is along z, and their largest coordinate is 1.
+/// The frame that nerfstudio trains in: the cameras' mean is at the origin, their mean up is along
+/// z unless the scene forbids turning it, and their largest coordinate is 1.
 Framing nerfstudio_framing(const Scene& scene) {
   Vec3d center, up;
   for (const Frame& frame : scene.frames) {
     center += frame.camera.pose.position / static_cast<double>(scene.frames.size());
     up += frame.camera.pose.rotation.y;
   }
-  const Mat3d rotation = turn_between(up, {0, 0, 1});
+  const Mat3d rotation = scene.keeps_orientation ? Mat3d{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
+                                                 : turn_between(up, {0, 0, 1});
   double reach = 0;
   for (const Frame& frame : scene.frames) {
     const Vec3d at = rotation * (frame.camera.pose.position - center);

@@ -31,6 +31,9 @@ class Target {
 
 std::unique_ptr<Target> cameras_target();
 std::unique_ptr<Target> colmap_target();
+std::unique_ptr<Target> exports_target();
+std::unique_ptr<Target> archives_target();
+std::unique_ptr<Target> photos_target();
 std::unique_ptr<Target> npy_target();
 std::unique_ptr<Target> snapshots_target();
 std::unique_ptr<Target> configs_target();
@@ -44,8 +47,9 @@ struct NamedTarget {
 };
 
 inline constexpr NamedTarget kTargets[] = {
-    {"cameras", cameras_target},     {"colmap", colmap_target},   {"npy", npy_target},
-    {"snapshots", snapshots_target}, {"configs", configs_target}, {"paths", paths_target},
+    {"exports", exports_target},     {"archives", archives_target}, {"photos", photos_target},
+    {"cameras", cameras_target},     {"colmap", colmap_target},     {"npy", npy_target},
+    {"snapshots", snapshots_target}, {"configs", configs_target},   {"paths", paths_target},
     {"splats", splats_target},       {"meshes", meshes_target}};
 
 /// Between the parts of an input, which stand for separate files.

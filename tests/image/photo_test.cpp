@@ -10,7 +10,6 @@
 #include "support/encode.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "support/sanitizers.h"
 
 namespace hashlight::testing {
 namespace {
@@ -125,9 +124,6 @@ TEST(Photo, TruncatedFilesAreUndecodable) {
        {encode_png(16, noise<int>(16 * 16 * 4, 256)), encode_jpeg(16, samples),
         encode_jpeg(16, samples, {.progressive = true}),
         encode_exr(16, noise<float>(16 * 32 * 3, 256), 3)}) {
-    // tinyexr leaks its buffers for a damaged file, and hands out no pointer to them.
-    std::optional<IgnoredLeaks> ignored;
-    if (file.starts_with("v/1")) ignored.emplace();
     // The last bytes may be a trailer that holds no pixels.
     for (std::size_t size = 0; size + 20 < file.size(); size += 7) {
       ASSERT_TRUE(fails_with("undecodable", [&] { decode(file.substr(0, size)); })) << size;
@@ -157,12 +153,8 @@ TEST(Photo, OlderFormatsDecodeUnlessCutShort) {
   }
 }
 
-// Awkward input: HEIC, TIFF, WebP and raw.
 TEST(Photo, ForeignFormatsAreNamed) {
-  using namespace std::string_literals;
-  EXPECT_TRUE(fails_with("HEIC is not supported; convert", [] { decode("\0\0\0 ftypheic"s); }));
-  EXPECT_TRUE(fails_with("TIFF", [] { decode("II*\0...."s); }));
-  EXPECT_TRUE(fails_with("WebP", [] { decode("RIFF....WEBPVP8 "); }));
+  EXPECT_TRUE(fails_with("JPEG XL is not supported; convert", [] { decode("\xff\x0a.."); }));
   const ScratchDir dir;
   EXPECT_TRUE(fails_with("a.png: undecodable", [&] { load_photo(dir.write("a.png", "<html>")); }));
 }

@@ -8,6 +8,7 @@
 #include "support/environment.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/photo_files.h"
 
 namespace hashlight::testing {
 namespace {
@@ -89,6 +90,17 @@ class OpenPhotos : public ::testing::Test {
   ScopedPath path{(dir / "bin:").string() + std::getenv("PATH")};
   SceneOptions options;
 };
+
+TEST_F(OpenPhotos, InAnyFormatKeepTheirAlphaAndTheirMasks) {
+  dir.write(photos / "b.webp", encode_webp(16, std::vector<std::uint8_t>(16 * 8 * 4, 128)));
+  dir.write(photos / "c.tif", encode_tiff(16, std::vector(16 * 8 * 3, 0.5F), {.bits = 16}));
+  const fs::path mask = dir.write(photos / "c_mask.png", plain_png(16, 8));
+  const Scene scene = open();
+  ASSERT_EQ(scene.frames.size(), 5U);
+  EXPECT_TRUE(scene.frames[3].photo.has_alpha);
+  EXPECT_EQ(scene.frames[4].image, "c.tif");
+  EXPECT_TRUE(equivalent(scene.frames[4].origin.mask, mask));
+}
 
 TEST_F(OpenPhotos, TheLargestModelGetsTheUsersNames) {
   dir.write(photos / "a5.jpg", "\xff\xd8 cut short");

@@ -11,6 +11,7 @@
 #include "support/encode.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/packed.h"
 
 namespace hashlight::testing {
 
@@ -55,14 +56,6 @@ inline bool was_skipped(const Scene& scene, std::string_view image, std::string_
   return std::ranges::any_of(scene.skipped, [&](const SkippedFrame& frame) {
     return frame.image == image && frame.reason.find(reason) != std::string::npos;
   });
-}
-
-/// Values as a little-endian binary file holds them.
-template <typename... Values>
-std::string packed(Values... values) {
-  std::string bytes;
-  (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
-  return bytes;
 }
 
 /// `shape` is as in Python, and `type` as in NumPy.

@@ -8,19 +8,12 @@
 #endif
 #endif
 
-#ifdef HASHLIGHT_HAS_ASAN
-#include <sanitizer/lsan_interface.h>
-#endif
-
 namespace hashlight::testing {
 
 #ifdef HASHLIGHT_HAS_ASAN
 inline constexpr bool kSanitized = true;
-/// What this thread allocates while one exists is not reported as leaked.
-using IgnoredLeaks = __lsan::ScopedDisabler;
 #else
 inline constexpr bool kSanitized = false;
-struct IgnoredLeaks {};
 #endif
 
 }  // namespace hashlight::testing

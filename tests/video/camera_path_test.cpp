@@ -188,6 +188,8 @@ TEST_F(PathFile, NerfstudiosFrameIsUndone) {
       "camera_path": [{"fov": 30, "camera_to_world": [1,0,0,1, 0,0,-1,0, 0,1,0,0.5, 0,0,0,1]}]})");
   const CameraPath path = load(file, &scene);
   EXPECT_LT(gap(path.at(0), {{Mat3d{}, {14, 2, 0}}, 30, 0, 4}), 1e-9);
+  scene.keeps_orientation = true;
+  EXPECT_LT(length(load(file, &scene).at(0).pose.position - Vec3d{14, 0, 2}), 1e-9);
   EXPECT_EQ(path.width, 64);
   EXPECT_EQ(path.seconds() * path.frames_per_second, 1);
   EXPECT_TRUE(fails_with("open the scene as well", [&] { load(file); }));

@@ -26,24 +26,26 @@ class ImplausibleSize : public Error {
   using Error::Error;
 };
 
-/// Decodes any supported format, told apart by content. Pixels come in the order they are stored.
-/// `straight_exr` is for EXR files whose colour, against the rule, is not premultiplied.
-Photo decode_photo(Bytes file, bool straight_exr = false);
+struct DecodeOptions {
+  bool straight_exr = false;  ///< The colour of EXR is, against the rule, not premultiplied.
+  bool as_data = false;       ///< The values are no colours, so no profile applies to them.
+  bool unturned = false;      ///< HEIF and raw come as the sensor lay, instead of upright.
+};
 
-/// Needs only the start of a file.
+/// Decodes any supported format, told apart by content, into sRGB. `exif_orientation` is the turn
+/// that is then left to the caller.
+Photo decode_photo(Bytes file, const DecodeOptions& options = {});
+
+/// Needs only the start of a file, and throws if that is too short. It gives no size to a file of
+/// an unknown format.
 PhotoHeader read_photo_header(Bytes file);
+/// Whether the start of such a file may show only its preview.
+bool header_needs_whole_file(Bytes head);
 
-Photo decode_png(Bytes file);
-PhotoHeader read_png_header(Bytes file);
-Photo decode_jpeg(Bytes file);
-PhotoHeader read_jpeg_header(Bytes file);
-Photo decode_exr(Bytes file, bool straight);
-PhotoHeader read_exr_header(Bytes file);
-/// Only for a file to which `read_legacy_header` gives a size.
-Photo decode_legacy(Bytes file);
-PhotoHeader read_legacy_header(Bytes file);
-/// The first channel's values as they are.
-DepthMap decode_exr_depth(Bytes file);
+/// Whether the file holds floats, as EXR and some TIFF do.
+bool holds_floats(Bytes file);
+/// The values of such a file's Z channel, or else of its first, as they are.
+DepthMap decode_float_depth(Bytes file);
 
 /// A PNG file of 8-bit pixels, which have 1 (grey), 3 (RGB) or 4 (RGBA) channels.
 std::vector<std::uint8_t> png_bytes(int width, int height, int channels, Bytes pixels);
@@ -51,9 +53,11 @@ std::vector<std::uint8_t> png_bytes(int width, int height, int channels, Bytes p
 void write_png(const std::filesystem::path& file, int width, int height, int channels,
                Bytes pixels);
 
-/// The content of a JPEG file's EXIF segment. It is empty if there is none, or for any other file.
-std::vector<std::uint8_t> read_jpeg_exif(Bytes file);
-/// The EXIF orientation of a JPEG file, from 1 to 8. It is 1, upright, for any other file.
+/// The file's EXIF data as a JPEG segment holds it, after `kExifLead`. It is empty if there is
+/// none.
+std::vector<std::uint8_t> read_exif(Bytes file);
+inline constexpr std::string_view kExifLead{"Exif\0\0", 6};
+/// How the decoded pixels ask to be turned, from 1, upright, to 8.
 int exif_orientation(Bytes file);
 bool exif_states_focal_length(Bytes file);
 /// The EXIF segment, with its marker, for a copy of the file that has been turned upright. It is

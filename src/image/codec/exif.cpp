@@ -1,11 +1,11 @@
-// libjpeg finds the EXIF segment, since libexif alone gives up at a comment that precedes it.
+// The codecs find the EXIF data, since libexif knows only JPEG, and gives up at a comment there.
 #include <libexif/exif-data.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
 
-#include "image/codec/codec.h"
+#include "image/codec/formats.h"
 
 namespace hashlight {
 namespace {
@@ -16,7 +16,7 @@ using Exif = std::unique_ptr<ExifData, decltype(&exif_data_unref)>;
 
 /// Null if the file has no EXIF data.
 Exif parse_exif(Bytes file) {
-  const std::vector<std::uint8_t> segment = read_jpeg_exif(file);
+  const std::vector<std::uint8_t> segment = read_exif(file);
   return {segment.empty() ? nullptr : exif_data_new_from_data(segment.data(), segment.size()),
           exif_data_unref};
 }
@@ -31,6 +31,8 @@ ExifEntry* orientation_entry(const Exif& exif) {
 }  // namespace
 
 int exif_orientation(Bytes file) {
+  if (is_heif(file) || is_raw(file)) return kUpright;  // Their decoders turn them.
+  if (is_tiff(file)) return read_tiff_orientation(file);
   const Exif exif = parse_exif(file);
   const ExifEntry* entry = orientation_entry(exif);
   if (entry == nullptr) return kUpright;

@@ -1,13 +1,15 @@
 #include <array>
 #include <csetjmp>
 #include <cstdio>
+#include <cstdlib>
+#include <memory>
 
 // These rely on <cstdio>, and on each other in this order.
 #include <jpeglib.h>
 
 #include <jerror.h>
 
-#include "image/codec/codec.h"
+#include "image/codec/formats.h"
 #include "image/photo.h"
 
 namespace hashlight {
@@ -41,26 +43,32 @@ class JpegDecoder {
     if (setjmp(on_error_) != 0) fail_to_decode("JPEG", message_.data());
     jpeg_create_decompress(&jpeg_);
     jpeg_mem_src(&jpeg_, file.data(), file.size());
-    jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, 0xffff);
+    jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, 0xffff);  // EXIF.
+    jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, 0xffff);  // The colour profile.
     jpeg_read_header(&jpeg_, TRUE);
     check_photo_size(jpeg_.image_width, jpeg_.image_height);
     return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
   }
 
-  Photo decode(Bytes file) {
+  StoredPhoto decode(Bytes file) {
     const PhotoHeader header = read_header(file);
     photo_ = blank_photo(header.width, header.height);
     if (setjmp(on_error_) != 0) fail_to_decode("JPEG", message_.data());
     read_pixels();
-    return std::move(photo_);
+    JOCTET* profile = nullptr;
+    unsigned size = 0;
+    jpeg_read_icc_profile(&jpeg_, &profile, &size);
+    const std::unique_ptr<JOCTET, decltype(&std::free)> owner(profile, std::free);
+    return {std::move(photo_), {profile, profile + size}};
   }
 
   std::vector<std::uint8_t> read_exif(Bytes file) {
-    using namespace std::string_view_literals;
     read_header(file);
     for (jpeg_saved_marker_ptr saved = jpeg_.marker_list; saved != nullptr; saved = saved->next) {
       const Bytes segment(saved->data, saved->data_length);
-      if (has_text_at(segment, 0, "Exif\0\0"sv)) return {segment.begin(), segment.end()};
+      if (has_text_at(segment, 0, kExifLead)) {
+        return {segment.begin() + kExifLead.size(), segment.end()};
+      }
     }
     return {};
   }
@@ -104,14 +112,10 @@ class JpegDecoder {
 
 PhotoHeader read_jpeg_header(Bytes file) { return JpegDecoder().read_header(file); }
 
-std::vector<std::uint8_t> read_jpeg_exif(Bytes file) {
-  try {
-    return JpegDecoder().read_exif(file);
-  } catch (const Error&) {
-    return {};  // Decoding the file will name the cause.
-  }
-}
+std::vector<std::uint8_t> read_jpeg_exif(Bytes file) { return JpegDecoder().read_exif(file); }
 
-Photo decode_jpeg(Bytes file) { return JpegDecoder().decode(file); }
+StoredPhoto decode_jpeg(Bytes file, const DecodeOptions& /*options*/) {
+  return JpegDecoder().decode(file);
+}
 
 }  // namespace hashlight

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "image/codec/codec.h"
+#include "image/codec/formats.h"
 #include "image/photo.h"
 
 namespace hashlight {
@@ -52,7 +52,10 @@ PhotoHeader read_legacy_header(Bytes file) {
   return {header.width, std::abs(header.height)};
 }
 
-Photo decode_legacy(Bytes file) {
+StoredPhoto decode_legacy(Bytes file, const DecodeOptions& /*options*/) {
+  if (read_legacy_header(file).width == 0) {
+    fail_to_decode("image", file.empty() ? "the file is empty" : "not of a known format");
+  }
   LegacyStream stream{file};
   int width = 0, height = 0, channels = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
@@ -63,7 +66,7 @@ Photo decode_legacy(Bytes file) {
   Photo photo = blank_photo(width, height);
   std::copy_n(pixels.get(), photo.bytes.size(), photo.bytes.begin());
   photo.has_alpha = any_transparent(photo);
-  return photo;
+  return {std::move(photo)};
 }
 
 }  // namespace hashlight

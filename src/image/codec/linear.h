@@ -9,7 +9,7 @@ namespace hashlight {
 inline bool is_hdr(Bytes file) { return has_text_at(file, 0, "#?"); }
 
 LinearImage decode_hdr(Bytes file);
-/// The values are as the file has them, whatever they are.
+/// The values are in sRGB's primaries, and may be negative or no numbers.
 LinearImage decode_linear_exr(Bytes file);
 
 /// Throws unless the memory that is left holds this many texels, and a renderer's copy of them.

@@ -12,7 +12,7 @@
 #include "core/fail.h"
 #include "core/file.h"
 #include "image/checks.h"
-#include "image/codec/codec.h"
+#include "image/codec/formats.h"
 #include "image/photo.h"
 
 namespace hashlight {
@@ -43,7 +43,7 @@ class PngDecoder {
             png_get_bit_depth(png_, info_) == 16};
   }
 
-  Photo decode() {
+  StoredPhoto decode() {
     const PhotoHeader header = read_header();
     constexpr std::size_t kBestDeflateRatio = 1032;
     if (png_get_rowbytes(png_, info_) * header.height > kBestDeflateRatio * unread_.size()) {
@@ -52,10 +52,19 @@ class PngDecoder {
     photo_ = blank_photo(header.width, header.height, {.wide = header.wide});
     if (setjmp(png_jmpbuf(png_)) != 0) fail_to_decode("PNG", message_.data());
     read_pixels();
-    return std::move(photo_);
+    return {std::move(photo_), profile()};
   }
 
  private:
+  std::vector<std::uint8_t> profile() const {
+    png_charp name = nullptr;
+    int compression = 0;
+    png_bytep bytes = nullptr;
+    png_uint_32 size = 0;
+    png_get_iCCP(png_, info_, &name, &compression, &bytes, &size);
+    return {bytes, bytes + size};
+  }
+
   void read_pixels() {
     const bool stores_alpha = (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0 ||
                               png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
@@ -84,7 +93,7 @@ class PngDecoder {
     png_longjmp(png, 1);
   }
 
-  /// Warnings concern colour profiles and other chunks that are not used.
+  /// Warnings concern chunks that a picture can do without.
   static void on_warning(png_structp /*png*/, png_const_charp /*text*/) {}
 
   Bytes unread_;
@@ -138,7 +147,9 @@ class PngEncoder {
 
 PhotoHeader read_png_header(Bytes file) { return PngDecoder(file).read_header(); }
 
-Photo decode_png(Bytes file) { return PngDecoder(file).decode(); }
+StoredPhoto decode_png(Bytes file, const DecodeOptions& /*options*/) {
+  return PngDecoder(file).decode();
+}
 
 std::vector<std::uint8_t> png_bytes(int width, int height, int channels, Bytes pixels) {
   if (std::min(width, height) < 1 || std::max(width, height) > PNG_USER_WIDTH_MAX ||

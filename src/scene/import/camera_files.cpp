@@ -1,6 +1,7 @@
 #include "scene/import/camera_files.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "core/fail.h"
@@ -43,7 +44,50 @@ std::vector<std::string> csv_cells(std::string_view line, char separator) {
   return cells;
 }
 
+/// Spreadsheets of many countries write a comma for the decimal sign.
+std::string with_points(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  return cell;
+}
+
+struct CsvHeader {
+  std::size_t line = 0;
+  char separator = ',';
+  std::vector<std::string> columns;
+};
+
+/// The first line that names `column`. A title may stand above it.
+std::optional<CsvHeader> find_csv_header(std::span<const std::string_view> lines,
+                                         std::string_view column) {
+  constexpr std::size_t kMaxTitleLines = 20;
+  for (std::size_t line = 0; line < std::min(lines.size(), kMaxTitleLines); ++line) {
+    for (const char separator : {',', ';', '\t'}) {
+      std::vector<std::string> names = csv_cells(lines[line], separator);
+      for (std::string& name : names) name = lower_case(name.substr(name.starts_with('#') ? 1 : 0));
+      if (std::ranges::count(names, column) > 0) return CsvHeader{line, separator, names};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool has_csv_columns(const InputPath& file, std::initializer_list<std::string_view> columns) {
+  const auto header = find_csv_header(parts_of(file.head(), "\r\n"), *columns.begin());
+  return header && std::ranges::all_of(columns, [&](std::string_view column) {
+           return std::ranges::count(header->columns, column) > 0;
+         });
+}
+
+std::vector<double> read_csv_numbers(const fs::path& file, std::size_t count) {
+  const std::string text = read_camera_text(file, 1);
+  const char separator = text.find(';') == std::string::npos ? ',' : ';';
+  std::string numbers;
+  for (const std::string_view line : parts_of(text, "\r\n")) {
+    for (const std::string& cell : csv_cells(line, separator)) numbers += with_points(cell) + ' ';
+  }
+  return numbers_in(numbers, file.string(), count);
+}
 
 std::optional<InputPath> find_camera_file(const InputPath& opened, const FileSigns& signs) {
   if (!is_folder(opened.path())) {
@@ -107,19 +151,18 @@ std::vector<double> numbers_in(std::string_view text, std::string_view what, std
   return numbers;
 }
 
-CsvTable::CsvTable(const fs::path& file) {
+CsvTable::CsvTable(const fs::path& file, std::string_view column) {
   const std::string text = read_camera_text(file, 64);
   const std::vector<std::string_view> lines = parts_of(text, "\r\n");
-  if (lines.empty()) return;
-  check_frame_count(file, lines.size() - 1);
-  // Spreadsheets use semicolons where the comma is the decimal sign.
-  const char separator = lines[0].find(';') == std::string_view::npos ? ',' : ';';
-  for (const std::string& name : csv_cells(lines[0], separator)) {
-    columns_.push_back(lower_case(name.substr(name.starts_with('#') ? 1 : 0)));
-  }
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    std::vector<std::string> cells = csv_cells(lines[i], separator);
-    if (!cells[0].empty()) rows_.push_back(std::move(cells));
+  const std::optional<CsvHeader> header = find_csv_header(lines, column);
+  if (!header) fail("{}: it has no column \"{}\"; export it again", file.string(), column);
+  check_frame_count(file, lines.size() - header->line - 1);
+  columns_ = header->columns;
+  const auto is_number = [](const std::string& cell) { return parse_number(with_points(cell)); };
+  for (std::size_t i = header->line + 1; i < lines.size(); ++i) {
+    std::vector<std::string> cells = csv_cells(lines[i], header->separator);
+    // Any other row is blank, or holds units or remarks.
+    if (std::any_of(cells.begin(), cells.end(), is_number)) rows_.push_back(std::move(cells));
   }
 }
 
@@ -131,9 +174,7 @@ std::string CsvTable::text(std::size_t row, std::string_view column) const {
 }
 
 double CsvTable::number(std::size_t row, std::string_view column) const {
-  std::string cell = text(row, column);
-  std::ranges::replace(cell, ',', '.');
-  return numbers_in(cell, fmt::format("\"{}\"", column), 1)[0];
+  return numbers_in(with_points(text(row, column)), fmt::format("\"{}\"", column), 1)[0];
 }
 
 double CsvTable::number_or(std::size_t row, std::string_view column, double otherwise) const {

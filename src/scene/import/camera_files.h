@@ -34,10 +34,16 @@ std::vector<std::string_view> parts_of(std::string_view text, std::string_view s
 /// The numbers between blanks or commas, of which there must be `count`, unless that is 0.
 std::vector<double> numbers_in(std::string_view text, std::string_view what, std::size_t count = 0);
 
+/// The `count` numbers of a table without a header.
+std::vector<double> read_csv_numbers(const std::filesystem::path& file, std::size_t count);
+
+bool has_csv_columns(const InputPath& file, std::initializer_list<std::string_view> columns);
+
 /// A table with a header, whose columns go by their names in lower case.
 class CsvTable {
  public:
-  explicit CsvTable(const std::filesystem::path& file);
+  /// The header is the first line that names `column`.
+  CsvTable(const std::filesystem::path& file, std::string_view column);
 
   std::size_t rows() const { return rows_.size(); }
   /// Empty if there is no such column.

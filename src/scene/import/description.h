@@ -42,6 +42,7 @@ struct SceneDescription {
   /// The files of cameras and points that were read, which no output may replace.
   std::vector<std::filesystem::path> sources;
   bool masks_are_silhouettes = false;  ///< The format says that their black is empty space.
+  bool keeps_orientation = false;      ///< As in `Scene`.
 
   /// Adds the frame that `read()` returns, or skips it for the `Error` that it throws.
   template <typename Read>

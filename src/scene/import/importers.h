@@ -56,6 +56,8 @@ SceneDescription import_nvm(const std::filesystem::path& opened, const InputPath
 std::optional<InputPath> find_polycam(const InputPath& opened);
 SceneDescription import_polycam(const std::filesystem::path& opened, const InputPath& found);
 
+/// The video of a capture as the app leaves it, whose frames must be unpacked for the importer.
+std::optional<std::filesystem::path> find_stray_video(const std::filesystem::path& opened);
 std::optional<InputPath> find_stray_scanner(const InputPath& opened);
 SceneDescription import_stray_scanner(const std::filesystem::path& opened, const InputPath& found);
 

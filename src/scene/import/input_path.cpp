@@ -37,6 +37,11 @@ const std::string& InputPath::head() const {
   return *head_;
 }
 
+bool InputPath::starts_as_list() const {
+  return head().starts_with('[') ||
+         (head().starts_with('/') && head().find('[') < head().find('{'));
+}
+
 const JsonOutline& InputPath::outline() const {
   if (!outline_)
     outline_ = is_file(path_) ? outline_json(path_, lists_too_many_frames) : JsonOutline{};

@@ -23,6 +23,8 @@ class InputPath {
   /// The start of the file as text, without leading blanks. Empty if it cannot be read.
   const std::string& head() const;
   bool mentions(std::string_view text) const { return head().find(text) != std::string::npos; }
+  /// Whether its first bracket, after any comment, opens a JSON list.
+  bool starts_as_list() const;
 
   /// Empty unless this is a file that starts as a JSON object.
   const JsonOutline& outline() const;

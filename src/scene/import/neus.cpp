@@ -1,45 +1,34 @@
 // The cameras_sphere.npz of NeuS and the cameras.npz of IDR: a zip of projection matrices, which go
 // with the photos and the masks in sorted order.
-#include <minizip/unzip.h>
-#include <array>
 #include <map>
-#include <memory>
+
 #include "core/fail.h"
 #include "core/folders.h"
+#include "core/json_node.h"
 #include "math/matrix.h"
 #include "scene/import/camera_files.h"
 #include "scene/import/conventions.h"
 #include "scene/import/importers.h"
 #include "scene/import/npy.h"
+#include "scene/zip_reader.h"
 
 namespace hashlight {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The files whose names start with "world_mat_", each cut to a length that holds any matrix.
+/// The files whose names start with "world_mat_", and which are no larger than a matrix.
 std::map<std::string, std::string> unzip_world_matrices(const fs::path& file) {
-  const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen64(file.c_str()), unzClose);
-  const auto check = [&](bool fine) {
-    if (!fine) fail("{}: the archive is damaged; copy it again", file.string());
-  };
-  check(zip != nullptr);
+  constexpr std::size_t kMaxBytes = 512, kMaxEntries = 300'000;  // A frame has up to six arrays.
   std::map<std::string, std::string> arrays;
   std::size_t entries = 0;
-  for (int status = unzGoToFirstFile(zip.get()); status != UNZ_END_OF_LIST_OF_FILE;
-       status = unzGoToNextFile(zip.get())) {
-    check_frame_count(file, ++entries / 6);  // A frame has up to six arrays.
-    std::array<char, 64> name{};
-    check(status == UNZ_OK &&
-          unzGetCurrentFileInfo64(zip.get(), nullptr, name.data(), name.size() - 1, nullptr, 0,
-                                  nullptr, 0) == UNZ_OK);
-    if (!std::string_view(name.data()).starts_with("world_mat_")) continue;
-    std::array<char, 512> bytes{};
-    check(unzOpenCurrentFile(zip.get()) == UNZ_OK);
-    const int size = unzReadCurrentFile(zip.get(), bytes.data(), bytes.size());
-    check(unzCloseCurrentFile(zip.get()) == UNZ_OK && size >= 0);
-    arrays[name.data()].assign(bytes.data(), size);
-  }
+  ZipReader zip(file);
+  zip.for_each_entry([&](const ZipEntry& entry) {
+    if (++entries > kMaxEntries) fail("it holds over {} arrays; keep fewer frames", kMaxEntries);
+    if (!entry.name.starts_with("world_mat_") || entry.size > kMaxBytes) return;
+    std::string& bytes = arrays[entry.name] = "";
+    zip.read_entry([&](std::span<const char> piece) { bytes.append(piece.begin(), piece.end()); });
+  });
   return arrays;
 }
 
@@ -76,7 +65,8 @@ std::optional<InputPath> find_neus(const InputPath& opened) {
 }
 
 SceneDescription import_neus(const fs::path& /*opened*/, const InputPath& found) {
-  const std::map<std::string, std::string> arrays = unzip_world_matrices(found.path());
+  const auto arrays =
+      with_source(found.path().string(), [&] { return unzip_world_matrices(found.path()); });
   const auto key = [](std::size_t i) { return fmt::format("world_mat_{}.npy", i); };
   std::size_t count = 0;
   while (arrays.contains(key(count))) ++count;

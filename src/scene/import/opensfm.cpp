@@ -56,7 +56,7 @@ const Json& largest_reconstruction(const Json& models) {
 }
 
 bool is_opensfm(const InputPath& file) {
-  return file.head().starts_with('[') &&
+  return file.starts_as_list() &&
          (file.mentions("\"projection_type\"") || file.mentions("\"shots\"") ||
           (file.mentions("\"points\"") && file.mentions("\"coordinates\"")));
 }

@@ -75,9 +75,7 @@ FrameDescription xmp_frame(const fs::path& file, const fs::path& photo) {
 }
 
 bool is_reality_capture_csv(const InputPath& file) {
-  const std::string header = lower_case(file.head().substr(0, file.head().find('\n')));
-  const auto has = [&](const char* word) { return header.find(word) != std::string::npos; };
-  return header.find("name") <= 2 && has("alt") && has("heading") && has("px");
+  return has_csv_columns(file, {"heading", "name", "alt", "px"});
 }
 
 bool is_reality_capture_xmp(const InputPath& file) {
@@ -91,7 +89,7 @@ std::optional<InputPath> find_reality_capture_csv(const InputPath& opened) {
 }
 
 SceneDescription import_reality_capture_csv(const fs::path& /*opened*/, const InputPath& found) {
-  const CsvTable table(found.path());
+  const CsvTable table(found.path(), "heading");
   std::vector<std::string> names(table.rows());
   for (std::size_t row = 0; row < names.size(); ++row) names[row] = table.text(row, "name");
   const ListedPhotos photos(found.path(), names);

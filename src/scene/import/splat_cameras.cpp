@@ -22,7 +22,7 @@ FrameDescription splat_frame(const Json& camera) {
 }
 
 bool is_splat_cameras(const InputPath& file) {
-  return file.head().starts_with('[') && file.mentions("\"img_name\"");
+  return file.starts_as_list() && file.mentions("\"img_name\"");
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Stray Scanner's odometry.csv, once the frames of rgb.mp4 are in images/, numbered from 0. The
-// poses are in metres, with y up and OpenCV's camera axes.
+// Stray Scanner's odometry.csv, with frames of rgb.mp4 in images/, whose names end in their
+// numbers. The poses are in metres, with y up and OpenCV's camera axes.
 #include "core/fail.h"
 #include "core/folders.h"
 #include "core/readers.h"
@@ -24,13 +24,24 @@ FrameDescription stray_frame(const CsvTable& table, std::size_t row, const std::
                                {get("x"), get("y"), get("z")})};
 }
 
+bool is_stray_odometry(const InputPath& file) {
+  return has_csv_columns(file, {"qw", "timestamp"}) &&
+         is_file(file.path().parent_path() / "camera_matrix.csv");
+}
+
 bool is_stray_with_frames(const InputPath& file) {
-  return file.head().starts_with("timestamp") && file.mentions("qw") &&
-         is_file(file.path().parent_path() / "camera_matrix.csv") &&
-         !photos_in(file.path().parent_path() / "images").empty();
+  return is_stray_odometry(file) && !photos_in(file.path().parent_path() / "images").empty();
 }
 
 }  // namespace
+
+std::optional<fs::path> find_stray_video(const fs::path& opened) {
+  const fs::path odometry = folder_of(opened) / "odometry.csv";
+  const fs::path video = folder_of(opened) / "rgb.mp4";
+  const bool named = is_folder(opened) || opened == odometry || opened == video;
+  return named && is_file(video) && is_stray_odometry(InputPath(odometry)) ? std::optional(video)
+                                                                           : std::nullopt;
+}
 
 std::optional<InputPath> find_stray_scanner(const InputPath& opened) {
   return find_camera_file(opened, {{""}, {".csv"}, is_stray_with_frames});
@@ -40,12 +51,13 @@ SceneDescription import_stray_scanner(const fs::path& /*opened*/, const InputPat
   SceneDescription scene{.folder = found.path().parent_path(), .framing = {.up = Vec3d{0, 1, 0}}};
   const fs::path matrix = scene.folder / "camera_matrix.csv";
   scene.sources.push_back(matrix);
-  const std::vector<double> k = numbers_in(read_camera_text(matrix, 1), matrix.string(), 9);
-  const CsvTable table(found.path());
+  const std::vector<double> k = read_csv_numbers(matrix, 9);
+  const CsvTable table(found.path(), "qw");
   const bool has_depth = is_folder(scene.folder / "depth");
   for (const std::string& photo : photos_in(scene.folder / "images")) {
     scene.add("images/" + photo, [&] {
-      const double number = parse_number(fs::path(photo).stem().string()).value_or(-1);
+      const std::string stem = fs::path(photo).stem().string();
+      const double number = parse_number(stem.substr(stem.rfind('_') + 1)).value_or(-1);
       if (!(number >= 0 && number < static_cast<double>(table.rows()))) {
         fail("its name is no row of the odometry; number the video's frames from 0");
       }

@@ -12,6 +12,7 @@
 #include "scene/import/json_value.h"
 #include "scene/import/ply.h"
 #include "scene/import/transforms_camera.h"
+#include "scene/photo_finder.h"
 
 namespace hashlight {
 namespace {
@@ -230,8 +231,8 @@ void read_points(const Json& root, SceneDescription& scene) {
   }
   const std::string file = find_path(root, "ply_file_path");
   if (file.empty()) return;
-  scene.sources.push_back(scene.folder / file);
-  scene.add_points([&] { return read_ply_points(scene.folder / file); });
+  scene.sources.push_back(scene.folder / PhotoFinder(scene.folder).find(file).value_or(file));
+  scene.add_points([&] { return read_ply_points(scene.sources.back()); });
   if (!has_set(root, "applied_transform")) return;
   const std::vector<double> m = to_numbers(root["applied_transform"], "applied_transform");
   if (m.size() < 12) fail("\"applied_transform\" is incomplete; write 3 rows of 4 numbers");
@@ -261,6 +262,7 @@ void read_camera_file(const InputPath& input, Split split, SceneDescription& sce
     if (split == Split::kTrain) {
       scene.crop = read_crop(root, stated);
       read_points(root, scene);
+      scene.keeps_orientation = find_path(root, "orientation_override") == "none";
     }
   } catch (const Error& error) {
     fail("{}: {}", file.string(), error.what());

@@ -15,6 +15,7 @@ struct UnreadFormat {
 
 constexpr std::string_view kExportXml = "use Export Cameras there, and put the XML by the photos";
 constexpr std::string_view kExportCsv = "export the camera parameters as CSV or XMP there";
+constexpr std::string_view kExportAgain = "export it again";
 constexpr std::string_view kExportColmap = "export its cameras as a COLMAP model";
 
 constexpr UnreadFormat kUnreadFormats[] = {
@@ -30,15 +31,28 @@ constexpr UnreadFormat kUnreadFormats[] = {
     {".p4d", "a Pix4D project", kExportColmap},
     {".zep", "a 3DF Zephyr project", kExportColmap},
     {".sens", "a packed ScanNet scan", "unpack it with ScanNet's SensReader"},
-    {"odometry.csv", "a Stray Scanner capture without its frames",
-     "make images/ beside it, and run `ffmpeg -i rgb.mp4 -vsync 0 -start_number 0 -q:v 2 "
-     "images/%06d.jpg`"},
+    // No importer has recognised these.
+    {"odometry.csv", "a damaged or incomplete Stray Scanner capture",
+     "copy it again, with rgb.mp4 and camera_matrix.csv"},
+    {"cameras.xml", "damaged, or XML of another kind than Metashape's", kExportAgain},
+    {"cameras.sfm", "a damaged Meshroom file, or one without poses", kExportAgain},
+    {"reconstruction.json", "a damaged OpenSfM file", kExportAgain},
+    {"bundle.out", "a damaged Bundler file", kExportAgain},
+    {".nvm", "a damaged or older NVM file", kExportAgain},
 };
+
+constexpr std::string_view kOtherArchives[] = {".7z",     ".rar",    ".tar",    ".tgz",
+                                               ".tar.gz", ".tar.xz", ".tar.bz2"};
 
 }  // namespace
 
 std::string describe_unread_cameras(const fs::path& path) {
   const bool in_folder = is_folder(path);
+  for (const std::string_view ending : kOtherArchives) {
+    if (in_folder || !lower_case(path.string()).ends_with(ending)) continue;
+    return fmt::format("{}: is an archive, but no zip; unpack it, and open the folder",
+                       path.string());
+  }
   for (const std::string& name :
        in_folder ? names_in(path) : std::vector{path.filename().string()}) {
     for (const UnreadFormat& format : kUnreadFormats) {

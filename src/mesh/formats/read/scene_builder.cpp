@@ -35,8 +35,8 @@ LinearImage linear_texels(const Photo& photo, Encoding encoding) {
 LinearImage decode_texture(Bytes bytes, Encoding encoding) {
   const PhotoHeader header = read_photo_header(bytes);
   if (header.width > 0) check_room_for_texels(header.width, header.height);
-  const Photo photo = decode_photo(bytes);
-  if (is_exr(bytes)) encoding = Encoding::kSrgb;  // Decoding has encoded its linear values.
+  const Photo photo = decode_photo(bytes, {.as_data = true});  // As glTF asks.
+  if (holds_floats(bytes)) encoding = Encoding::kSrgb;  // Decoding has encoded its linear values.
   return photo.format.wide ? linear_texels<std::uint16_t>(photo, encoding)
                            : linear_texels<std::uint8_t>(photo, encoding);
 }
