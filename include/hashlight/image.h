@@ -7,7 +7,7 @@
 
 namespace hashlight {
 
-/// Decodes a PNG, JPEG or EXR file, told apart by content, and box-filters it by `downscale`.
+/// Decodes an image file into sRGB, told apart by content, and box-filters it by `downscale`.
 Photo load_photo(const std::filesystem::path& file, int downscale = 1);
 
 /// Writes `picture` over `background` as an opaque 8-bit PNG.

@@ -64,9 +64,14 @@ class CaptureLocator {
       if (describes_cameras(found_.path)) return found_;
       if (!go_in()) break;
     }
-    const bool in_vain = found_.packed.empty() && found_.path != opened_ &&
-                         describe_unread_cameras(found_.path).empty() && !find_footage(found_.path);
-    return in_vain ? LocatedCapture{opened_} : found_;
+    const fs::path& path = found_.path;
+    if (path == opened_ || describes_cameras(path) || !describe_unread_cameras(path).empty() ||
+        find_footage(path)) {
+      return found_;
+    }
+    if (found_.packed.empty()) return {opened_};
+    fail("{}: it holds no cameras, photos or video; pack the capture's own folder",
+         found_.packed.string());
   }
 
  private:
