@@ -239,7 +239,7 @@ TEST_F(EditingTest, SplatsAreMadeFittedSwitchedToAndExported) {
   perform("training.show_splats");
   ASSERT_TRUE(until([&] { return !canvas.shows_splats && status.model->shows_field(); }));
   EXPECT_EQ(status.stats.step, 60);
-  controls.crop.edit() = {true, {{0, 0, 0}, {1, 1, 1}}};
+  controls.crop.edit() = {true, {{5, 0, 0}, {10, 20, 20}}};
   controls.send_changes(24, 16);
   EXPECT_TRUE(export_as("a.spz", "export.splats").starts_with("wrote "));
   const int written = SplatModel(dir / "a.spz", {}).count();
