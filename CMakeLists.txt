@@ -25,10 +25,11 @@ include(cmake/sanitizers.cmake)
 # Each folder may include only from those above it.
 set(HASHLIGHT_LIBRARY_LAYERS
   core math device image camera scene reconstruct render train mesh nerf splats path_tracer extract
-  video session)
+  video page session)
 foreach(layer ${HASHLIGHT_LIBRARY_LAYERS})
   add_subdirectory(src/${layer})
 endforeach()
+add_subdirectory(src/web)
 if(HASHLIGHT_VIEWER)
   add_subdirectory(src/viewer)
 endif()

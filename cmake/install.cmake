@@ -57,7 +57,7 @@ foreach(package
     libminizip-dev libpugixml-dev libutf8proc-dev
     libheif-dev libaom-dev libdav1d-dev libde265-dev libx265-dev liblcms2-dev libopenexr-dev
     libimath-dev libilmbase-dev libraw-dev libtiff-dev libdeflate-dev libjbig-dev liblerc-dev
-    liblzma-dev libwebp-dev
+    liblzma-dev libwebp-dev libmicrohttpd-dev libgnutls30
     libtinygltf-dev libsqlite3-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   hashlight_notice(${name} /usr/share/doc/${package}/copyright)

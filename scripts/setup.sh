@@ -12,6 +12,7 @@ build_packages=(
   libglew-dev libglfw3-dev libimgui-dev libx11-dev libfontconfig-dev fonts-dejavu-core
   libmeshoptimizer-dev libtinygltf-dev libsqlite3-dev libminizip-dev libpugixml-dev
   libheif-dev liblcms2-dev libopenexr-dev libraw-dev libtiff-dev libutf8proc-dev libwebp-dev
+  libmicrohttpd-dev
 )
 
 say() { echo "$*" >&2; }
@@ -59,6 +60,9 @@ install_for_tests() {
   install_missing xvfb xauth xdotool libgl1-mesa-dri libglx-mesa0
   # Video and plain photos are tested with the real programs.
   install_missing ffmpeg colmap
+  # The web pages are tested in a browser. Ubuntu has it only as a snap, and skips those tests.
+  install_missing python3-numpy python3-pil
+  if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
 }
 
 # Prints the first nvcc that compiles C++20, which came with CUDA 12.

@@ -23,11 +23,14 @@ function(hashlight_tests name)
 endfunction()
 
 foreach(folder support core math device image camera scene reconstruct render train mesh nerf splats
-    path_tracer extract video session engines fuzz cli)
+    path_tracer extract video session web engines fuzz cli)
   add_subdirectory(${folder})
 endforeach()
 if(NOT HASHLIGHT_SANITIZE)  # Such a build is not for installing.
   add_subdirectory(package)
+endif()
+if(NOT HASHLIGHT_SANITIZE)  # The browser would take most of the time again.
+  add_subdirectory(browser)
 endif()
 if(HASHLIGHT_VIEWER)
   add_subdirectory(viewer)

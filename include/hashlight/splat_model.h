@@ -45,6 +45,8 @@ struct SplatSettings {
   float view_bias = 0.2F;
   /// A splat is pruned if it gives no photo this many pixels of light.
   float min_weight = 0.1F;
+
+  int default_limit = kMaxSplats;  ///< The most that a `max_splats` of 0 may choose.
 };
 
 struct SplatSetup {
@@ -60,6 +62,13 @@ struct SplatSetup {
 enum class SplatFrame : std::uint8_t {
   kUpright,  ///< Turned about the origin, so that up is where the format's viewers expect it.
   kDataset,
+};
+
+/// Splats as a part of a web page. A page that has them opens as a model.
+struct EmbeddedSplats {
+  std::string elements;  ///< In HTML.
+  int count = 0;
+  double near = 0;  ///< Splats that are no deeper in a picture are left out of it.
 };
 
 /// Whether a file has Gaussian splats, by its content or the extension .splat.
@@ -91,6 +100,8 @@ class SplatModel : public Renderable, public Trainable {
   /// Writes those atomically, in the format of the file's extension, and returns their number.
   /// They are in the `WorldFrame` of the workspace.
   int save(const std::filesystem::path& file, SplatFrame frame = SplatFrame::kUpright);
+  /// The same splats in the same frame, rounded to about 20 bytes each.
+  EmbeddedSplats embed();
   /// Changes that setting. If there are more splats already, the least visible ones are dropped.
   void set_max_splats(int count);
   /// All that a snapshot holds, for `Testbed::save_snapshot_with`. Compact splats are rounded as in

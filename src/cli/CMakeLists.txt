@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 hashlight_layer(cli
-  USES hashlight_session PRIVATE CLI11::CLI11 EXCEPT main.cpp no_window.cpp window.cpp)
+  USES hashlight_web PRIVATE CLI11::CLI11 EXCEPT main.cpp no_window.cpp window.cpp)
 target_compile_definitions(hashlight_cli PRIVATE
   HASHLIGHT_VERSION="${PROJECT_VERSION}" HASHLIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -73,6 +73,11 @@ void on_interrupt(void (*handler)(int)) {
   }
 }
 
+ProgressRelay& progress_relay() {
+  static ProgressRelay relay;
+  return relay;
+}
+
 }  // namespace
 
 void show_message(const Message& message) {
@@ -106,6 +111,12 @@ void obey_interrupt() {
   if (was_interrupted()) end_by_signal(pending_interrupt().signal);
 }
 
+std::string describe_training(const TrainingStats& stats) {
+  return fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step, stats.seconds, stats.batch.loss);
+}
+
+void relay_progress(ProgressRelay relay) { progress_relay() = std::move(relay); }
+
 Progress::Progress(std::string task)
     : task_(std::move(task)), on_terminal_(isatty(STDERR_FILENO) != 0) {
   if (!task_.empty())
@@ -115,6 +126,7 @@ Progress::Progress(std::string task)
 Progress::~Progress() { wipe_bar(); }
 
 void Progress::update(double share, std::string_view detail) {
+  if (progress_relay()) progress_relay()(task_, detail, share);
   if (since_shown_.seconds() < (on_terminal_ ? kSecondsBetweenBars : kSecondsBetweenLines)) return;
   since_shown_ = {};
   const double percent = 100 * std::clamp(share, 0.0, 1.0);

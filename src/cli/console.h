@@ -4,11 +4,13 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "core/stopwatch.h"
 #include "hashlight/progress.h"
+#include "hashlight/trainable.h"
 #include "session/message.h"
 
 namespace hashlight {
@@ -42,6 +44,14 @@ bool was_interrupted();
 void stop_if_interrupted();
 /// Ends the program by that signal, if there is one, so that a script around it stops too.
 void obey_interrupt();
+
+/// The detail of the progress of training.
+std::string describe_training(const TrainingStats& stats);
+
+using ProgressRelay =
+    std::function<void(const std::string& task, std::string_view detail, double share)>;
+/// From now on it hears each update of any `Progress`. An empty one ends that.
+void relay_progress(ProgressRelay relay);
 
 /// Shows how far a task has come: as a bar on a terminal, which it wipes when it ends, and as a
 /// line every few seconds in a log.

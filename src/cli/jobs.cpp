@@ -112,11 +112,15 @@ VideoOptions video_options(const Options& options, const CameraPath& path) {
   return video;
 }
 
+std::optional<CameraPath> path_of(const Options& options, const OpenModel& model) {
+  if (options.camera_path.empty()) return std::nullopt;
+  return load_camera_path(options.camera_path, model.renderable().framing(), model.scene(),
+                          model.frame());
+}
+
 job::SaveVideo video_of(const Options& options, const OpenModel& model) {
-  const CameraPath path = options.camera_path.empty()
-                              ? orbit_of(model.renderable())
-                              : load_camera_path(options.camera_path, model.renderable().framing(),
-                                                 model.scene(), model.frame());
+  const std::optional<CameraPath> given = path_of(options, model);
+  const CameraPath path = given ? *given : orbit_of(model.renderable());
   return {options.video_output, path, video_options(options, path)};
 }
 
@@ -127,6 +131,11 @@ std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
   std::vector<Job> jobs;
   if (!options.splats.file.empty()) {
     jobs.emplace_back(job::SaveSplats{options.splats.file, options.splats.frame});
+  }
+  if (!options.splats.page.empty()) {
+    jobs.emplace_back(job::SavePage{options.splats.page, options.splats.page_title,
+                                    options.background,
+                                    path_of(options, model).value_or(CameraPath{})});
   }
   if (!options.save_cameras.empty()) jobs.emplace_back(job::SaveCameras{options.save_cameras});
   add_scores_and_screenshots(jobs, options, model, cameras);

@@ -7,7 +7,8 @@ bool can_open_window() { return false; }
 
 std::string_view why_no_window() { return HASHLIGHT_WHY_NO_WINDOW; }
 
-void show_in_window(Session&, const Options&, bool, const std::optional<Budget>&) {
+void show_in_window(Session&, const Options&, bool, const std::optional<Budget>&,
+                    live::Guest* /*guest*/) {
   fail("{}; run with --no-gui", why_no_window());
 }
 

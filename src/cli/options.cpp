@@ -44,6 +44,7 @@ class Flags {
     declare_video();
     declare_exports();
     declare_splats();
+    declare_browser();
     declare_rendering();
     declare_look();
     declare_lighting();
@@ -259,15 +260,24 @@ class Flags {
     heading("Gaussian splats");
     auto* file = path("--save_splats", splats.file, "Write splats: .ply, .splat, .spz or .glb");
     value("--splat_seconds", "S", splats.seconds, "The splats' part of the training time")
-        ->transform(between(0, 1e9))
-        ->needs(file);
+        ->transform(between(0, 1e9));
     value("--max_splats", "N", splats.max_splats, "The most splats to train and to write")
-        ->transform(between(1, kMaxSplats))
-        ->needs(file);
+        ->transform(between(1, kMaxSplats));
     choice<SplatFrame>("--splat_frame", {"upright", "dataset"}, "The axes of the file",
                        [&splats](auto frame) { splats.frame = frame; });
     app_.get_option("--splat_frame")->needs(file);
     app_.add_flag("--field_only", splats.field_only, "Open a snapshot's field without its splats");
+  }
+
+  void declare_browser() {
+    heading("In a browser");
+    auto* page = path("--save_page", options_.splats.page, "Write one web page with the splats");
+    value("--page_title", "TEXT", options_.splats.page_title, "By default, the model's name")
+        ->needs(page);
+    auto* serve = value("--serve", "[PORT]", options_.serve.port, "Add a live view; 0 is any port");
+    serve->transform(between(0, 65535));
+    value("--serve_host", "ADDRESS", options_.serve.host, "Listen there, and not on loopback")
+        ->needs(serve);
   }
 
   void declare_rendering() {
@@ -419,6 +429,25 @@ void respell(std::string& argument, const CLI::App& app) {
   }
 }
 
+/// Gives --serve its usual port unless a number follows, so that a file may follow instead.
+void complete_serve(std::vector<std::string>& arguments) {
+  const auto serve = std::ranges::find(arguments, "--serve");
+  if (serve >= std::ranges::find(arguments, "--")) return;
+  if (serve + 1 == arguments.end() ||
+      serve[1].find_first_not_of("-0123456789") != std::string::npos) {
+    *serve += fmt::format("={}", ServeOptions::kUsualPort);
+  }
+}
+
+void check_splat_flags(const Options& options) {
+  const SplatOptions& splats = options.splats;
+  if (splats.any()) return;
+  if (splats.seconds) throw CLI::RequiresError("--splat_seconds", "--save_splats or --save_page");
+  if (splats.max_splats > 0 && !options.serve.port) {
+    throw CLI::RequiresError("--max_splats", "--save_splats, --save_page or --serve");
+  }
+}
+
 }  // namespace
 
 std::optional<Options> parse_command_line(std::vector<std::string> arguments) {
@@ -431,9 +460,11 @@ std::optional<Options> parse_command_line(std::vector<std::string> arguments) {
 
   std::for_each(arguments.begin(), std::ranges::find(arguments, "--"),
                 [&](std::string& argument) { respell(argument, app); });
+  complete_serve(arguments);
   std::ranges::reverse(arguments);  // CLI11 takes them from the back.
   try {
     app.parse(arguments);
+    check_splat_flags(options);
   } catch (const CLI::Success& answer) {
     app.exit(answer);
     return std::nullopt;

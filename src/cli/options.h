@@ -10,6 +10,7 @@
 #include "hashlight/meshing.h"
 #include "hashlight/splat_model.h"
 #include "hashlight/video.h"
+#include "page/splat_page.h"
 
 namespace hashlight {
 
@@ -23,11 +24,23 @@ struct ExportOptions {
 };
 
 struct SplatOptions {
-  std::filesystem::path file;
+  std::filesystem::path file, page;
+  std::string page_title;
   SplatFrame frame = SplatFrame::kUpright;
   std::optional<double> seconds;
   int max_splats = 0;
   bool field_only = false;
+
+  bool any() const { return !file.empty() || !page.empty(); }
+  /// As in `SplatSettings`.
+  int default_limit() const { return page.empty() ? kMaxSplats : page::kSplatsForPage; }
+};
+
+struct ServeOptions {
+  static constexpr int kUsualPort = 8420;
+
+  std::optional<int> port;  ///< Nothing, without a live view.
+  std::string host = "127.0.0.1";
 };
 
 struct LightingOptions {
@@ -88,6 +101,7 @@ struct Options {
   bool remove_floaters = false;
   ExportOptions exports;
   SplatOptions splats;
+  ServeOptions serve;
 
   std::filesystem::path report;
   bool time_frames = false;
@@ -97,7 +111,7 @@ struct Options {
   /// Whether something is to be written or measured once training is over.
   bool has_outputs() const {
     return !save_snapshot.empty() || compact_snapshot || !test_transforms.empty() ||
-           !screenshot_dir.empty() || films || exports.any() || !splats.file.empty() ||
+           !screenshot_dir.empty() || films || exports.any() || splats.any() ||
            !save_cameras.empty() || !report.empty() || time_frames || profile;
   }
 };

@@ -7,6 +7,7 @@
 #include "cli/jobs.h"
 #include "cli/lighting.h"
 #include "cli/opening.h"
+#include "cli/serving.h"
 #include "cli/splat_budget.h"
 #include "cli/window.h"
 #include "core/fail.h"
@@ -109,48 +110,53 @@ void introduce(const OpenModel& model, const CameraFiles& cameras, bool training
   }
 }
 
-void train_within(Session& session, const Budget& budget, const char* title,
-                  std::optional<double> checkpoint_every) {
+void train_within(Session& session, const Budget& budget, const char* title, const Options& options,
+                  live::Guest* guest) {
+  if (guest != nullptr) return work_with_guest(session, *guest, options, budget);
+  const std::optional<double> checkpoint_every = options.checkpoint_every;
   session.set_budget(budget);
   Progress progress(title);
   const double slice = std::min(kSliceSeconds, checkpoint_every.value_or(kSliceSeconds));
   while (session.train(slice) && !was_interrupted()) {
     if (checkpoint_every) session.checkpoint_every(*checkpoint_every);
     const TrainingStats stats = session.model().stats();
-    progress.update(stats.progress, fmt::format("step {}, {:.1f} s, loss {:.5f}", stats.step,
-                                                stats.seconds, stats.batch.loss));
+    progress.update(stats.progress, describe_training(stats));
   }
 }
 
-void train(Session& session, const Options& options) {
+void train(Session& session, const Options& options, live::Guest* guest) {
   Budget budget = options.budget;
   if (!options.has_budget()) {
     const bool on_gpu = session.model().renderable().device().backend == "cuda";
     budget.seconds = on_gpu ? kDefaultCudaSeconds : kDefaultCpuSeconds;
     note("training for {} s; --seconds or --n_steps sets another budget", *budget.seconds);
   }
-  train_within(session, budget, "training", options.checkpoint_every);
+  train_within(session, budget, "training", options, guest);
 }
 
-void work_without_window(Session& session, const Options& options, bool training) {
+void work_without_window(Session& session, const Options& options, bool training,
+                         live::Guest* guest) {
   const OpenModel& model = session.model();
   if (options.gui != false) note("{}, so running as with --no-gui", why_no_window());
   if (model.scene() == nullptr && options.scene.holdout > 0) {
     note("--holdout is not applied: there is no scene; name it beside the snapshot");
   }
-  if (training) return train(session, options);
+  if (training) return train(session, options, guest);
+  if (guest != nullptr && !options.has_outputs()) {
+    return work_with_guest(session, *guest, options, std::nullopt);
+  }
   if (!options.has_outputs() && plan_views(model.scene(), nullptr).empty()) {
     note("nothing to train or to render; --screenshot_dir writes a picture");
   }
 }
 
 void work_in_window(Session& session, const Options& options, bool training,
-                    const std::optional<Budget>& splat_budget) {
+                    const std::optional<Budget>& splat_budget, live::Guest* guest) {
   const std::string name = session.model().name();
   if (options.checkpoint_every) {
     note("--checkpoint_every is not applied: the window has its own autosave; add --no-gui");
   }
-  show_in_window(session, options, training, splat_budget);
+  show_in_window(session, options, training, splat_budget, guest);
   if (options.has_outputs() && session.serial() != 1) {
     fail(
         "{}: was replaced in the window, so the results asked for on the command line were not "
@@ -201,7 +207,7 @@ void write_results(Session& session, std::span<const Job> jobs) {
 /// Leaves the opened model's own budget in `options`. Returns that of the splats, if they are still
 /// to be made from a field.
 std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
-  if (options.splats.file.empty()) return std::nullopt;
+  if (!options.splats.any()) return std::nullopt;
   if (auto* const splats = model.as<SplatModel>()) {
     splats->set_max_splats(options.splats.max_splats);
     if (options.splats.seconds) options.budget.seconds = options.splats.seconds;
@@ -213,13 +219,15 @@ std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
   return splats;
 }
 
-void fit_splats(Session& session, const Options& options, const Budget& budget) {
+void fit_splats(Session& session, const Options& options, const Budget& budget,
+                live::Guest* guest) {
   tell_training(session);
   const Stopwatch start;
-  session.make_splats({.max_splats = options.splats.max_splats});
+  session.make_splats(
+      {.max_splats = options.splats.max_splats, .default_limit = options.splats.default_limit()});
   const Budget rest = after(budget, start.seconds());
   if (rest.seconds != 0.0 && rest.steps != 0) {
-    train_within(session, rest, "fitting splats", options.checkpoint_every);
+    train_within(session, rest, "fitting splats", options, guest);
   }
   if (was_interrupted()) session.end_interrupted();
 }
@@ -233,9 +241,12 @@ void run(Options options, const Stopwatch& since_start) {
   check_before_loading(options);
   const bool in_window = options.gui != false && can_open_window();
   if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
-  // The window opens a path that is among the files. Without it, there is only filming.
+  // The window opens a path that is among the files. Without it, it is filmed, or is a tour.
   options.camera_path = inputs.camera_path;
-  options.films |= !in_window && !inputs.camera_path.empty();
+  options.films |= !in_window && !inputs.camera_path.empty() && options.splats.page.empty();
+  std::optional<Serving> serving;
+  live::Guest* const guest =
+      options.serve.port ? &serving.emplace(options, in_window).guest() : nullptr;
 
   OpenModel model = open_model(inputs, options);
   light_mesh(model, options);
@@ -256,15 +267,15 @@ void run(Options options, const Stopwatch& since_start) {
   std::vector<Job> jobs;
   try {
     if (options.level && !training) level(session, options);
-    in_window ? work_in_window(session, options, training, splat_budget)
-              : work_without_window(session, options, training);
+    in_window ? work_in_window(session, options, training, splat_budget, guest)
+              : work_without_window(session, options, training, guest);
     if (was_interrupted()) session.end_interrupted();
     if (in_window && !options.has_outputs()) return;
     session.end_training_profile();
     if (options.remove_floaters) session.apply(edit::EraseFloaters{});
     if (options.level && training) level(session, options);
     if (splat_budget && session.model().as<SplatModel>() == nullptr) {
-      fit_splats(session, options, *splat_budget);
+      fit_splats(session, options, *splat_budget, guest);
     }
     jobs = jobs_from_flags(options, session.model(), cameras);  // In the frame as it is now.
     // Splats may have no snapshot to go to, and must then outlast a failure of their export.

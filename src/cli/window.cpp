@@ -10,7 +10,7 @@ bool can_open_window() { return viewer::display_available(); }
 std::string_view why_no_window() { return "there is no display"; }
 
 void show_in_window(Session& session, const Options& options, bool training,
-                    const std::optional<Budget>& splat_budget) {
+                    const std::optional<Budget>& splat_budget, live::Guest* guest) {
   VideoOptions video = options.video;
   video.frames_per_second = options.video_fps.value_or(video.frames_per_second);
   video.transparent = options.transparent;
@@ -21,7 +21,8 @@ void show_in_window(Session& session, const Options& options, bool training,
     picture.height = video.height = *options.height;
   }
   std::optional<live::command::MakeSplats> then_splats;
-  if (splat_budget && training) then_splats = {options.splats.max_splats, *splat_budget};
+  if (splat_budget && training)
+    then_splats = {options.splats.max_splats, *splat_budget, options.splats.default_limit()};
   const viewer::ViewerOptions window{
       .width = options.width,
       .height = options.height,
@@ -46,7 +47,8 @@ void show_in_window(Session& session, const Options& options, bool training,
                .then_splats = then_splats,
                .capture = options.capture,
                .background = options.background,
-               .is_interrupted = was_interrupted}};
+               .is_interrupted = was_interrupted,
+               .guest = guest}};
   viewer::Viewer(session, window).run();
 }
 

@@ -42,6 +42,17 @@ void Session::set_budget(const Budget& budget) {
   if (auto* const trainable = model_->as<Trainable>()) trainable->set_budget(budget);
 }
 
+void Session::extend_budget(double seconds) {
+  const TrainingStats now = model_->stats();
+  Budget rest = remaining_budget();
+  if (const double used = now.seconds - at_budget_start_.seconds; rest.steps && used > 0) {
+    const auto steps = static_cast<double>(now.step - at_budget_start_.step);
+    *rest.steps += static_cast<std::int64_t>(std::ceil(steps * seconds / used));
+  }
+  if (rest.seconds || !rest.steps) rest.seconds = rest.seconds.value_or(0) + seconds;
+  set_budget(rest);
+}
+
 bool Session::train(double seconds) {
   auto& trainable = model_->require<Trainable>("be trained");
   const double before = trainable.stats().seconds;

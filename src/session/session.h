@@ -61,6 +61,8 @@ class Session {
   OnMessage redirect_messages(OnMessage on_message);
 
   void set_budget(const Budget& budget);
+  /// Adds to what is left of it. Training that had no end gets one.
+  void extend_budget(double seconds);
   /// Trains for about `seconds`, and returns whether budget remains. Any failure ends as
   /// `fail_safely` does.
   bool train(double seconds);
@@ -74,6 +76,7 @@ class Session {
 
   bool unsaved() const { return safekeeping_.unsaved(); }
   bool has_destination() const { return options_.destination.has_value(); }
+  const std::filesystem::path& destination() const { return options_.destination.value(); }
   void set_destination(const std::filesystem::path& file) { options_.destination = file; }
   /// Runs the job, after which the model counts as saved. Returns the file.
   std::filesystem::path save(const job::SaveSnapshot& job);

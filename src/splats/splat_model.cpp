@@ -111,6 +111,7 @@ struct SplatModel::State {
     }
     const double most = device.backend == "cuda" ? 2'400'000 : 200'000;
     count = lesser(static_cast<int>(clamp(pixels / 70, 20'000.0, most)), room);
+    count = clamp(setup.settings.default_limit, 1, count);
   }
 
   void require_photos() const {
@@ -221,6 +222,8 @@ int SplatModel::save(const std::filesystem::path& file, SplatFrame frame) {
   export_splats(file, std::move(shown), state_->description, frame);
   return written;
 }
+
+EmbeddedSplats SplatModel::embed() { return embed_splats(cloud(), state_->description); }
 
 void SplatModel::set_max_splats(int count) {
   State& s = *state_;

@@ -72,8 +72,7 @@ void transform(SplatCloud& cloud, const Similarity& similarity) {
   });
 }
 
-void keep_most_visible(std::vector<Splat>& splats, int count, Vec3d viewpoint) {
-  if (std::ssize(splats) <= count) return;
+std::vector<std::size_t> by_visibility(const std::vector<Splat>& splats, Vec3d viewpoint) {
   std::vector<std::pair<float, std::size_t>> ranks;
   for (const Splat& splat : splats) {
     const Vec3 size = scale_of(splat.shape);
@@ -82,10 +81,18 @@ void keep_most_visible(std::vector<Splat>& splats, int count, Vec3d viewpoint) {
     const float share = area / (area + dot(offset, offset) + 1e-30F);
     ranks.emplace_back(opacity_of(splat.shape.opacity_logit) * std::sqrt(share), ranks.size());
   }
-  std::ranges::nth_element(ranks, ranks.begin() + count, std::greater{});
-  ranks.resize(count);
-  std::ranges::sort(ranks, {}, [](const auto& rank) { return rank.second; });
-  for (int i = 0; i < count; ++i) splats[i] = splats[ranks[i].second];
+  std::ranges::sort(ranks, std::greater{});
+  std::vector<std::size_t> order(ranks.size());
+  std::ranges::transform(ranks, order.begin(), [](const auto& rank) { return rank.second; });
+  return order;
+}
+
+void keep_most_visible(std::vector<Splat>& splats, int count, Vec3d viewpoint) {
+  if (std::ssize(splats) <= count) return;
+  std::vector<std::size_t> kept = by_visibility(splats, viewpoint);
+  kept.resize(count);
+  std::ranges::sort(kept);
+  for (int i = 0; i < count; ++i) splats[i] = splats[kept[i]];
   splats.resize(count);
 }
 

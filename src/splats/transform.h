@@ -10,7 +10,9 @@ namespace hashlight::splats {
 /// Moves the splats, and turns their harmonics with them. The identity changes no bit.
 void transform(SplatCloud& cloud, const Similarity& similarity);
 
-/// Keeps the `count` splats that are likely to cover most of a picture from around `viewpoint`.
+/// The splats' numbers, from the one that is likely to cover most of a picture from `viewpoint`.
+std::vector<std::size_t> by_visibility(const std::vector<Splat>& splats, Vec3d viewpoint);
+/// Keeps the first `count` of those, in their old order.
 void keep_most_visible(std::vector<Splat>& splats, int count, Vec3d viewpoint);
 
 /// Takes out the splats whose centres pass the test, and returns them. Both keep their order.

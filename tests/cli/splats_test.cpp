@@ -62,6 +62,17 @@ TEST_F(SplatFlags, AnInterruptedFitKeepsTheFieldAndTheSplats) {
   EXPECT_EQ(report()["steps"], 3);
 }
 
+TEST_F(SplatFlags, APageGetsSplatsAndOpensAsTheModel) {
+  ASSERT_TRUE(trains({"fog", "--holdout", "3", "--save_page", "a.html", "--max_splats", "200",
+                      "--report", "report.json"}));
+  const double psnr = report()["psnr"];
+  ASSERT_TRUE(succeeds({"fog", "a.html", "--holdout", "3", "--report", "report.json"}));
+  EXPECT_NEAR(report()["psnr"], psnr, 0.2);
+  EXPECT_EQ(report()["held_out_verified"], true);
+  EXPECT_TRUE(refuses({"a.html", "--save_page", "a.html"}, "would be replaced"));
+  EXPECT_TRUE(refuses({"fog", "--save_page", "a.ply"}, ".html"));
+}
+
 TEST_F(SplatFlags, MistakesAreRefusedBeforeTraining) {
   EXPECT_TRUE(refuses({"fog", "--save_splats", "a.obj"}, ".spz"));
   EXPECT_TRUE(refuses({"fog", "--max_splats", "5"}, "--save_splats", 2));

@@ -26,6 +26,7 @@ class SplatsTarget : public Target {
     const std::vector<std::uint8_t> bytes = splats::read_gzip(stream, 1 << 20).bytes;
     files.push_back(kZipFirst + std::string(bytes.begin(), bytes.end()));
     files.push_back(testing::compressed_ply());
+    files.push_back(R"(<meta name="generator" content="Hashlight">)" + model.embed().elements);
     for (const bool compact : {false, true}) {
       const std::vector<std::uint8_t> stored = model.to_bytes(compact);
       files.push_back(kStored + std::string(stored.begin(), stored.end()));

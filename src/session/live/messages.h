@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -52,10 +53,15 @@ struct Train {
   /// Splats sharpen as their time runs out, so they get this budget once their last one is spent.
   Budget splat_budget;
 };
+/// Adds this time to the budget, and trains.
+struct Extend {
+  double seconds = 0;
+};
 /// Starts splats from the field, in place of earlier ones, shows them and trains them.
 struct MakeSplats {
-  int max_splats = 0;  ///< As in `SplatSettings`.
-  Budget budget;       ///< Its seconds include the start.
+  int max_splats = 0;              ///< As in `SplatSettings`.
+  Budget budget;                   ///< Its seconds include the start.
+  int default_limit = kMaxSplats;  ///< As in `SplatSettings`.
 };
 /// Shows the splats or their field, and pauses training.
 struct ShowSplats {
@@ -69,6 +75,8 @@ struct Configure {
 struct Run {
   Job job;
   int model = 0;  ///< The serial of the model that it is meant for.
+  /// Gets the answer in place of an `event::Done`. It is broken if the job fails or is dropped.
+  std::shared_ptr<std::promise<job::Answer>> reply;
 };
 struct Change {
   Edit edit;
@@ -101,7 +109,7 @@ struct Cancel {};
 
 }  // namespace command
 
-using Command = std::variant<command::Look, command::Train, command::MakeSplats,
+using Command = std::variant<command::Look, command::Train, command::Extend, command::MakeSplats,
                              command::ShowSplats, command::Configure, command::Run, command::Change,
                              command::CancelJob, command::Save, command::SetAutosave, command::Open,
                              command::Restart, command::Quit, command::Discard, command::Cancel>;
@@ -187,6 +195,7 @@ struct WorkerStatus {
   bool training = false;
   TrainingStats stats;
   int splats = 0;
+  std::optional<CropBox> crop;
   std::shared_ptr<const TrainingCurves> curves;
   bool unsaved = false;
   std::filesystem::path own_file;  ///< What saving may replace unasked; empty at first.

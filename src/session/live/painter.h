@@ -15,10 +15,12 @@ class Painter {
   using OnAnswer = std::function<void(const ShownFrame& frame, double lag)>;
 
   Painter(const OpenModel& model, Canvas& canvas, OnAnswer on_answer)
+      : Painter(model, canvas, std::move(on_answer), Pace::of(model.renderable().device())) {}
+  Painter(const OpenModel& model, Canvas& canvas, OnAnswer on_answer, const Pace& pace)
       : model_(model),
         canvas_(canvas),
         on_answer_(std::move(on_answer)),
-        planner_(Pace::of(model.renderable().device()), drawing_of(model)) {}
+        planner_(pace, drawing_of(model)) {}
 
   void look(const command::Look& look);
   void edited() { planner_.edited(clock_.seconds()); }

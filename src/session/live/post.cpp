@@ -6,10 +6,16 @@
 
 namespace hashlight::live {
 
+Post::~Post() {
+  if (guest_ != nullptr) guest_->leave();
+}
+
 void Post::fetch(std::optional<double> seconds) {
   for (Command& command : mailbox_.receive(waiting_.empty() ? seconds : 0.0)) {
     waiting_.push_back(std::move(command));
   }
+  if (guest_ == nullptr) return;
+  for (Command& command : guest_->take_commands()) waiting_.push_back(std::move(command));
 }
 
 std::optional<Command> Post::next() {
@@ -37,6 +43,7 @@ void Post::publish(const WorkerStatus& status) {
   };
   const bool urgent = !events_.empty() || gist(status) != gist(published_);
   published_ = status;
+  if (guest_ != nullptr) guest_->hear(status, events_);
   mailbox_.publish(status, std::exchange(events_, {}));
   if (urgent) wake_();
 }

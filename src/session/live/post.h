@@ -4,6 +4,7 @@
 #include <exception>
 #include <functional>
 
+#include "session/live/guest.h"
 #include "session/live/mailbox.h"
 
 namespace hashlight::live {
@@ -11,8 +12,12 @@ namespace hashlight::live {
 /// The worker's end of the mailbox: commands that wait their turn, and news that is yet to go out.
 class Post {
  public:
-  /// `wake` tells the interface to collect its news.
-  Post(Mailbox& mailbox, std::function<void()> wake) : mailbox_(mailbox), wake_(std::move(wake)) {}
+  /// `wake` tells the interface to collect its news. A `guest` sends commands and gets news too.
+  Post(Mailbox& mailbox, std::function<void()> wake, Guest* guest = nullptr)
+      : mailbox_(mailbox), wake_(std::move(wake)), guest_(guest) {}
+  Post(const Post&) = delete;
+  Post& operator=(const Post&) = delete;
+  ~Post();
 
   /// Lines up new commands. If none waits, it sleeps as `Mailbox::receive` does.
   void fetch(std::optional<double> seconds);
@@ -40,6 +45,7 @@ class Post {
  private:
   Mailbox& mailbox_;
   std::function<void()> wake_;
+  Guest* guest_;
   std::deque<Command> waiting_;
   std::vector<Event> events_;
   WorkerStatus published_;

@@ -17,6 +17,12 @@ constexpr double kLongestSliceWhileMoving = 0.02;
 constexpr double kPausePerLongSlice = 20;
 constexpr double kPollSeconds = 0.02;
 constexpr double kInterruptPollSeconds = 0.2;
+/// A guest does not wake the worker.
+constexpr double kGuestPollSeconds = 0.005;
+/// While nobody watches, training is as good as unbroken, and the held-out PSNR is seldom
+/// estimated.
+constexpr double kUnwatchedSliceSeconds = 0.25;
+constexpr int kUnwatchedSlicesPerEstimate = 20;
 
 struct JobCancelled : std::exception {};
 
@@ -46,9 +52,11 @@ void Workbench::work() {
   attempt([this] { poll_loader(); });
   publish();
   attempt([this] {
-    painter_->paint(training(), [this] {
+    const auto interrupted = [this] {
       return post_.has_new_commands() || (loader_ && loader_->ready()) || must_stop();
-    });
+    };
+    painter_->paint(training(), interrupted);
+    if (guest_painter_) guest_painter_->paint(training(), interrupted);
   });
   publish();
   if (!wants_slice()) return;
@@ -79,6 +87,12 @@ void Workbench::apply(const command::Train& train) {
   }
 }
 
+void Workbench::apply(const command::Extend& extend) {
+  if (!status_.model->can_train) return;
+  session_.extend_budget(extend.seconds);
+  status_.training = true;
+}
+
 void Workbench::apply(const command::MakeSplats& make) {
   options_.quit_when_trained = false;  // The user has taken over.
   if (!status_.model->has_splats) return make_splats(make);
@@ -93,7 +107,7 @@ void Workbench::make_splats(const command::MakeSplats& make) {
   begin_job("Placing splats on the field");
   canvas_.release();
   const Stopwatch start;
-  session_.make_splats({.max_splats = make.max_splats});
+  session_.make_splats({.max_splats = make.max_splats, .default_limit = make.default_limit});
   session_.set_budget(after(make.budget, start.seconds()));
   status_.training = true;
   if (!status_.model->shows_splats) other_monitor_ = std::move(monitor_);
@@ -123,7 +137,9 @@ void Workbench::apply(const command::Configure& configure) {
 
 void Workbench::apply(const command::Run& run) {
   if (run.model != session_.serial()) return;
-  post_.tell(event::Done{session_.run(run.job, begin_job(title_of(run.job))), run.model});
+  job::Answer answer = session_.run(run.job, begin_job(title_of(run.job)));
+  if (run.reply) return run.reply->set_value(std::move(answer));
+  post_.tell(event::Done{std::move(answer), run.model});
 }
 
 void Workbench::apply(const command::Change& change) {
@@ -132,7 +148,7 @@ void Workbench::apply(const command::Change& change) {
   if (status_.model->frame != session_.model().frame()) {
     status_.model = summarize(session_.model(), session_.serial());
   }
-  painter_->edited();
+  edited();
 }
 
 /// It came too late: a running job picks it out of the line itself.
@@ -203,9 +219,10 @@ void Workbench::attempt(const std::function<void()>& action) {
 
 std::optional<double> Workbench::idle_seconds() const {
   if (wants_slice() || is_interrupted()) return 0;
+  if (options_.guest != nullptr && options_.guest->is_watching()) return kGuestPollSeconds;
   if (training() || loader_) return kPollSeconds;
   const std::optional<double> until_frame = painter_->idle_seconds();
-  if (!options_.is_interrupted) return until_frame;
+  if (!options_.is_interrupted && options_.guest == nullptr) return until_frame;
   return std::min(until_frame.value_or(kInterruptPollSeconds), kInterruptPollSeconds);
 }
 
@@ -213,6 +230,7 @@ void Workbench::publish() {
   status_.unsaved = session_.unsaved();
   const auto* const splats = session_.model().as<SplatModel>();
   status_.splats = splats != nullptr ? splats->count() : 0;
+  status_.crop = session_.model().renderable().crop();
   status_.frame = painter_->shown();
   status_.curves = monitor_->curves();
   post_.publish(status_);
@@ -237,7 +255,9 @@ void Workbench::attend_during_job() {
   if (post_.pick<command::CancelJob>() || must_stop()) throw JobCancelled();
   while (const auto look = post_.pick<command::Look>()) apply(*look);
   attempt([this] {
-    painter_->paint_roughly([this] { return post_.has_new_commands() || must_stop(); });
+    const auto interrupted = [this] { return post_.has_new_commands() || must_stop(); };
+    painter_->paint_roughly(interrupted);
+    if (guest_painter_) guest_painter_->paint_roughly(interrupted);
   });
   publish();
 }
@@ -257,6 +277,7 @@ void Workbench::watch_shown_model() {
   status_.model = summarize(session_.model(), session_.serial());
   status_.stats = session_.model().stats();
   painter_.emplace(session_.model(), canvas_, options_.on_answer);
+  if (options_.guest != nullptr) guest_painter_.emplace(session_.model(), *options_.guest);
   if (monitor_) return;
   monitor_ = std::make_unique<Monitor>(session_.model(), options_.background);
   if (!status_.training) attempt([this] { monitor_->paused(); });
@@ -277,21 +298,42 @@ void Workbench::poll_loader() {
   loader_.reset();
 }
 
+void Workbench::edited() {
+  painter_->edited();
+  if (guest_painter_) guest_painter_->edited();
+}
+
+bool Workbench::views_rest() const {
+  return painter_->view_rests() && (!guest_painter_ || guest_painter_->view_rests());
+}
+
+bool Workbench::is_watched() const {
+  return last_look_ || options_.guest == nullptr || options_.guest->is_watching();
+}
+
 bool Workbench::wants_slice() const {
-  return training() && (painter_->view_rests() || last_slice_seconds_ < kLongestSliceWhileMoving ||
+  return training() && (views_rest() || last_slice_seconds_ < kLongestSliceWhileMoving ||
                         since_slice_.seconds() > kPausePerLongSlice * last_slice_seconds_);
 }
 
-void Workbench::train_slice() {
+double Workbench::slice_seconds() const {
   const Pace pace = Pace::of(status_.model->device);
-  const bool rests = painter_->view_rests();
+  if (!is_watched()) return kUnwatchedSliceSeconds;
+  if (!painter_->view_rests()) return pace.slice_while_moving;
+  return views_rest() ? pace.slice_at_rest : guest_painter_->seconds_to_next_frame();
+}
+
+void Workbench::train_slice() {
+  const bool rests = views_rest();
   const double before = status_.stats.seconds;
-  status_.training = session_.train(rests ? pace.slice_at_rest : pace.slice_while_moving);
+  status_.training = session_.train(slice_seconds());
   status_.stats = session_.model().stats();
   last_slice_seconds_ = status_.stats.seconds - before;
   since_slice_ = {};
   painter_->trained(status_.stats.seconds);
-  attempt([&] { monitor_->trained(rests); });
+  if (guest_painter_) guest_painter_->trained(status_.stats.seconds);
+  const bool may_estimate = is_watched() || ++slices_ % kUnwatchedSlicesPerEstimate == 0;
+  attempt([&] { monitor_->trained(rests && may_estimate); });
   if (status_.training) {
     if (rests && autosave_seconds_) session_.autosave_every(*autosave_seconds_);
     return;
@@ -343,7 +385,7 @@ void Workbench::add_to_model(const Loaded& loaded) {
   if (mesh == nullptr)
     fail("only a mesh is lit by an environment map; open a .glb, .gltf or .obj file");
   mesh->set_environment(*loaded.environment);
-  painter_->edited();
+  edited();
 }
 
 }  // namespace hashlight::live

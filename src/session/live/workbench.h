@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "session/live/guest_painter.h"
 #include "session/live/loader.h"
 #include "session/live/monitor.h"
 #include "session/live/painter.h"
@@ -28,6 +29,7 @@ struct WorkOptions {
   /// `Session::end_interrupted` does.
   std::function<bool()> is_interrupted;
   Painter::OnAnswer on_answer;  ///< For measuring; called on the worker's thread.
+  Guest* guest = nullptr;       ///< It must be the post's too.
 };
 
 /// Drives a session for a user who watches: training, drawing, jobs and loading, in pieces short
@@ -50,6 +52,7 @@ class Workbench {
  private:
   void apply(const command::Look& look);
   void apply(const command::Train& train);
+  void apply(const command::Extend& extend);
   void apply(const command::MakeSplats& make);
   void apply(const command::ShowSplats& show);
   void apply(const command::Configure& configure);
@@ -75,7 +78,11 @@ class Workbench {
   void turn_to_other_model();
   void make_splats(const command::MakeSplats& make);
   void poll_loader();
+  void edited();
+  bool views_rest() const;
+  bool is_watched() const;
   bool wants_slice() const;
+  double slice_seconds() const;
   void train_slice();
   void ask_if_unsaved(Question question);
   void proceed(Question question);
@@ -96,9 +103,11 @@ class Workbench {
   std::optional<double> autosave_seconds_;
   double last_slice_seconds_ = 0;
   Stopwatch since_slice_;
+  std::int64_t slices_ = 0;
   std::optional<command::Look> last_look_;
 
   std::optional<Painter> painter_;  ///< These are made anew for each model.
+  std::optional<GuestPainter> guest_painter_;
   std::unique_ptr<Monitor> monitor_;
   std::unique_ptr<Monitor> other_monitor_;  ///< Keeps the curves of the model that is not shown.
 

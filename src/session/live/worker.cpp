@@ -5,7 +5,7 @@ namespace hashlight::live {
 Worker::Worker(Session& session, const WorkOptions& options, Canvas& canvas,
                std::function<void()> on_news)
     : canvas_(canvas),
-      post_(mailbox_, std::move(on_news)),
+      post_(mailbox_, std::move(on_news), options.guest),
       workbench_(session, options, canvas, post_),
       thread_(std::async(std::launch::async, &Worker::run, this)) {}
 

@@ -26,10 +26,11 @@ void feed(z_stream& stream, std::span<const std::uint8_t>& rest) {
 
 }  // namespace
 
-void write_gzip(std::span<const std::uint8_t> bytes, std::string comment, std::ostream& out) {
+void write_gzip(std::span<const std::uint8_t> bytes, std::string comment, std::ostream& out,
+                Repeats repeats) {
   z_stream stream{};
   if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, MAX_MEM_LEVEL,
-                   Z_FILTERED) != Z_OK) {
+                   repeats == Repeats::kAny ? Z_FILTERED : Z_RLE) != Z_OK) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<z_stream, decltype(&deflateEnd)> closer(&stream, deflateEnd);

@@ -9,7 +9,11 @@
 
 namespace hashlight::splats {
 
-void write_gzip(std::span<const std::uint8_t> bytes, std::string comment, std::ostream& out);
+/// What to look for. Noisy numbers repeat only by chance, and are smaller without a search.
+enum class Repeats : std::uint8_t { kAny, kOnlyRuns };
+
+void write_gzip(std::span<const std::uint8_t> bytes, std::string comment, std::ostream& out,
+                Repeats repeats = Repeats::kAny);
 
 struct Unzipped {
   std::vector<std::uint8_t> bytes;

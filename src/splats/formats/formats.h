@@ -1,4 +1,4 @@
-// The four formats of splat files. Each codec works in the file's own frame, and carries a line of
+// The formats of splat files. Each codec works in the file's own frame, and carries a line of
 // text where the format has room for one. Decoders trust nothing, and leave it to their caller to
 // check the numbers.
 #pragma once

@@ -13,6 +13,7 @@
 #include "math/scalar.h"
 #include "splats/checks.h"
 #include "splats/formats/formats.h"
+#include "splats/formats/html.h"
 #include "splats/formats/notes.h"
 #include "splats/transform.h"
 
@@ -23,7 +24,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The last is known only by its name.
-constexpr const Format* kFormats[] = {&kPlyFormat, &kSpzFormat, &kGlbFormat, &kSplatFormat};
+constexpr const Format* kFormats[] = {&kPlyFormat, &kSpzFormat, &kGlbFormat, &kHtmlFormat,
+                                      &kSplatFormat};
 
 const Format* format_in(const fs::path& file) {
   for (const Format* format : kFormats) {
@@ -34,7 +36,7 @@ const Format* format_in(const fs::path& file) {
 
 const Format& format_named_by(const fs::path& file) {
   for (const Format* format : kFormats) {
-    if (extension_of(file) == format->extension) return *format;
+    if (extension_of(file) == format->extension && format->write != nullptr) return *format;
   }
   fail("{}: is no name for splats; end it in .ply, .splat, .spz or .glb", file.string());
 }
@@ -142,6 +144,19 @@ void export_splats(const fs::path& file, SplatCloud cloud, Description descripti
                     std::move(description), /*in_world=*/true};
   transform(cloud, notes.to_file());
   write_splats(file, format, {std::move(cloud), short_notes(notes)});
+}
+
+EmbeddedSplats embed_splats(SplatCloud cloud, Description description) {
+  if (cloud.splats.empty()) fail("there are no splats for a page; widen the crop box");
+  const Notes notes{{}, std::move(description), /*in_world=*/true};
+  const Description& about = notes.description;
+  const Similarity move = notes.to_file();
+  const auto count = static_cast<int>(cloud.splats.size());
+  transform(cloud, move);
+  return {html_elements({std::move(cloud), short_notes(notes)},
+                        in_world(about.framing, about.workspace.frame),
+                        move(about.home_view.pose.position)),
+          count, about.near() * move.scale};
 }
 
 void save_splat_snapshot(const fs::path& file, SplatCloud cloud, const Description& description) {

@@ -23,6 +23,8 @@ LoadedSplats load_splats(const std::filesystem::path& file, const Scene* scene);
 void export_splats(const std::filesystem::path& file, SplatCloud cloud, Description description,
                    SplatFrame frame);
 
+EmbeddedSplats embed_splats(SplatCloud cloud, Description description);
+
 /// A PLY file under any name, in the dataset's frame and with the whole description.
 void save_splat_snapshot(const std::filesystem::path& file, SplatCloud cloud,
                          const Description& description);

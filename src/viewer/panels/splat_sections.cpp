@@ -41,8 +41,10 @@ void splat_export_section(Controls& controls) {
                "Turns them as the format's viewers expect. Otherwise they keep their axes.")) {
     frame = upright ? SplatFrame::kUpright : SplatFrame::kDataset;
   }
-  action_button(controls, "export.splats", "Export splats…", column(0, 1),
+  action_button(controls, "export.splats", "Export splats…", column(0, 2),
                 "Those inside the crop box, as .ply, .spz, .glb or .splat.");
+  action_button(controls, "export.page", "Share…", column(1, 2),
+                "As one web page, which opens in any browser without this program.");
 }
 
 }  // namespace hashlight::viewer

@@ -115,7 +115,8 @@ Menu file_menu() {
            {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview,
              needs_all<needs_previewable_geometry, needs_no_job>, previews_geometry},
             {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry, needs_field},
-            {"export.splats", "Export splats…", "Ctrl+Shift+G", export_splats, needs_splats}},
+            {"export.splats", "Export splats…", "Ctrl+Shift+G", export_splats, needs_splats},
+            {"export.page", "Share as a web page…", "", share_page, needs_splats}},
            {{"file.quit", "Quit", "Ctrl+Q", quit}}}};
 }
 

@@ -32,4 +32,18 @@ void export_splats(Controls& controls) {
                          .accept = accept});
 }
 
+void share_page(Controls& controls) {
+  const auto accept = [&controls](const std::filesystem::path& file) {
+    check_writable(file);
+    controls.work.start(job::SavePage{
+        .file = file, .background = controls.background, .tour = controls.path.get()});
+  };
+  choose_file(controls,
+              {.title = "Share as a web page",
+               .hint = "One file that opens in any browser, with the camera path as its tour.",
+               .extensions = {".html"},
+               .suggestion = controls.work.model().name + ".html",
+               .accept = accept});
+}
+
 }  // namespace hashlight::viewer

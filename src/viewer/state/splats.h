@@ -12,5 +12,7 @@ void toggle_splats(Controls& controls);
 void toggle_training(Controls& controls);
 /// Asks for a file, then starts a job.
 void export_splats(Controls& controls);
+/// The same for a web page, whose tour is the camera path.
+void share_page(Controls& controls);
 
 }  // namespace hashlight::viewer

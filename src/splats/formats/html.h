@@ -1,0 +1,16 @@
+// Splats inside a web page: an element with the notes, and one for each batch of packed.h, in
+// base64. The most visible splats come first, so a page can be shown while it loads.
+#pragma once
+
+#include "hashlight/framing.h"
+#include "splats/formats/formats.h"
+
+namespace hashlight::splats {
+
+/// It has no `write`, since the rest of a page is not the engine's business.
+extern const Format kHtmlFormat;
+
+/// `framing` and `viewpoint` are in the frame of the content.
+std::string html_elements(const FileContent& content, const Framing& framing, Vec3d viewpoint);
+
+}  // namespace hashlight::splats

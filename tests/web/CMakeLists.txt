@@ -1,0 +1,1 @@
+hashlight_tests(web USES hashlight_web)
