@@ -1,6 +1,7 @@
 #include "hashlight/meshing.h"
 
 #include "core/fail.h"
+#include "extract/agreement/agreement.h"
 #include "extract/closing.h"
 #include "extract/density_field.h"
 #include "extract/fusion.h"
@@ -11,6 +12,7 @@
 #include "extract/views.h"
 #include "math/random.h"
 #include "mesh/atlas/normal_map.h"
+#include "mesh/denoise.h"
 
 namespace hashlight {
 namespace {
@@ -29,6 +31,11 @@ class Mesher {
         truncation_(greater(kTruncationCells,
                             static_cast<float>(kSoftness / field.framing().scale / region_.cell))),
         views_(render_views(field, scene, region_, options.views, progress)) {
+    if (!options.density_threshold) {
+      if (scene != nullptr)
+        match_photos(views_, grey_photos(views_, field, *scene), region_, progress);
+      forget_unconfirmed(views_, region_, 0.6F * truncation_);
+    }
     surface_ = extract_surface(sample_field(options));
     if (subject_) subject_->drop_others(surface_, region_);
     if (surface_.faces.empty()) {
@@ -36,6 +43,7 @@ class Mesher {
            options.density_threshold ? "lower the density threshold" : "widen the crop box");
     }
     drop_fragments(surface_, options.min_fragment);
+    denoise(surface_, kDenoisingRounds * options.smoothing);
   }
 
   void limit_faces(const MeshOptions& options) {
@@ -94,6 +102,7 @@ class Mesher {
   }
 
  private:
+  static constexpr int kDenoisingRounds = 16;  ///< For each pass of smoothing.
   static constexpr float kTruncationCells = 2.5F;
   /// Views differ by about this much on where a model's surface is, in its units.
   static constexpr double kSoftness = 0.005;

@@ -10,23 +10,24 @@ RenderedView::RenderedView(const Camera& camera, const Region& region, DepthMap 
     : camera_(camera),
       pinhole_(region.pinhole(camera)),
       photo_zoom_(photo_zoom),
-      depths_(std::move(map.depths)),
-      facings_(depths_.size(), 255),
-      tiles_across_(divide_up(map.width, kTile)),
-      farthest_(std::size_t{1} * tiles_across_ * divide_up(map.height, kTile)) {
+      tiles_across_(divide_up(map.width, kTile)) {
   const auto cells_per_unit = static_cast<float>(1 / region.cell);
-  parallel_for(map.height, kTile, [&](std::size_t y) {  // So a tile has one thread.
-    for (int x = 0; x < map.width; ++x) {
-      float& depth = depths_[y * map.width + x];
-      depth = depth > 0 ? depth * cells_per_unit : kNothing;
+  for (float& depth : map.depths) depth = depth > 0 ? depth * cells_per_unit : kNothing;
+  set_depths(std::move(map.depths));
+}
+
+void RenderedView::set_depths(std::vector<float> depths) {
+  const int width = pinhole_.width;
+  depths_ = std::move(depths);
+  facings_.assign(depths_.size(), 255);
+  farthest_.assign(std::size_t{1} * tiles_across_ * divide_up(pinhole_.height, kTile), 0);
+  parallel_for(pinhole_.height, kTile, [&](std::size_t y) {  // So a tile has one thread.
+    for (int x = 0; x < width; ++x) {
+      const float depth = depths_[y * width + x];
       float& farthest = farthest_[y / kTile * tiles_across_ + x / kTile];
       farthest = greater(farthest, depth);
-    }
-  });
-  parallel_for(map.height, kTile, [&](std::size_t y) {
-    for (int x = 0; x < map.width; ++x) {
-      if (depths_[y * map.width + x] == kNothing) continue;
-      facings_[y * map.width + x] = quantize<std::uint8_t>(measure_facing(x, static_cast<int>(y)));
+      if (depth == kNothing) continue;
+      facings_[y * width + x] = quantize<std::uint8_t>(measure_facing(x, static_cast<int>(y)));
     }
   });
 }

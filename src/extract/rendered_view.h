@@ -26,12 +26,17 @@ class RenderedView {
   /// Whether all of a ball is surely behind the surface.
   bool hides(const Ball& ball) const;
 
+  /// In cells, and `kNothing` where the ray meets nothing.
+  void set_depths(std::vector<float> depths);
+  /// The pixel then hides all that is on its ray, so it has no say in any surface.
+  void forget(int pixel) { depths_[pixel] = 0; }
+
   /// Calls `visit(point)` for each pixel of a row that meets the surface.
   template <typename Visit>
   void each_point(int y, const Visit& visit) const {
     for (int x = 0; x < pinhole_.width; ++x) {
       const float z = depth(y * pinhole_.width + x);
-      if (z != kNothing) visit(pinhole_.position + pinhole_.ray(x, y) * z);
+      if (z != kNothing && z != 0) visit(pinhole_.position + pinhole_.ray(x, y) * z);
     }
   }
 

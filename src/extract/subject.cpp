@@ -32,10 +32,7 @@ double ground_clearance(const Ground& ground, const Survey& survey) {
 }
 
 /// An upright box around the middle of the photos that stops short of the cameras and the ground.
-CropBox search_box(const Survey& survey, const Scene* scene) {
-  const auto is_cut_out = [](const Frame& frame) { return frame.photo.has_alpha; };
-  const bool has_surroundings = scene == nullptr || !std::ranges::all_of(scene->frames, is_cut_out);
-  const std::optional<Ground> ground = has_surroundings ? find_ground(survey) : std::nullopt;
+CropBox search_box(const Survey& survey, const std::optional<Ground>& ground) {
   const Vec3d up = ground ? ground->up : survey.up;
   const double reach =
       0.75 * quantile(survey.eyes, 0.5, [&](Vec3d eye) { return length(eye - survey.subject); });
@@ -68,26 +65,54 @@ Lattice confirmed_cells(std::span<const RenderedView> views, const Region& regio
   return Lattice(confirmed);
 }
 
-/// The connected pieces of `cells` that the middles of the photos show most.
+/// The box around some cells.
+struct CellBox {
+  Vec3 low{1e9F, 1e9F, 1e9F}, high{-1e9F, -1e9F, -1e9F};
+
+  void add(Vec3i cell) {
+    const auto [x, y, z] = cell.as<float>();
+    low = {lesser(low.x, x), lesser(low.y, y), lesser(low.z, z)};
+    high = {greater(high.x, x), greater(high.y, y), greater(high.z, z)};
+  }
+  bool overshadows(const CellBox& other) const {
+    return other.low.x >= low.x && other.low.y >= low.y && other.high.x <= high.x &&
+           other.high.y <= high.y;
+  }
+};
+
+/// The connected pieces of `cells` that the middles of the photos show most, and the sizeable ones
+/// straight above or below those. A mirror or a thin leg may have parted them.
 std::vector<Voxel> aimed_at(const Lattice& cells, const Region& region, const Survey& survey) {
-  constexpr int kMaxLead = 4;  ///< Of the piece that is shown most, over another that is kept.
-  DisjointSets pieces(cells.size());
+  constexpr int kMaxLeadInVotes = 4, kMaxLeadInCells = 100;
+  DisjointSets sets(cells.size());
   const NeighborMap touching = cells.neighbors(cells.voxels(), kTouching);
   for (std::uint32_t row = 0; row < cells.size(); ++row) {
     for (const int other : touching.of(row)) {
-      if (other >= 0) pieces.join(row, other);
+      if (other >= 0) sets.join(row, other);
     }
   }
-  std::vector<int> votes(cells.size());
-  int most = 1;
+  struct Piece {
+    int votes = 0, cells = 0;
+    CellBox box;
+  };
+  std::vector<Piece> pieces(cells.size());  // By the root of their set.
+  for (std::uint32_t row = 0; row < cells.size(); ++row) {
+    ++pieces[sets.root(row)].cells;
+    pieces[sets.root(row)].box.add(cells.voxels()[row].at);
+  }
   for (const Survey::Point& point : survey.points) {
     const Vec3 place = region.from_dataset(point.position);
     const int row = point.is_central && region.contains(place) ? cells.find(cell_at(place)) : -1;
-    if (row >= 0) most = greater(most, ++votes[pieces.root(row)]);
+    if (row >= 0) ++pieces[sets.root(row)].votes;
   }
+  const auto main = std::ranges::max_element(pieces, {}, &Piece::votes);
   std::vector<Voxel> chosen;
-  for (std::uint32_t row = 0; row < cells.size(); ++row) {
-    if (kMaxLead * votes[pieces.root(row)] >= most) chosen.push_back(cells.voxels()[row]);
+  for (std::uint32_t row = 0; row < cells.size() && main->votes > 0; ++row) {
+    const Piece& piece = pieces[sets.root(row)];
+    if (kMaxLeadInVotes * piece.votes >= main->votes ||
+        (kMaxLeadInCells * piece.cells >= main->cells && main->box.overshadows(piece.box))) {
+      chosen.push_back(cells.voxels()[row]);
+    }
   }
   return chosen;
 }
@@ -101,7 +126,10 @@ Subject Subject::find(Field& field, const Scene* scene, const OnProgress& progre
   searching("", 0);
   const Survey survey = Survey::of(field, photo_views(field, scene));
   Subject subject;
-  const CropBox search = search_box(survey, scene);
+  const auto is_cut_out = [](const Frame& frame) { return frame.photo.has_alpha; };
+  const bool has_surroundings = scene == nullptr || !std::ranges::all_of(scene->frames, is_cut_out);
+  const std::optional<Ground> ground = has_surroundings ? find_ground(survey) : std::nullopt;
+  const CropBox search = search_box(survey, ground);
   Region& coarse = subject.coarse_ = Region::of(search, kSearchResolution);
   // Rounding to whole cells must not move the floor.
   coarse.origin += coarse.axes.z * ((coarse.size.z * coarse.cell - search.size.z) / 2);
@@ -113,12 +141,11 @@ Subject Subject::find(Field& field, const Scene* scene, const OnProgress& progre
   }
   subject.cells_ = Lattice(cells).transposed(kTouching);
 
-  Vec3 low = coarse.size.as<float>(), high;
-  for (const Voxel& cell : subject.cells_.voxels()) {
-    const auto [x, y, z] = cell.at.as<float>();
-    low = {lesser(low.x, x - 1), lesser(low.y, y - 1), greater(lesser(low.z, z - 1), -0.5F)};
-    high = {greater(high.x, x + 1), greater(high.y, y + 1), greater(high.z, z + 1)};
-  }
+  CellBox around;
+  for (const Voxel& cell : subject.cells_.voxels()) around.add(cell.at);
+  const Vec3 high = around.high + 1;
+  Vec3 low = around.low - 1;
+  if (ground) low.z = -0.5F;
   subject.box_ = {coarse.to_dataset((low + high) / 2), (high - low).as<double>() * coarse.cell,
                   coarse.axes};
   return subject;

@@ -106,6 +106,10 @@ VertexCorners::VertexCorners(const Surface& surface)
   }
 }
 
+VertexRings::VertexRings(const Surface& surface) : ends_(surface) {
+  for (Corner& corner : ends_.corners_) corner = vertex_at(surface.faces, next_corner(corner));
+}
+
 std::vector<Corner> twin_edges(const Surface& surface) {
   const VertexCorners corners(surface);
   std::vector<Corner> twins(3 * surface.faces.size(), kNoCorner);

@@ -28,8 +28,21 @@ class VertexCorners {
   }
 
  private:
+  friend class VertexRings;
+
   std::vector<std::uint32_t> starts_;
   std::vector<Corner> corners_;
+};
+
+/// The vertices to which a half-edge leads from each vertex.
+class VertexRings {
+ public:
+  explicit VertexRings(const Surface& surface);
+
+  std::span<const std::uint32_t> around(std::size_t vertex) const { return ends_.at(vertex); }
+
+ private:
+  VertexCorners ends_;  ///< With each corner replaced by its half-edge's end.
 };
 
 /// For each half-edge, one that runs the other way, or `kNoCorner`. Twins are each other's.

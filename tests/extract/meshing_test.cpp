@@ -9,6 +9,7 @@
 #include "hashlight/cleanup.h"
 #include "hashlight/evaluation.h"
 #include "image/metrics.h"
+#include "shapes.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -60,6 +61,14 @@ class DemoExports : public ::testing::Test {
     expect_like_the_photos(make_mesh(testbed, scene.get(), {by_density, 0, 0}));
     by_density.density_threshold = 15;
     EXPECT_TRUE(fails_with("lower the", [&] { make_mesh(testbed, scene.get(), {by_density}); }));
+  }
+
+  void check_the_closed_subject() {
+    SurfaceOptions alone = surface;
+    alone.isolate = alone.watertight = true;
+    const Mesh mesh = make_mesh(testbed, scene.get(), {alone, 5000, 0});
+    EXPECT_TRUE(testing::is_closed_manifold({{}, mesh.faces}));
+    expect_like_the_photos(mesh);
   }
 
   void check_points_of_the_sea() {
@@ -127,6 +136,7 @@ class DemoExports : public ::testing::Test {
 
 TEST_F(DemoExports, ShowTheScene) {
   check_meshes();
+  check_the_closed_subject();
   check_points_of_the_sea();
   check_volumes();
   check_cancelling();

@@ -6,6 +6,7 @@
 #include "extract/fusion.h"
 #include "extract/views.h"
 #include "math/rotation.h"
+#include "mesh/denoise.h"
 #include "shapes.h"
 
 namespace hashlight {
@@ -83,6 +84,24 @@ TEST(Surface, SimplifyingKeepsATangleManifold) {
       unmoved += tangle.positions[i] == before[sources[i]];
     EXPECT_GT(unmoved, sources.size() / 2);
   }
+}
+
+TEST(Surface, DenoisingFlattensACubeAndDoesNotShrinkIt) {
+  Random random(3, 0);
+  const auto to_cube = [](Vec3 p) {
+    return max_component(each(p - 15.5F, [](float v) { return std::abs(v); })) - 11;
+  };
+  Surface cube = extract_surface(
+      dense_field(8, [&](Vec3 p) { return to_cube(p) + 0.4F * (random.uniform() - 0.5F); }));
+  const auto mean_miss = [&] {
+    double sum = 0;
+    for (const Vec3 p : cube.positions) sum += std::abs(to_cube(p));
+    return sum / static_cast<double>(cube.positions.size());
+  };
+  const double miss = mean_miss(), volume = enclosed_volume(cube);
+  denoise(cube, 16);
+  EXPECT_LT(mean_miss(), 0.7 * miss);
+  EXPECT_NEAR(enclosed_volume(cube) / volume, 1, 0.01);
 }
 
 TEST(Closing, FollowsTheSurfaceAndCapsItAtTheRegionsWall) {

@@ -12,8 +12,12 @@ namespace {
 
 using Point = std::complex<double>;
 
-/// The mean of (σ² + σ⁻²)/2 over a chart's area and both of its stretches σ.
-constexpr double kMaxDistortion = 1.1;
+/// The most that a chart of so many texels may have of the mean of (σ² + σ⁻²)/2, over its area and
+/// both of its stretches σ. Halving a small one would cost more in seams than it saves.
+double allowed_distortion(double texels) {
+  constexpr double kUsual = 1.1, kExtra = 0.45, kSmall = 2500;
+  return kUsual + kExtra * kSmall / (kSmall + texels);
+}
 
 double inner(Point a, Point b) { return a.real() * b.real() + a.imag() * b.imag(); }
 double outer(Point a, Point b) { return a.real() * b.imag() - a.imag() * b.real(); }
@@ -99,17 +103,17 @@ class Flattener {
     embed_in_circle(along);
   }
 
-  /// Returns the distortion that is left.
-  double relax() {
+  /// Returns whether the distortion fell below `limit`.
+  bool relax(double limit) {
     constexpr int kMaxSteps = 40;
     double now = distortion(places_);
     for (int step = 0; step < kMaxSteps && std::isfinite(now); ++step) {
       const double before = std::exchange(now, descend(now));
       const double gain = before - now;
-      const bool is_hopeless = step > 3 && now - 15 * gain > kMaxDistortion;
-      if (is_hopeless || (now < kMaxDistortion && gain < 0.002)) break;
+      const bool is_hopeless = step > 3 && now - 15 * gain > limit;
+      if (is_hopeless || (now < limit && gain < 0.002)) break;
     }
-    return now;
+    return now < limit;
   }
 
   bool outline_crosses_itself() const {
@@ -227,7 +231,8 @@ std::optional<Chart> flatten(const Surface& surface, std::span<const Corner> twi
                              std::span<const std::uint32_t> faces, float texel) {
   Chart chart = cut_out(surface, twins, faces);
   Flattener flattener(surface, chart, texel);
-  const bool is_good = flattener.relax() < kMaxDistortion && !flattener.outline_crosses_itself();
+  const bool is_good = flattener.relax(allowed_distortion(flattener.area() / square(texel))) &&
+                       !flattener.outline_crosses_itself();
   if (!is_good && faces.size() > 1) return std::nullopt;
   for (const Point place : flattener.places()) {
     const Point offset = place - flattener.places()[0];

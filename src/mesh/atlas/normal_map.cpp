@@ -47,7 +47,7 @@ std::vector<Vec3> vertex_tangents(const Atlas& atlas, std::span<const Vec3> posi
 }
 
 DetailedSurface::DetailedSurface(Surface surface)
-    : surface_(std::move(surface)), normals_(vertex_normals(surface_)), corners_(surface_) {}
+    : surface_(std::move(surface)), normals_(vertex_normals(surface_)), rings_(surface_) {}
 
 Vec3 DetailedSurface::normal_over(const SurfacePoint& point, std::uint32_t& start) const {
   const auto squared_miss = [&](std::uint32_t vertex) {
@@ -60,8 +60,7 @@ Vec3 DetailedSurface::normal_over(const SurfacePoint& point, std::uint32_t& star
     const float miss = squared_miss(here);
     float least = miss;
     Vec3 sum = normals_[here];
-    for (const Corner corner : corners_.at(here)) {
-      const std::uint32_t other = vertex_at(surface_.faces, next_corner(corner));
+    for (const std::uint32_t other : rings_.around(here)) {
       const float other_miss = squared_miss(other);
       if (other_miss < least) least = other_miss, start = other;
       // A neighbour counts fully halfway to it, and not at all at this vertex.

@@ -25,7 +25,7 @@ class DetailedSurface {
  private:
   Surface surface_;
   std::vector<Vec3> normals_;
-  VertexCorners corners_;
+  VertexRings rings_;
 };
 
 /// The map, by glTF's rules, that gives `points` the normals of `detail`. They belong to those of

@@ -120,8 +120,10 @@ class Strip {
   explicit Strip(int width)
       : width_(width), rows_(2 * width, {{0, 0, width}}), longest_(2 * width, width) {}
 
-  std::optional<Spot> take(const Footprint& footprint) {
-    for (int bottom = 1; bottom <= std::ssize(rows_); ++bottom) {
+  /// Looks at the rows from `top` on.
+  std::optional<Spot> take(const Footprint& footprint, int top) {
+    const int stride = 1 + lesser(footprint.shape(0).width, footprint.shape(0).height) / 48;
+    for (int bottom = top + 1; bottom <= std::ssize(rows_); bottom += stride) {
       for (int turn = 0; turn < kTurns; ++turn) {
         const Footprint::Shape& shape = footprint.shape(turn);
         const int y = bottom - shape.height;
@@ -182,8 +184,15 @@ struct Layout {
       footprints[i] = {charts[i], scale, gutter};
     });
     Strip strip(side);
-    for (const Footprint& footprint : footprints) {
-      const std::optional<Spot> spot = strip.take(footprint);
+    // Rows that had no room for the last few charts are passed over, until charts are smaller.
+    constexpr std::size_t kWitnesses = 6;
+    std::size_t first_of_size = 0;
+    for (std::size_t i = 0; i < charts.size(); ++i) {
+      if (charts[i].area < 0.8F * charts[first_of_size].area) first_of_size = i;
+      const bool passes_over = i >= first_of_size + kWitnesses;
+      const int top =
+          passes_over ? std::ranges::min(std::span(spots).last(kWitnesses), {}, &Spot::y).y : 0;
+      const std::optional<Spot> spot = strip.take(footprints[i], top);
       rows = spot ? strip.used_rows() : 2 * side;
       if (!spot) return;
       spots.push_back(*spot);
