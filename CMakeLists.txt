@@ -25,7 +25,7 @@ include(cmake/sanitizers.cmake)
 # Each folder may include only from those above it.
 set(HASHLIGHT_LIBRARY_LAYERS
   core math device image camera scene reconstruct render train mesh nerf splats path_tracer extract
-  video page session)
+  asset video page session)
 foreach(layer ${HASHLIGHT_LIBRARY_LAYERS})
   add_subdirectory(src/${layer})
 endforeach()

@@ -23,7 +23,7 @@ function(hashlight_tests name)
 endfunction()
 
 foreach(folder support core math device image camera scene reconstruct render train mesh nerf splats
-    path_tracer extract video session web engines fuzz cli)
+    path_tracer extract asset video session web engines fuzz cli)
   add_subdirectory(${folder})
 endforeach()
 if(NOT HASHLIGHT_SANITIZE)  # Such a build is not for installing.

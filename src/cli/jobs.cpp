@@ -148,6 +148,9 @@ std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
   const ExportOptions& exports = options.exports;
   if (!exports.mesh_file.empty())
     jobs.emplace_back(job::SaveMesh{exports.mesh_file, {exports.mesh}});
+  if (!exports.asset_file.empty()) {
+    jobs.emplace_back(job::SaveAsset{exports.asset_file, exports.mesh, exports.asset_budget});
+  }
   if (!exports.points_file.empty()) {
     jobs.emplace_back(job::SaveMesh{exports.points_file,
                                     {PointOptions{exports.mesh.surface, exports.max_points}}});

@@ -227,6 +227,7 @@ class Flags {
     heading("Export");
     app_.add_flag("--remove_floaters", options_.remove_floaters, "Erase them after training");
     auto* mesh = path("--save_mesh", exports.mesh_file, "Write a mesh: .glb, .obj, .ply or .stl");
+    auto* asset = path("--save_asset", exports.asset_file, "Write a mesh that can be relit: .glb");
     auto* points = path("--save_points", exports.points_file, "Write points: .ply, .glb or .obj");
     auto* volume = path("--save_volume", exports.volume_file, "Write density: .nrrd, .raw or .png");
     value("--marching_cubes_res", "N", surface.resolution, "Cells along the longest side")
@@ -240,13 +241,28 @@ class Flags {
         ->transform(between(0, kMaxSmoothing));
     value("--min_fragment", "X", surface.min_fragment, "Drop pieces under this share of the faces")
         ->transform(between(0, 1));
+    const auto needs_surface = [mesh, asset, points](const std::string& /*value*/) {
+      const bool is_idle = mesh->empty() && asset->empty() && points->empty();
+      return is_idle ? "it needs --save_mesh, --save_asset or --save_points" : "";
+    };
+    app_.add_flag("--isolate", surface.isolate, "Keep only what the cameras circle")
+        ->check(needs_surface);
+    app_.add_flag("--watertight", surface.watertight, "Close the holes and the underside")
+        ->check(needs_surface)
+        ->excludes("--marching_cubes_density_thresh");
+    const auto needs_mesh = [mesh, asset](const std::string& /*value*/) {
+      return mesh->empty() && asset->empty() ? "it needs --save_mesh or --save_asset" : "";
+    };
     value("--max_faces", "N", exports.mesh.max_faces, "Simplify to this many; 0 keeps all")
         ->transform(between(0, 1e9))
-        ->needs(mesh);
+        ->check(needs_mesh);
     value("--texture_size", "N", exports.mesh.texture_size, "Texels a side; 0 gives vertex colours")
         ->transform(between(kMinTextureSize, kMaxTextureSize) |
                     CLI::IsMember({"0"}).description(""))
-        ->needs(mesh);
+        ->check(needs_mesh);
+    value("--asset_steps", "N", exports.asset_budget.steps, "Steps that fit the asset's materials")
+        ->transform(between(1, 1e6))
+        ->needs(asset);
     value("--max_points", "N", exports.max_points, "Thin out to this many; 0 keeps all")
         ->transform(between(0, 1e9))
         ->needs(points);
@@ -258,7 +274,8 @@ class Flags {
   void declare_splats() {
     SplatOptions& splats = options_.splats;
     heading("Gaussian splats");
-    auto* file = path("--save_splats", splats.file, "Write splats: .ply, .splat, .spz or .glb");
+    auto* file = path("--save_splats", splats.file, "Write splats: .ply, .splat, .spz or .glb")
+                     ->excludes("--save_asset");
     value("--splat_seconds", "S", splats.seconds, "The splats' part of the training time")
         ->transform(between(0, 1e9));
     value("--max_splats", "N", splats.max_splats, "The most splats to train and to write")

@@ -15,12 +15,16 @@
 namespace hashlight {
 
 struct ExportOptions {
-  std::filesystem::path mesh_file, points_file, volume_file;
+  std::filesystem::path mesh_file, points_file, volume_file, asset_file;
   MeshOptions mesh;  ///< Its surface is also that of the points.
   int max_points = PointOptions().max_points;
   int volume_resolution = 256;
+  Budget asset_budget;
 
-  bool any() const { return !mesh_file.empty() || !points_file.empty() || !volume_file.empty(); }
+  bool any() const {
+    return !mesh_file.empty() || !points_file.empty() || !volume_file.empty() ||
+           !asset_file.empty();
+  }
 };
 
 struct SplatOptions {

@@ -219,6 +219,16 @@ std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
   return splats;
 }
 
+/// Moves the asset's part of the time out of the field's budget. A snapshot is not trained further.
+void plan_asset(const OpenModel& model, Options& options) {
+  constexpr double kFieldShare = 1.0 / 3;
+  std::optional<double>& seconds = options.budget.seconds;
+  if (options.exports.asset_file.empty() || seconds.value_or(0) == 0) return;
+  const double for_field = model.setup().snapshot.empty() ? kFieldShare * *seconds : 0;
+  options.exports.asset_budget.seconds = *seconds - for_field;
+  seconds = for_field;
+}
+
 void fit_splats(Session& session, const Options& options, const Budget& budget,
                 live::Guest* guest) {
   tell_training(session);
@@ -255,6 +265,7 @@ void run(Options options, const Stopwatch& since_start) {
       read_cameras(options.screenshot_transforms, options, model.scene(),
                    /*photos_optional=*/true)};
   const std::optional<Budget> splat_budget = plan_splats(model, options);
+  plan_asset(model, options);
   const bool training = wants_training(options, model.setup(), in_window);
   Session session(std::move(model), session_options(options, cameras, training && !in_window),
                   show_message);

@@ -6,6 +6,7 @@
 #include "session/jobs/find_level.h"
 #include "session/jobs/make_mesh.h"
 #include "session/jobs/pick_surface.h"
+#include "session/jobs/save_asset.h"
 #include "session/jobs/save_cameras.h"
 #include "session/jobs/save_mesh.h"
 #include "session/jobs/save_page.h"
@@ -20,10 +21,10 @@
 namespace hashlight {
 
 /// Work that reads the model and leaves it as it is. jobs/context.h says what each consists of.
-using Job =
-    std::variant<job::Evaluate, job::FindLevel, job::MakeMesh, job::PickSurface, job::SaveCameras,
-                 job::SaveMesh, job::SavePage, job::SaveReport, job::SaveSnapshot, job::SaveSplats,
-                 job::SaveVideo, job::SaveVolume, job::Screenshots, job::TimeFrames>;
+using Job = std::variant<job::Evaluate, job::FindLevel, job::MakeMesh, job::PickSurface,
+                         job::SaveAsset, job::SaveCameras, job::SaveMesh, job::SavePage,
+                         job::SaveReport, job::SaveSnapshot, job::SaveSplats, job::SaveVideo,
+                         job::SaveVolume, job::Screenshots, job::TimeFrames>;
 
 inline std::string title_of(const Job& job) {
   return std::visit([](const auto& one) { return one.title(); }, job);

@@ -55,6 +55,14 @@ TEST_F(ExportFlags, FuseDepthUnlessGivenAThreshold) {
     return number_after(out, "wrote ");
   };
   EXPECT_GT(faces("12"), faces("1"));
+
+  const Arguments asset{"--save_asset",   "a.glb",       "--asset_steps",        "5",
+                        "--texture_size", "128",         "--marching_cubes_res", "32",
+                        "--isolate",      "--watertight"};
+  ASSERT_TRUE(succeeds(Arguments{"demo.hlight", demo_dir(), "--downscale", "8"} + asset));
+  EXPECT_TRUE(contains(read_text(dir / "a.glb"), "metallicRoughnessTexture"));
+  EXPECT_TRUE(std::filesystem::exists(dir / "a_environment.exr"));
+  EXPECT_TRUE(refuses(Arguments{"demo.hlight"} + asset, "name the scene", 1));
 }
 
 TEST_F(ExportFlags, WritePointsAndVolumes) {
@@ -89,6 +97,7 @@ TEST_F(ExportFlags, AreCheckedBeforeTraining) {
     EXPECT_TRUE(refuses(slow + flags, message, code)) << flags.back();
   };
   is_refused({"--save_mesh", "a.fbx"}, ".glb, .obj, .ply or .stl");
+  is_refused({"--save_asset", "a.obj"}, "end the name in .glb");
   is_refused({"--save_volume", "a.vdb"}, ".nrrd, .raw or .png");
   is_refused({"--save_points", "fog/transforms.json/a.ply"}, "transforms.json");
   is_refused({"--save_mesh", "a.ply", "--save_points", "./a.ply"}, "written twice");

@@ -1,0 +1,1 @@
+hashlight_layer(asset USES hashlight_mesh hashlight_path_tracer hashlight_train)

@@ -1,0 +1,91 @@
+#include "asset/maps.h"
+
+#include "asset/bilinear.h"
+#include "device/parallel.h"
+#include "image/photo.h"
+#include "image/srgb.h"
+
+namespace hashlight {
+namespace {
+
+Vec3 decoded_texel(Srgb8 texel) {
+  return each(Vector3<int>{texel[0], texel[1], texel[2]}.as<float>() / 255, srgb_to_linear);
+}
+
+Vec3 enlarged_texel(const LinearImage& image, int size, std::size_t index) {
+  Vec3 sum;
+  each_coarse_texel(image.width, image.height, size, index, false,
+                    [&](int texel, float weight) { sum += image.texels[texel].rgb * weight; });
+  return sum;
+}
+
+template <typename Value>
+Texture texture_of(int size, const Value& value) {
+  Texture texture{size, large_vector<Srgb8>(std::size_t{1} * size * size)};
+  parallel_for(texture.texels.size(), 1 << 14, [&](std::size_t i) {
+    const auto [r, g, b] = value(i);
+    texture.texels[i] = {quantize<std::uint8_t>(r), quantize<std::uint8_t>(g),
+                         quantize<std::uint8_t>(b)};
+  });
+  return texture;
+}
+
+/// The mean of `value(x, y)` over a box, with its first corner and without its last.
+template <typename Value>
+Vec3 box_mean(int left, int top, int right, int bottom, const Value& value) {
+  Vec3 sum;
+  for (int y = top; y < bottom; ++y) {
+    for (int x = left; x < right; ++x) sum += value(x, y);
+  }
+  return sum / static_cast<float>((right - left) * (bottom - top));
+}
+
+template <typename Value>
+LinearImage image_of(int size, const Value& value) {
+  LinearImage image = LinearImage::filled(size, size, {});
+  parallel_for(size, 8, [&](std::size_t y) {
+    for (int x = 0; x < size; ++x) image.texels[y * size + x].rgb = value(x, static_cast<int>(y));
+  });
+  return image;
+}
+
+LinearImage blurred(const LinearImage& image, int reach) {
+  const int size = image.width;
+  return image_of(size, [&](int x, int y) {
+    return box_mean(greater(x - reach, 0), greater(y - reach, 0), lesser(x + reach + 1, size),
+                    lesser(y + reach + 1, size),
+                    [&](int u, int v) { return image.texels[v * size + u].rgb; });
+  });
+}
+
+/// An sRGB texture in linear light, averaged down to `size`.
+LinearImage shrunk_to_linear(const Texture& texture, int size) {
+  const auto fine = [&](int at) { return at * texture.size / size; };
+  return image_of(size, [&](int x, int y) {
+    return box_mean(fine(x), fine(y), fine(x + 1), fine(y + 1), [&](int u, int v) {
+      return decoded_texel(texture.texels[v * texture.size + u]);
+    });
+  });
+}
+
+}  // namespace
+
+Texture with_detail_of(const Texture& baked, const LinearImage& fitted) {
+  constexpr float kDark = 0.01F;
+  // Single texels of the fit are noisy, so only its ratio to the baked colour is kept, and blurred.
+  const LinearImage coarse_fit = blurred(fitted, 1);
+  const LinearImage coarse_baked = blurred(shrunk_to_linear(baked, fitted.width), 1);
+  return texture_of(baked.size, [&](std::size_t i) {
+    const Vec3 inverse =
+        each(enlarged_texel(coarse_baked, baked.size, i), [](float v) { return 1 / (v + kDark); });
+    const Vec3 detail = (decoded_texel(baked.texels[i]) + kDark) * inverse;
+    return each(enlarged_texel(coarse_fit, baked.size, i) * detail, linear_to_srgb);
+  });
+}
+
+Texture blurred_texture(const LinearImage& fitted) {
+  const LinearImage smooth = blurred(blurred(fitted, 1), 1);
+  return texture_of(smooth.width, [&](std::size_t i) { return smooth.texels[i].rgb; });
+}
+
+}  // namespace hashlight

@@ -1,0 +1,1 @@
+hashlight_tests(asset USES hashlight_asset)
