@@ -75,6 +75,14 @@ __device__ void trace_queue(const SceneView& scene, const Segment* segments, Sha
   }
 }
 
+/// A path has one shadow ray at a time. The changes are atomic only so that the warp need not wait.
+__device__ void end_shadow_ray(const Wave& wave, std::uint32_t place, const Hit& hit) {
+  if (hit.exists()) return;
+  const QueuedLight light = read_once(wave.shadow_lights[place]);
+  add_atomically(wave.results[light.path], light.radiance);
+  if (wave.lit != nullptr) atomicOr(&wave.lit[light.path], 1U << wave.bounce);
+}
+
 template <bool kHasAlpha>
 __global__ void __launch_bounds__(kTraceThreads, kTraceBlocks)
     trace_rays(const __grid_constant__ SceneView scene, const __grid_constant__ Wave wave) {
@@ -85,17 +93,9 @@ __global__ void __launch_bounds__(kTraceThreads, kTraceBlocks)
   trace_queue<Wanted::kNearest, kHasAlpha>(
       scene, wave.leaving.segments, {paths, sizes.paths_taken}, stack,
       [&](std::uint32_t place, const Hit& hit) { write_once(wave.hits[place], hit); });
-  trace_queue<Wanted::kAny, kHasAlpha>(scene, wave.shadow_segments, {shadows, sizes.shadows_taken},
-                                       stack, [&](std::uint32_t place, const Hit& hit) {
-                                         if (hit.exists()) return;
-                                         // A path has one shadow ray at a time. These are atomic so
-                                         // that the warp need not wait.
-                                         const QueuedLight light =
-                                             read_once(wave.shadow_lights[place]);
-                                         add_atomically(wave.results[light.path], light.radiance);
-                                         if (wave.lit != nullptr)
-                                           atomicOr(&wave.lit[light.path], 1U << wave.bounce);
-                                       });
+  trace_queue<Wanted::kAny, kHasAlpha>(
+      scene, wave.shadow_segments, {shadows, sizes.shadows_taken}, stack,
+      [&](std::uint32_t place, const Hit& hit) { end_shadow_ray(wave, place, hit); });
 }
 
 }  // namespace

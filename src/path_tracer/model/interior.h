@@ -139,21 +139,30 @@ struct Interior {
       const Corners<D> own = varied(face, input);
       const Surface<D> surface = surface_at<D>(scene, face, own, weights_of_hit(ray, own),
                                                -ray.direction.as<D>(), varied(Vec3{}, input == 3));
-      Vec3 gradient;
-      HL_ROLLED
-      for (int i = 0; i < drawn.count; ++i) {
-        const Term& term = drawn.at[i];
-        if (input >= 4 && !term.light.hit.exists()) continue;
-        const Vec3 slope = dot(term.weight.as<D>(), value(term, surface, input - 4)).partials;
-        gradient += slope;
-        if (input < 4) continue;
-        const PackedFace emitter = scene.faces[term.light.hit.face];
-        task.add_to_position(item, input == 4 ? emitter.a : (input == 5 ? emitter.b : emitter.c),
-                             slope);
-      }
+      const Vec3 gradient = sum_slopes(item, drawn, surface, input - 4);
       if (input < 3) sums.positions[input] += gradient;
       if (input == 3) sums.normals += shares_of(gradient, hit.weights);
     }
+  }
+
+  /// The terms' derivatives by the surface's input. If the input is instead an `emitter_corner`
+  /// from 0 to 2, each term's goes to its own emitter.
+  HL_HOST_DEVICE Vec3 sum_slopes(std::uint32_t item, const Terms& drawn, const Surface<D>& surface,
+                                 int emitter_corner) const {
+    Vec3 sum;
+    HL_ROLLED
+    for (int i = 0; i < drawn.count; ++i) {
+      const Term& term = drawn.at[i];
+      if (emitter_corner >= 0 && !term.light.hit.exists()) continue;
+      const Vec3 slope = dot(term.weight.as<D>(), value(term, surface, emitter_corner)).partials;
+      if (emitter_corner < 0) {
+        sum += slope;
+      } else {
+        const PackedFace emitter = task.plan.scene.faces[term.light.hit.face];
+        task.add_to_position(item, emitter.vertex(emitter_corner), slope);
+      }
+    }
+    return sum;
   }
 
   HL_HOST_DEVICE V value(const Term& term, const Surface<D>& surface, int emitter_corner) const {

@@ -11,6 +11,10 @@ namespace hashlight::tracing {
 struct alignas(16) PackedFace {
   std::uint32_t a = 0, b = 0, c = 0;  ///< Its vertices.
   std::uint32_t material = 0;
+
+  HL_HOST_DEVICE std::uint32_t vertex(int corner) const {
+    return corner == 0 ? a : (corner == 1 ? b : c);
+  }
 };
 
 struct PackedMaterial {
