@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "camera/lens.h"
 #include "core/fail.h"
-#include "math/rotation.h"
 #include "session/views.h"
+#include "video/automatic_path.h"
 #include "video/moved_path.h"
 
 namespace hashlight {
@@ -78,16 +77,6 @@ void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
   jobs.emplace_back(screenshots_of(views, options, !shared));
 }
 
-/// Once around the middle of the crop box or the model, from the home view.
-CameraPath orbit_of(const Renderable& model) {
-  const auto& [intrinsics, pose, motion] = model.home_view();
-  Keyframe start{.pose = pose};
-  if (!sees_sideways(intrinsics.lens) && intrinsics.lens.model != LensModel::kOrthographic) {
-    start.field_of_view = field_of_view(intrinsics);
-  }
-  return orbit_path(start, model.crop().value_or(model.bounds()).center, model.framing().up);
-}
-
 /// Flags come first, then what the path's file states, then the defaults.
 VideoOptions video_options(const Options& options, const CameraPath& path) {
   VideoOptions video = options.video;
@@ -118,9 +107,18 @@ std::optional<CameraPath> path_of(const Options& options, const OpenModel& model
                           model.frame());
 }
 
+CameraPath path_to_film(const Options& options, const OpenModel& model) {
+  if (const std::optional<CameraPath> given = path_of(options, model)) return *given;
+  // An untrained field has no surfaces to plan by. Its path only serves to check the outputs.
+  if (!model.shows_splats() && model.can_train() && model.stats().step == 0) {
+    return plain_orbit(model.renderable());
+  }
+  const VideoOptions video = video_options(options, {});
+  return automatic_path(model.renderable(), model.photo_views(), 1.0 * video.width / video.height);
+}
+
 job::SaveVideo video_of(const Options& options, const OpenModel& model) {
-  const std::optional<CameraPath> given = path_of(options, model);
-  const CameraPath path = given ? *given : orbit_of(model.renderable());
+  const CameraPath path = path_to_film(options, model);
   return {options.video_output, path, video_options(options, path)};
 }
 

@@ -4,12 +4,15 @@
 
 namespace hashlight {
 
+Keyframe moved(Keyframe key, const Similarity& move) {
+  key.pose = moved(key.pose, move);
+  key.aperture *= move.scale;
+  key.focus_distance *= move.scale;
+  return key;
+}
+
 CameraPath moved(CameraPath path, const Similarity& move) {
-  for (Keyframe& key : path.keys) {
-    key.pose = moved(key.pose, move);
-    key.aperture *= move.scale;
-    key.focus_distance *= move.scale;
-  }
+  for (Keyframe& key : path.keys) key = moved(key, move);
   return path;
 }
 

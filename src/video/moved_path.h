@@ -6,6 +6,7 @@
 
 namespace hashlight {
 
+Keyframe moved(Keyframe key, const Similarity& move);
 CameraPath moved(CameraPath path, const Similarity& move);
 
 /// As `load_camera_path`, for a model whose `framing` is given in `frame`. So is the result.
