@@ -9,6 +9,9 @@
 
 namespace hashlight {
 
+/// The scales that a user may choose.
+inline constexpr double kLeastWorldScale = 1e-9, kMostWorldScale = 1e9;
+
 Pose moved(const Pose& pose, const Similarity& move);
 /// It sees of a scene that has moved along what it saw before.
 Camera moved(Camera camera, const Similarity& move);

@@ -81,6 +81,7 @@ OpenModel open_model(const Inputs& inputs, const Options& options) {
 
   OpenModel model(setup, load_model(setup));
   if (!options.splats.field_only) model.open_splats_in(setup.snapshot);
+  model.note_photos(options.scene);
   if (options.scale) model.set_frame(with_scale(model.frame(), *options.scale));
   if (options.sets_crop && !options.level) model.renderable().set_crop(options.crop);
   if (options.near_distance && setup.scene) {

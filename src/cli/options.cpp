@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "camera/world_frame.h"
 #include "cli/flag_values.h"
 #include "hashlight/path_tracer.h"
 
@@ -169,7 +170,7 @@ class Flags {
     heading("The frame of all that is written");
     app_.add_flag("--level", options_.level, "Put the ground at z = 0, with +z up");
     value("--scale", "X", options_.scale, "Multiply the dataset's lengths by X")
-        ->transform(between(1e-9, 1e9));
+        ->transform(between(kLeastWorldScale, kMostWorldScale));
   }
 
   void declare_screenshots() {

@@ -88,8 +88,8 @@ void check_run(Session& session, std::vector<Job> jobs, const Options& options, 
 }
 
 /// The box of --crop is meant in the levelled frame, so it has waited for that.
-void level(Session& session, const Options& options) {
-  session.apply(edit::Reframe{std::get<WorldFrame>(session.run(job::FindLevel{}))});
+void level(Session& session, const Options& options, bool is_done = false) {
+  if (!is_done) session.apply(edit::Reframe{std::get<WorldFrame>(session.run(job::FindLevel{}))});
   if (options.sets_crop) session.apply(edit::Crop{options.crop, /*undoable=*/false});
 }
 
@@ -155,6 +155,9 @@ void work_in_window(Session& session, const Options& options, bool training,
   const std::string name = session.model().name();
   if (options.checkpoint_every) {
     note("--checkpoint_every is not applied: the window has its own autosave; add --no-gui");
+  }
+  if (options.level && training) {
+    note("--level is applied when the window closes; L levels the scene at any time");
   }
   show_in_window(session, options, training, splat_budget, guest);
   if (options.has_outputs() && session.serial() != 1) {
@@ -284,7 +287,8 @@ void run(Options options, const Stopwatch& since_start) {
     if (in_window && !options.has_outputs()) return;
     session.end_training_profile();
     if (options.remove_floaters) session.apply(edit::EraseFloaters{});
-    if (options.level && training) level(session, options);
+    const bool levelled_by_hand = in_window && session.model().frame().is_level;
+    if (options.level && training) level(session, options, levelled_by_hand);
     if (splat_budget && session.model().as<SplatModel>() == nullptr) {
       fit_splats(session, options, *splat_budget, guest);
     }

@@ -51,6 +51,13 @@ class EditHistory {
   /// The splats were replaced, so those that were erased from them are not to come back.
   void forget_splats();
 
+  std::size_t steps_to_undo() const { return done_.size(); }
+  /// Notes the latest erasures from a field, so that they can be undone once its snapshot is
+  /// opened.
+  void note_erasures(Workspace& workspace) const;
+  /// Takes that note out of the model. The history is empty if there is none, or if it is damaged.
+  static EditHistory noted_in(const OpenModel& model);
+
  private:
   struct Erasure {
     std::vector<ErasedCell> cells;

@@ -12,10 +12,26 @@
 
 namespace hashlight {
 
+/// The key under which a front end keeps its own state.
+inline constexpr std::string_view kKeptWorkNote = "window";
+
 /// Null if there is no such note.
 nlohmann::json read_note(const Workspace& workspace, std::string_view key);
 /// A null value removes the note.
 void write_note(Workspace& workspace, std::string_view key, nlohmann::json value);
+
+/// Puts the notes back as they were, after a change that was meant for one file.
+class PassingNotes {
+ public:
+  explicit PassingNotes(Workspace& workspace) : workspace_(workspace), notes_(workspace.notes) {}
+  PassingNotes(const PassingNotes&) = delete;
+  PassingNotes& operator=(const PassingNotes&) = delete;
+  ~PassingNotes() { workspace_.notes = std::move(notes_); }
+
+ private:
+  Workspace& workspace_;
+  std::string notes_;
+};
 
 /// Notes where the training photos were taken, so that a snapshot can be levelled and filmed
 /// without them. `model` is in the dataset's frame.

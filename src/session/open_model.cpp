@@ -12,6 +12,7 @@
 #include "render/survey.h"
 #include "session/erased_space.h"
 #include "session/notes.h"
+#include "session/photo_source.h"
 
 namespace hashlight {
 namespace {
@@ -65,11 +66,18 @@ void check_model(const TestbedSetup& setup) {
 
 OpenModel::OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model)
     : setup_(std::move(setup)), name_(model_name(setup_)), model_(std::move(model)) {
-  auto* const trainable = as<Trainable>();
-  if (trainable == nullptr) return;
-  if (can_train()) note_photo_views(trainable->workspace(), *model_, *scene());
-  set_frame(trainable->workspace().frame);
+  set_workspace(workspace());
   if (auto* const splats = as<SplatModel>()) splats->keep_empty(erased_space(*this));
+}
+
+Workspace OpenModel::workspace() const {
+  return as<Trainable>() != nullptr ? as<Trainable>()->workspace() : Workspace{frame_};
+}
+
+void OpenModel::set_workspace(const Workspace& workspace) {
+  if (auto* const trainable = as<Trainable>()) trainable->workspace() = workspace;
+  if (can_train()) note_photo_views(as<Trainable>()->workspace(), *model_, *scene());
+  set_frame(workspace.frame);
 }
 
 void OpenModel::set_frame(const WorldFrame& frame) {
@@ -90,6 +98,10 @@ std::vector<Camera> OpenModel::photo_views() const {
   if (views.empty()) views = hashlight::photo_views(*model_, scene());
   for (Camera& view : views) view = moved(view, frame_.from_dataset);
   return views;
+}
+
+void OpenModel::note_photos(const SceneOptions& options) const {
+  if (can_train()) note_photo_source(as<Trainable>()->workspace(), *scene(), options);
 }
 
 bool OpenModel::can_train() const {

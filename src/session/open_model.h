@@ -62,9 +62,15 @@ class OpenModel {
   const WorldFrame& frame() const { return frame_; }
   /// The crop box and the erasures stay where they are on the model.
   void set_frame(const WorldFrame& frame);
+  /// The frame and the notes; a model that cannot be saved has no notes.
+  Workspace workspace() const;
+  void set_workspace(const Workspace& workspace);
   /// The cameras of the training photos, in the user's frame: the scene's, or else those that the
   /// snapshot has noted, or else the home view.
   std::vector<Camera> photo_views() const;
+
+  /// Lets its snapshots find the scene again, and load it with the same `options`.
+  void note_photos(const SceneOptions& options) const;
 
   bool can_train() const;
   /// Zero for an engine that does not train.

@@ -1,11 +1,13 @@
 #include "session/session.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "core/fail.h"
 #include "core/folders.h"
 #include "hashlight/mesh_model.h"
+#include "session/notes.h"
 
 namespace hashlight {
 namespace {
@@ -26,7 +28,8 @@ Session::Session(OpenModel model, SessionOptions options, OnMessage on_message)
     : model_(std::move(model)),
       options_(std::move(options)),
       on_message_(std::move(on_message)),
-      safekeeping_(model_->name(), options_.autosave_folder) {
+      safekeeping_(model_->name(), options_.autosave_folder),
+      history_(EditHistory::noted_in(*model_)) {
   if (!options_.profile || !model_->can_train()) return;
   model_->as<Trainable>()->set_profiling(true);
   first_profiled_step_ = model_->stats().step;
@@ -116,7 +119,17 @@ void Session::apply(const Edit& edit, const OnProgress& progress) {
   if (!outcome.empty()) on_message_({Message::Kind::kResult, outcome});
 }
 
+void Session::keep_work(const std::string& json, bool is_edit) {
+  auto* const trainable = model_->as<Trainable>();
+  if (trainable == nullptr) return;
+  write_note(trainable->workspace(), kKeptWorkNote, nlohmann::json::parse(json));
+  if (is_edit) safekeeping_.changed();
+}
+
 std::filesystem::path Session::save(const job::SaveSnapshot& job) {
+  Workspace& workspace = model_->require<Trainable>("be saved as a snapshot").workspace();
+  const PassingNotes passing(workspace);
+  if (!job.compact && !job.discards()) history_.note_erasures(workspace);
   auto file = std::get<std::filesystem::path>(run(job));
   if (model_->fits_into(file)) safekeeping_.settled();
   return file;
@@ -200,10 +213,10 @@ void Session::end_interrupted() {
                       : "")));
 }
 
-void Session::replace(const TestbedSetup& setup) {
+void Session::load_in_place(const TestbedSetup& setup, bool is_same_model) {
   const TestbedSetup old = model_->setup();
   const std::optional<CropBox> crop = model_->engine().crop();
-  const WorldFrame frame = model_->frame();
+  Workspace workspace = model_->workspace();
   const bool had_both = model_->has_field_and_splats(), showed_splats = model_->shows_splats();
   const Budget budget = remaining_budget();
   end_training_profile();
@@ -213,10 +226,12 @@ void Session::replace(const TestbedSetup& setup) {
     way_back.network.clear();
     way_back.overrides.clear();
   }
+  TestbedSetup source = is_same_model ? way_back : setup;
+  source.scene = setup.scene;
   model_.reset();
   try {
-    model_.emplace(setup, options_.load(setup));
-    model_->open_splats_in(setup.snapshot);
+    model_.emplace(setup, options_.load(source));
+    if (had_both || !is_same_model) model_->open_splats_in(source.snapshot);
   } catch (const std::exception& error) {
     model_.reset();
     try {
@@ -229,16 +244,34 @@ void Session::replace(const TestbedSetup& setup) {
     }
     model_->show_splats(showed_splats);
     model_->engine().set_crop(crop);
-    model_->set_frame(frame);
+    model_->set_workspace(workspace);
     set_budget(budget);
     if (!unsaved()) safekeeping_.settled();
     throw;
   }
+  if (is_same_model) {
+    model_->show_splats(showed_splats);
+    model_->set_workspace(workspace);
+  } else if (setup.scene == old.scene && setup.snapshot.empty()) {
+    set_erased_balls(workspace, {});  // Starting over forgets all erasures.
+    model_->set_workspace(workspace);
+  }
+}
+
+void Session::add_photos(std::shared_ptr<const Scene> scene) {
+  TestbedSetup setup = model_->setup();
+  setup.scene = std::move(scene);
+  load_in_place(setup, /*is_same_model=*/true);
+  if (!unsaved()) safekeeping_.settled();
+}
+
+void Session::replace(const TestbedSetup& setup) {
+  load_in_place(setup, /*is_same_model=*/false);
   safekeeping_.settled();
   safekeeping_ = {model_->name(), options_.autosave_folder};
   ++serial_;
   options_.destination.reset();
-  history_ = {};
+  history_ = EditHistory::noted_in(*model_);
   report_ = {};
   is_as_loaded_ = true;
   budget_ = {};

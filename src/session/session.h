@@ -73,6 +73,10 @@ class Session {
   void check(std::span<const Job> jobs) const;
   job::Answer run(const Job& job, const OnProgress& progress = {});
   void apply(const Edit& edit, const OnProgress& progress = {});
+  /// Right after opening, they are the erasures that the snapshot has kept.
+  std::size_t steps_to_undo() const { return history_.steps_to_undo(); }
+  /// Notes a front end's state, as JSON, for snapshots. Only an edit leaves the model unsaved.
+  void keep_work(const std::string& json, bool is_edit);
 
   bool unsaved() const { return safekeeping_.unsaved(); }
   bool has_destination() const { return options_.destination.has_value(); }
@@ -98,7 +102,10 @@ class Session {
 
   /// Opens another model in place of this one, whose device memory is released first. If that
   /// fails, this one comes back as it was, from a snapshot, and the failure is thrown.
+  /// One that starts over on the same photos keeps the frame and the notes.
   void replace(const TestbedSetup& setup);
+  /// Gives a model that was opened alone a scene to train on. All else about it stays.
+  void add_photos(std::shared_ptr<const Scene> scene);
   /// As in `OpenModel`. New splats still need a budget.
   void make_splats(const SplatSettings& settings);
   void show_splats(bool splats);
@@ -108,6 +115,7 @@ class Session {
  private:
   job::Answer run_unchecked(const Job& job, const OnProgress& progress, OnMessage on_message);
   std::filesystem::path save_at_destination(bool compact);
+  void load_in_place(const TestbedSetup& setup, bool is_same_model);
   std::filesystem::path secure();
   void warn(const std::string& text) const { on_message_({Message::Kind::kWarning, text}); }
   bool wants_no_snapshot() const;

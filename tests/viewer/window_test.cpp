@@ -29,13 +29,19 @@ class WindowTest : public ::testing::Test {
   }
 
   void launch(Arguments arguments) {
+    arguments.insert(arguments.begin(),
+                     {write_fog_scene(dir).string(), "--set=training.batch_size=2048",
+                      "--set=marching.occupancy_resolution=32"});
+    launch_with(arguments);
+  }
+
+  void launch_with(Arguments arguments) {
     dir.write("hashlight/viewer.json", R"({"samples_at_rest": 1})");
     arguments.insert(
         arguments.begin(),
         {"XDG_CONFIG_HOME=" + dir.path().string(), "XDG_STATE_HOME=" + dir.path().string(),
-         HASHLIGHT_EXECUTABLE, "--gui", "--backend=cpu", write_fog_scene(dir).string(),
-         "--set=training.batch_size=2048", "--set=marching.occupancy_resolution=32",
-         "--render_step_scale=8", "--background=0,0,1", fmt::format("--width={}", kWindowWidth),
+         HASHLIGHT_EXECUTABLE, "--gui", "--backend=cpu", "--render_step_scale=8",
+         "--background=0,0,1", fmt::format("--width={}", kWindowWidth),
          fmt::format("--height={}", kWindowHeight)});
     program.emplace(arguments, dir.path(), desktop.display());
   }
@@ -65,6 +71,8 @@ class WindowTest : public ::testing::Test {
   bool says_training() const { return desktop.find(kStatusArea, is_orange).count > 0; }
   /// A dialog dims all that is behind it, until the background no longer counts.
   bool has_dialog() const { return desktop.find(kSceneArea, is_background).count == 0; }
+
+  void click(int x, int y) const { desktop.act(fmt::format("mousemove {} {} click 1", x, y)); }
 
   /// Drags to the right, as fast as xdotool can.
   void drag(int button, int from_x, int length) const {
@@ -162,9 +170,10 @@ TEST_F(WindowTest, ACropIsUndoneRedoneSavedAndComesBack) {
   ASSERT_TRUE(until(is_cropped));
   ASSERT_NO_FATAL_FAILURE(write_by("ctrl+s", "fog.hlight"));
 
+  desktop.act("key shift+r");
+  ASSERT_TRUE(until([&] { return orange().count > 22000; }));
   ASSERT_TRUE(desktop.drop({dir / "fog.hlight"}, "Hashlight"));
-  ASSERT_TRUE(until([&] { return orange().count > 22000; })) << "from the first view again";
-  EXPECT_TRUE(until(is_cropped));
+  EXPECT_TRUE(until([&] { return orange().count < 22000 && is_cropped(); })) << "as it was saved";
   desktop.act("key ctrl+q");
   expect_success();
 }
@@ -201,6 +210,93 @@ TEST_F(WindowTest, TheEraserIsUndoneAndAMeshIsExported) {
   ASSERT_TRUE(until(has_middle));
   ASSERT_NO_FATAL_FAILURE(write_by("ctrl+m", "fog.glb"));
   EXPECT_TRUE(read_text(dir / "fog.glb").starts_with("glTF"));
+}
+
+Workspace workspace_of(const std::filesystem::path& snapshot) {
+  return OpenModel({.backend = BackendChoice::kCpu, .snapshot = snapshot}).workspace();
+}
+
+bool is_lit_button(Pixel p) { return p.red > 240 && p.green > 160 && p.blue < 100; }
+bool is_measure_line(Pixel p) { return p.red < 90 && p.green > 230 && p.blue > 200; }
+/// The grid's y axis.
+bool is_grid_axis(Pixel p) { return p.green > p.red + 40 && p.green > p.blue + 20; }
+
+TEST_F(WindowTest, AScaledAndMeasuredSceneComesBackAndTrainsOnWhereverItsPhotosAre) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
+  const auto shows = [&](bool (*test)(Pixel)) { return desktop.find(kSceneArea, test).count > 10; };
+  desktop.act("key l");
+  ASSERT_TRUE(until([&] { return shows(is_grid_axis); }));
+  desktop.act("key Escape key shift+m");
+  click(kMiddleX - 30, kMiddleY);
+  click(kMiddleX + 30, kMiddleY);
+  ASSERT_TRUE(until([&] { return desktop.find(kSceneArea, is_measure_line).count > 80; }));
+  desktop.act("key u");
+  click(kMiddleX - 30, kMiddleY + 30);
+  click(kMiddleX + 30, kMiddleY + 30);
+  ASSERT_TRUE(until([&] { return has_dialog(); }));
+  desktop.act("key 5");
+  ASSERT_TRUE(until([&] { return desktop.find({370, 230, 520, 290}, is_lit_button).count > 500; }));
+  desktop.act("key Return");
+  ASSERT_TRUE(until([&] { return !has_dialog(); }));
+  desktop.act("key n key e");
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+s", "fog.hlight"));
+  desktop.act("key ctrl+q");
+  ASSERT_NO_FATAL_FAILURE(expect_success());
+  const Workspace saved = workspace_of(dir / "fog.hlight");
+  EXPECT_TRUE(saved.frame.is_level);
+  EXPECT_GT(saved.frame.from_dataset.scale, 1.5);
+  EXPECT_TRUE(contains(saved.notes, R"("exposure":0.5)"));
+
+  std::filesystem::create_directory(dir / "moved");
+  std::filesystem::rename(dir / "fog", dir / "moved/fog");
+  launch_with({"fog.hlight"});
+  ASSERT_TRUE(until([&] { return sees_all() && !has_dialog(); })) << "the view of before";
+  desktop.act("key shift+r");
+  ASSERT_TRUE(until([&] { return orange().count > 50000; }));
+  desktop.act("key shift+n key ctrl+7");
+  ASSERT_TRUE(until([&] { return sees_all() && shows(is_measure_line) && shows(is_grid_axis); }));
+  desktop.act("key t");
+  ASSERT_TRUE(until([&] { return has_dialog(); })) << "it asks for the photos";
+  desktop.act("key ctrl+q");
+  ASSERT_NO_FATAL_FAILURE(expect_success());
+
+  std::filesystem::rename(dir / "fog.hlight", dir / "moved/fog.hlight");
+  launch_with({"moved/fog.hlight"});
+  ASSERT_TRUE(until([&] { return sees_all(); }));
+  desktop.act("key t");
+  EXPECT_TRUE(until([&] { return says_training(); }));
+}
+
+TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
+  const auto shows_grid = [&] { return desktop.find(kSceneArea, is_grid_axis).count > 10; };
+  desktop.act("key shift+l");
+  click(kMiddleX - 30, kMiddleY);
+  click(kMiddleX + 30, kMiddleY);
+  click(kMiddleX, kMiddleY + 30);
+  ASSERT_TRUE(until(shows_grid));
+  desktop.act("key ctrl+z");
+  ASSERT_TRUE(until([&] { return !shows_grid(); }));
+
+  desktop.act("key ctrl+l");
+  ASSERT_TRUE(until(shows_grid));
+  drag(1, kMiddleX + 30, 60);  // Along the arrow that points right.
+
+  // The z of the axes in the corner leads to a view from above, in which it is in their middle.
+  const auto is_z = [](Pixel p) { return p == Pixel{255, 150, 90, p.spare}; };
+  click(680, 329);
+  desktop.act("mousemove 400 100");  // A tooltip would hide it.
+  ASSERT_TRUE(until([&] { return desktop.find({672, 345, 688, 361}, is_z).count > 80; }));
+
+  desktop.act("key shift+p");
+  ASSERT_TRUE(until([&] { return orange().count > 40000; })) << "from among the photos";
+  desktop.act("key ctrl+1 key shift+r");
+  ASSERT_NO_FATAL_FAILURE(step_back());
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+s", "fog.hlight"));
+  const Workspace saved = workspace_of(dir / "fog.hlight");
+  EXPECT_TRUE(saved.frame.is_level);
+  EXPECT_LT(saved.frame.from_dataset.shift.y, -0.5);
+  EXPECT_TRUE(contains(saved.notes, "camera_path"));
 }
 
 TEST_F(WindowTest, LargerTextWidensThePanel) {

@@ -4,6 +4,8 @@
 #include "core/names.h"
 #include "hashlight/files.h"
 #include "nerf/snapshot/snapshot.h"
+#include "session/notes.h"
+#include "session/photo_source.h"
 #include "session/safekeeping.h"
 
 namespace hashlight::job {
@@ -40,6 +42,10 @@ std::vector<Output> SaveSnapshot::outputs(const OpenModel& model) const {
 Answer SaveSnapshot::run(const Context& context) const {
   if (discards()) return file;  // Encoding a large model for nobody would take seconds.
   const OpenModel& model = context.model;
+  Workspace& workspace = model.as<Trainable>()->workspace();
+  note_way_to_photos(workspace, file.empty() ? unused_snapshot_path(model.name()) : file);
+  const PassingNotes passing(workspace);
+  if (compact) forget_photo_source(workspace);
   const std::filesystem::path saved =
       save_or_name_snapshot(model, file, model.name(), with_optimizer, compact);
   context.tell("saved " + saved.string() + (model.fits_into(saved) ? "" : ", without the splats"));

@@ -21,6 +21,19 @@ bool Loader::ready() const {
 }
 
 Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions& capture) {
+  const auto read_scene = [&](const std::filesystem::path& path) {
+    SceneOptions options = open.options;
+    options.progress = [this](std::string_view stage, double share) { hear(stage, share); };
+    auto scene = std::make_shared<const Scene>(open_scene(path, options, capture));
+    print_loader_notes(*scene);
+    return scene;
+  };
+  if (open.then_train) {
+    return {.options = open.options,
+            .photos = read_scene(open.files.front()),
+            .then_train = *open.then_train};
+  }
+
   Inputs inputs;
   std::optional<LinearImage> environment;
   for (const std::filesystem::path& file : open.files) {
@@ -42,17 +55,13 @@ Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions
     setup.overrides.clear();
   }
   if (!inputs.network.empty()) setup.network = inputs.network;
-  if (!inputs.scene.empty()) {
-    open.options.progress = [this](std::string_view stage, double share) { hear(stage, share); };
-    setup.scene = std::make_shared<const Scene>(open_scene(inputs.scene, open.options, capture));
-    print_loader_notes(*setup.scene);
-  }
+  if (!inputs.scene.empty()) setup.scene = read_scene(inputs.scene);
   if (!setup.scene && setup.snapshot.empty()) {
     fail("{}: a network config needs photos to train on; drop it together with a scene",
          inputs.network);
   }
   check_model(setup);
-  return {setup, inputs.camera_path, std::move(environment)};
+  return {setup, inputs.camera_path, std::move(environment), open.options};
 }
 
 void Loader::hear(std::string_view stage, double share) {

@@ -15,6 +15,9 @@ struct Loaded {
   std::optional<TestbedSetup> setup;  ///< Nothing, if the current model stays.
   std::filesystem::path camera_path;
   std::optional<LinearImage> environment;  ///< For the mesh that is open, or that `setup` opens.
+  SceneOptions options;                    ///< That the scene was loaded with.
+  std::shared_ptr<const Scene> photos;     ///< For the current model to train on.
+  command::Train then_train{};
 };
 
 /// Reads files on a thread of its own. Destroying it cancels the reading.

@@ -16,6 +16,7 @@
 #include "hashlight/mesh.h"
 #include "session/edit.h"
 #include "session/job.h"
+#include "session/photo_source.h"
 
 namespace hashlight::live {
 
@@ -88,6 +89,12 @@ struct Save {
   job::SaveSnapshot job;
   int model = 0;
 };
+/// What snapshots are to keep of the front end's own state, as JSON.
+struct KeepWork {
+  std::string json;
+  bool is_edit = false;  ///< It would be a loss, so the model counts as unsaved.
+  int model = 0;
+};
 struct SetAutosave {
   std::optional<double> seconds;
 };
@@ -95,6 +102,8 @@ struct SetAutosave {
 struct Open {
   std::vector<std::filesystem::path> files;
   SceneOptions options;
+  /// If given, the file is a scene for the current model, and this follows once that has it.
+  std::optional<Train> then_train;
 };
 /// Puts an untrained model of the same photos in place of the current one.
 struct Restart {
@@ -109,10 +118,11 @@ struct Cancel {};
 
 }  // namespace command
 
-using Command = std::variant<command::Look, command::Train, command::Extend, command::MakeSplats,
-                             command::ShowSplats, command::Configure, command::Run, command::Change,
-                             command::CancelJob, command::Save, command::SetAutosave, command::Open,
-                             command::Restart, command::Quit, command::Discard, command::Cancel>;
+using Command =
+    std::variant<command::Look, command::Train, command::Extend, command::MakeSplats,
+                 command::ShowSplats, command::Configure, command::Run, command::Change,
+                 command::CancelJob, command::Save, command::KeepWork, command::SetAutosave,
+                 command::Open, command::Restart, command::Quit, command::Discard, command::Cancel>;
 
 namespace event {
 
@@ -148,6 +158,8 @@ struct ModelSummary {
   TestbedSetup setup;
   DeviceInfo device;
   bool can_train = false;
+  std::optional<PhotoSource> photo_source;  ///< Of a snapshot that was opened alone.
+  std::string kept_work;                    ///< As `command::KeepWork` gave it; or empty.
   bool has_depth = false;
   bool has_field = false, has_splats = false, shows_splats = false;  ///< A mesh has none of them.
   std::size_t training_photos = 0, held_out_photos = 0;
@@ -198,6 +210,7 @@ struct WorkerStatus {
   std::optional<CropBox> crop;
   std::shared_ptr<const TrainingCurves> curves;
   bool unsaved = false;
+  std::size_t steps_to_undo = 0;   ///< In the session's history.
   std::filesystem::path own_file;  ///< What saving may replace unasked; empty at first.
   ShownFrame frame;
   std::optional<TaskProgress> loading, job;

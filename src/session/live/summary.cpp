@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hashlight/files.h"
+#include "session/notes.h"
 #include "session/views.h"
 
 namespace hashlight::live {
@@ -45,6 +46,13 @@ std::shared_ptr<const ModelSummary> summarize(const OpenModel& model, int serial
     summary.has_depth = std::ranges::any_of(
         scene->frames, [](const Frame& frame) { return !frame.depth.depths.empty(); });
     summary.held_out_photos = unseen_views(shown, scene).size();
+  }
+  if (auto* const trainable = model.as<Trainable>()) {
+    const Workspace& workspace = trainable->workspace();
+    if (!summary.can_train)
+      summary.photo_source = find_photo_source(workspace, summary.setup.snapshot);
+    if (const auto kept = read_note(workspace, kKeptWorkNote); !kept.is_null())
+      summary.kept_work = kept.dump();
   }
   if (const auto* testbed = model.as<Testbed>()) {
     summary.layer_sizes = testbed->layer_sizes();

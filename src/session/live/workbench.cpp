@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "camera/world_frame.h"
 #include "core/fail.h"
 #include "hashlight/mesh_model.h"
 #include "session/live/summary.h"
@@ -145,10 +146,19 @@ void Workbench::apply(const command::Run& run) {
 void Workbench::apply(const command::Change& change) {
   if (change.model != session_.serial()) return;
   session_.apply(change.edit, begin_job(title_of(change.edit)));
-  if (status_.model->frame != session_.model().frame()) {
-    status_.model = summarize(session_.model(), session_.serial());
-  }
+  if (status_.model->frame != session_.model().frame()) follow_frame();
   edited();
+}
+
+/// Until the front end has heard of the new frame, its last view shows the same as before.
+void Workbench::follow_frame() {
+  const Similarity move =
+      session_.model().frame().from_dataset * inverse(status_.model->frame.from_dataset);
+  status_.model = summarize(session_.model(), session_.serial());
+  if (!last_look_) return;
+  ViewRequest view = last_look_->view;
+  view.camera = moved(view.camera, move);
+  apply(command::Look{view});
 }
 
 /// It came too late: a running job picks it out of the line itself.
@@ -165,6 +175,10 @@ void Workbench::apply(const command::Save& save) {
   const Scene* const scene = session_.model().scene();
   post_.tell(event::Saved{status_.own_file, scene != nullptr ? scene->source : ""});
   proceed(status_.question);
+}
+
+void Workbench::apply(const command::KeepWork& keep) {
+  if (keep.model == session_.serial()) session_.keep_work(keep.json, keep.is_edit);
 }
 
 void Workbench::apply(const command::SetAutosave& autosave) {
@@ -228,6 +242,7 @@ std::optional<double> Workbench::idle_seconds() const {
 
 void Workbench::publish() {
   status_.unsaved = session_.unsaved();
+  status_.steps_to_undo = session_.steps_to_undo();
   const auto* const splats = session_.model().as<SplatModel>();
   status_.splats = splats != nullptr ? splats->count() : 0;
   status_.crop = session_.model().renderable().crop();
@@ -289,6 +304,7 @@ void Workbench::poll_loader() {
   if (!loader_->ready()) return;
   attempt([this] {
     const Loaded loaded = loader_->take();
+    if (loaded.photos) return train_on(loaded);
     if (!loaded.setup) return add_to_model(loaded);
     publish();  // Building the model takes a while too.
     incoming_ = loaded;
@@ -362,10 +378,11 @@ void Workbench::proceed(Question question) {
   status_.finished = true;
 }
 
-void Workbench::replace_model(const Loaded& incoming) {
+/// `load` puts another object in the model's place, even if it fails.
+void Workbench::reload(const std::function<void()>& load) {
   canvas_.release();
   try {
-    session_.replace(*incoming.setup);
+    load();
   } catch (const ModelLost&) {
     throw;
   } catch (const std::exception&) {
@@ -373,6 +390,20 @@ void Workbench::replace_model(const Loaded& incoming) {
     if (last_look_) painter_->look(*last_look_);
     throw;
   }
+}
+
+void Workbench::train_on(const Loaded& loaded) {
+  reload([&] { session_.add_photos(loaded.photos); });
+  session_.model().note_photos(loaded.options);
+  watch_model();
+  apply(loaded.then_train);
+  if (last_look_) painter_->look(*last_look_);
+}
+
+void Workbench::replace_model(const Loaded& incoming) {
+  const bool has_new_photos = incoming.setup->scene != status_.model->setup.scene;
+  reload([&] { session_.replace(*incoming.setup); });
+  if (has_new_photos) session_.model().note_photos(incoming.options);
   meet_model(incoming.setup->snapshot.empty());
   add_to_model(incoming);
 }

@@ -60,6 +60,7 @@ class Workbench {
   void apply(const command::Change& change);
   void apply(const command::CancelJob& cancel);
   void apply(const command::Save& save);
+  void apply(const command::KeepWork& keep);
   void apply(const command::SetAutosave& autosave);
   void apply(const command::Open& open);
   void apply(const command::Restart& restart);
@@ -86,6 +87,9 @@ class Workbench {
   void train_slice();
   void ask_if_unsaved(Question question);
   void proceed(Question question);
+  void follow_frame();
+  void reload(const std::function<void()>& load);
+  void train_on(const Loaded& loaded);
   void replace_model(const Loaded& incoming);
   void add_to_model(const Loaded& loaded);
   bool training() const { return status_.training && status_.question == Question::kNone; }

@@ -6,6 +6,7 @@ namespace hashlight::viewer {
 
 inline const ImVec4 kAccentColor{1.0F, 0.72F, 0.28F, 1};
 inline const ImVec4 kHeldOutColor{0.42F, 0.78F, 1.0F, 1};
+inline const ImVec4 kMeasureColor{0.25F, 1.0F, 0.9F, 1};
 inline const ImVec4 kErrorColor{1.0F, 0.52F, 0.47F, 1};
 /// Around a picture that does not fill the view.
 inline const ImVec4 kBackdropColor{0.05F, 0.052F, 0.058F, 1};

@@ -81,7 +81,7 @@ void focus_slider(Controls& controls, const char* label) {
   const double size = navigation.scene_size();
   double distance = navigation.keyframe().focus_distance;
   if (slider(label, distance, {0.02 * size, 20 * size, true}, "%.3f",
-             "From the camera, in the dataset's units. Shift+click on a surface sets it.")) {
+             "From the camera. Shift+click on a surface sets it.")) {
     navigation.focus_at(distance);
   }
 }
@@ -111,6 +111,7 @@ void camera_page(Controls& controls) {
     section("Photos");
     photo_stepper(controls);
   }
+  named_views(controls);
   if (fold("Coordinates")) pose_facts(controls.navigation);
 }
 

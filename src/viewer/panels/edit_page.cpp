@@ -13,7 +13,7 @@ void box_fields(Controls& controls) {
   CropBox box = controls.crop->box;
   const double step = 0.002 * controls.navigation.scene_size();
   if (vector_field("Centre", box.center, step,
-                   "In the dataset's units and axes. Drag, or double-click to type.")) {
+                   "In the world's units and axes. Drag, or double-click to type.")) {
     controls.crop.edit().box.center = box.center;
   }
   if (vector_field("Size", box.size, step, "Along the box's red, green and blue axes.")) {
@@ -22,7 +22,7 @@ void box_fields(Controls& controls) {
                                      std::max(box.size.z, least)};
   }
   if (Vec3d degrees = euler_degrees(box.axes);
-      vector_field("Rotation", degrees, 0.25, "Degrees about the dataset's x, y and z.")) {
+      vector_field("Rotation", degrees, 0.25, "Degrees about the world's x, y and z.")) {
     controls.crop.edit().box.axes = rotation_of_euler_degrees(degrees);
   }
 }

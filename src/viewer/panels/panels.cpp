@@ -62,6 +62,7 @@ Area draw_panels(Controls& controls) {
   if (controls.show_panels) view = draw_frame(controls, view);
   banner(controls, view);
   shortcut_sheet(controls);
+  length_dialog(controls);
   unsaved_dialog(controls);
   file_dialog(controls);
   return view;

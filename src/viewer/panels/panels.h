@@ -23,6 +23,7 @@ void camera_page(Controls& controls);
 void edit_page(Controls& controls);
 void path_page(Controls& controls);
 void export_page(Controls& controls);
+void world_page(Controls& controls);
 
 // Parts of pages.
 void refinement_settings(Controls& controls);
@@ -32,12 +33,14 @@ void geometry_section(Controls& controls);
 void model_switch(Controls& controls);
 void splat_training_section(Controls& controls);
 void splat_export_section(Controls& controls);
+void named_views(Controls& controls);
 void optics_settings(Controls& controls);
 void focus_slider(Controls& controls, const char* label);
 void gizmo_buttons(Controls& controls);
 
 void file_dialog(Controls& controls);
 void unsaved_dialog(Controls& controls);
+void length_dialog(Controls& controls);
 void shortcut_sheet(Controls& controls);
 
 }  // namespace hashlight::viewer

@@ -100,9 +100,11 @@ void path_page(Controls& controls) {
   if (controls.path.count() == 0) {
     hint("Move to a view and add a key, then to the next. The camera will fly through them.");
   }
-  action_button(controls, "path.add_key", "Add a key", column(0, 2),
+  action_button(controls, "path.add_key", "Add a key", column(0, 3),
                 "Add the current view after the selected key.");
-  action_button(controls, "path.orbit", "Make an orbit", column(1, 2),
+  action_button(controls, "path.automatic", "Automatic", column(1, 3),
+                "Replace the path by an orbit, a sweep or a walk that stays among the photos.");
+  action_button(controls, "path.orbit", "Orbit", column(2, 3),
                 "Replace the path by a circle around the point in the middle.");
   action_button(controls, "path.open", "Open…", column(0, 4),
                 "Open a path of Hashlight's, instant-ngp's or nerfstudio's.");

@@ -18,6 +18,8 @@ void draw_page(Controls& controls) {
       return path_page(controls);
     case Page::kExport:
       return export_page(controls);
+    case Page::kWorld:
+      return world_page(controls);
   }
 }
 

@@ -90,6 +90,18 @@ void mesh_section(Controls& controls) {
                 "An environment map, or another model.");
 }
 
+void missing_photos(Controls& controls) {
+  const ModelSummary& model = controls.work.model();
+  if (const auto& source = model.photo_source; source && source->is_there) {
+    hint(fmt::format("Its photos are at {}.", source->scene.string()));
+    action_button(controls, "training.toggle", "Train further", column(0, 1),
+                  "Load the photos as before, and go on training.");
+  } else {
+    hint("This model was opened without its photos. With them, it can train further.");
+  }
+  if (ImGui::Button("Choose its photos…", {column(0, 1), 0})) choose_scene_for_snapshot(controls);
+}
+
 }  // namespace
 
 void train_page(Controls& controls) {
@@ -97,11 +109,7 @@ void train_page(Controls& controls) {
   section(model.name.c_str());
   if (model.is_mesh()) return mesh_section(controls);
   model_switch(controls);
-  if (!model.can_train) {
-    hint("This model was opened without its photos. With them, it can train further.");
-    if (ImGui::Button("Open its scene…", {column(0, 1), 0})) choose_scene_for_snapshot(controls);
-    return;
-  }
+  if (!model.can_train) return missing_photos(controls);
   hint(fmt::format(
       "{} training photos{}", model.training_photos,
       model.held_out_photos > 0 ? fmt::format(", {} held out", model.held_out_photos) : ""));

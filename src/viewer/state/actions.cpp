@@ -33,7 +33,8 @@ constexpr Choice<Page> kPages[] = {
     {Page::kCamera, "Camera", "Moving about, the lens, and the photos.", "Ctrl+3"},
     {Page::kEdit, "Edit", "Erase or crop away what you do not want.", "Ctrl+4"},
     {Page::kPath, "Video", "Lay a camera path and film it.", "Ctrl+5"},
-    {Page::kExport, "Export", "Save the model, pictures and more.", "Ctrl+6"}};
+    {Page::kExport, "Export", "Save the model, pictures and more.", "Ctrl+6"},
+    {Page::kWorld, "World", "Level, scale and measure the scene.", "Ctrl+7"}};
 
 const char* needs_keys(const Controls& c) {
   return unless(c.path.count() > 0, "The camera path has no keys.");
@@ -55,6 +56,16 @@ const char* needs_instant_ngp_form(const Controls& c) {
 /// A volume is previewed as a slice of the field.
 const char* needs_previewable_geometry(const Controls& c) {
   return c.geometry.kind == GeometryKind::kVolume ? needs_shown_field(c) : needs_field(c);
+}
+/// A model without photos goes looking for them.
+const char* needs_photos_or_none(const Controls& c) {
+  return c.work.scene() != nullptr ? needs_training_photos(c) : needs_no_mesh(c);
+}
+const char* needs_named_views(const Controls& c) {
+  return unless(!c.views->empty(), "No view has been kept.");
+}
+const char* needs_own_frame(const Controls& c) {
+  return unless(*c.world.frame != WorldFrame{}, "The scene is neither levelled nor scaled.");
 }
 const char* needs_held_out_photos(const Controls& c) {
   return unless(c.work.model().held_out_photos > 0, "No photos are held out.");
@@ -90,6 +101,21 @@ void step_neuron(Controls& c, int layers, int neurons) {
 
 void step_exposure(Controls& c, float stops) {
   c.render.exposure = std::clamp(c.render.exposure + stops, -8.0F, 8.0F);
+}
+
+void add_named_view(Controls& c) {
+  c.page = Page::kCamera;
+  NamedView view{fmt::format("View {}", c.views->size() + 1), c.navigation.keyframe()};
+  c.views.edit().push_back(std::move(view));
+}
+
+/// From anywhere else, the next view is the first.
+void go_to_next_named_view(Controls& c) {
+  const auto is_here = [&](const NamedView& view) {
+    return same_pose(view.camera.pose, c.navigation.pose());
+  };
+  const auto next = std::find_if(c.views->rbegin(), c.views->rend(), is_here).base();
+  c.navigation.go_to((next != c.views->end() ? *next : c.views->front()).camera);
 }
 
 void step_pace(Controls& c, float notches) {
@@ -155,9 +181,33 @@ Menu edit_menu() {
             gizmo("edit.handles_turn", {GizmoMode::kTurn, "Handles turn", "", "X"})}}};
 }
 
+Menu world_menu() {
+  const auto tool = [](const char* id, const char* label, const char* key, WorldTool which) {
+    return Action{id,      label,
+                  key,     [=](Controls& c) { toggle_world_tool(c, which); },
+                  nullptr, [=](const Controls& c) { return c.world.tool == which; }};
+  };
+  return {"World",
+          {{{"world.level", "Level", "L",
+             [](Controls& c) {
+               c.page = Page::kWorld;
+               c.work.start(job::FindLevel{});
+             },
+             needs_no_job},
+            tool("world.ground", "Level on three points", "Shift+L", WorldTool::kGround),
+            tool("world.handles", "Move the origin", "Ctrl+L", WorldTool::kHandles),
+            tool("world.scale", "Set the scale", "U", WorldTool::kScale),
+            {"world.reset", "Use the dataset's frame", "",
+             [](Controls& c) { c.world.frame.edit() = {}; }, needs_own_frame}},
+           {tool("world.measure", "Measure", "Shift+M", WorldTool::kMeasure)},
+           {toggle_action(
+               "world.grid", "Show on every page", "H",
+               [](auto& c) -> auto& { return c.preferences.show_grid; })}}};
+}
+
 Menu training_menu() {
   return {"Training",
-          {{{"training.toggle", "Train", "T", toggle_training, needs_training_photos,
+          {{{"training.toggle", "Train", "T", toggle_training, needs_photos_or_none,
              [](const Controls& c) { return c.work.status().training; }},
             {"training.restart", "Start over", "R",
              [](Controls& c) { c.work.send(command::Restart{}); }, needs_training_photos},
@@ -206,6 +256,9 @@ Menu camera_menu() {
             "camera.fly", "Fly", "F", [](auto& c) -> auto& { return c.navigation.flying; }),
         {"camera.closer", "Closer, or fly faster", "+", [](Controls& c) { step_pace(c, 1); }},
         {"camera.further", "Further, or fly slower", "-", [](Controls& c) { step_pace(c, -1); }}},
+       {{"camera.add_view", "Keep this view", "N", add_named_view},
+        {"camera.next_view", "Next kept view", "Shift+N", go_to_next_named_view,
+         needs_named_views}},
        {{"photo.next", "Next photo", "]", [](Controls& c) { c.photos.step(1); }, needs_scene},
         {"photo.previous", "Previous photo", "[", [](Controls& c) { c.photos.step(-1); },
          needs_scene},
@@ -239,6 +292,9 @@ Menu path_menu() {
          [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); }, kNeedsEditableKeys}},
        {{"path.play", "Play", "P", on_path_page([](PathEditor& p) { p.set_playing(!p.playing()); }),
          needs_two_keys, [](const Controls& c) { return c.path.playing(); }},
+        {"path.automatic", "Make a path that suits the photos", "Shift+P",
+         [](Controls& c) { c.work.start(job::PlanPath{1.0 * c.video.width / c.video.height}); },
+         needs_no_job},
         {"path.orbit", "Make an orbit", "Shift+O",
          on_path_page([](PathEditor& p) { p.make_orbit(); })},
         {"path.clear", "Clear the path", "", [](Controls& c) { c.path.replace({}); }, needs_keys}},
@@ -290,6 +346,7 @@ const std::vector<Menu>& menus() {
   static const std::vector<Menu> all{
       file_menu(),
       edit_menu(),
+      world_menu(),
       training_menu(),
       view_menu(),
       camera_menu(),
@@ -313,7 +370,10 @@ void obey_keys(Controls& controls, bool typing) {
       controls.input.keys.push_back(pressed);
       continue;
     }
-    if (key == "Esc") controls.notice.reset();
+    if (key == "Esc") {
+      controls.notice.reset();
+      controls.world.take_up(WorldTool::kNone);
+    }
     const Action* const action = find_action([&](const Action& one) { return one.key == key; });
     if (action != nullptr && action->available(controls)) action->perform(controls);
   }

@@ -11,6 +11,7 @@
 #include "session/session.h"
 #include "viewer/state/actions.h"
 #include "viewer/state/documents.h"
+#include "viewer/state/kept_work.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -18,6 +19,8 @@ namespace {
 constexpr double kAutosaveSeconds = 300;
 /// An error stays until it is closed.
 constexpr double kNoticeSeconds = 8;
+/// How far the camera and the settings in an autosave may lag behind.
+constexpr double kKeptWorkSeconds = 2;
 
 bool same_view(const ViewRequest& a, const ViewRequest& b) {
   const auto lens = [](const Intrinsics& in) {
@@ -59,7 +62,8 @@ Controls::Controls(live::Mailbox& mailbox, Preferences remembered, const Startin
   video.seconds.reset();
   video.first_frame = 0;
   video.last_frame.reset();
-  navigation.optics.aperture = render.aperture;
+  attempt([&] { restore_kept_work(*this, start); });
+  if (render.aperture > 0) navigation.optics.aperture = render.aperture;
   if (render.aperture > 0 || render.focus_distance != RenderOptions{}.focus_distance) {
     navigation.focus_at(render.focus_distance);
   }
@@ -73,7 +77,13 @@ bool Controls::receive_news() {
   const WorkerStatus before = work.status();
   const std::vector<live::Event> events = work.refresh();
   if (work.status().model != before.model) fit_to_engine();
-  if (work.model().serial != before.model->serial) meet_model(before.model);
+  if (work.model().serial != before.model->serial) {
+    meet_model(before.model);
+  } else if (work.model().frame != before.model->frame) {
+    follow_frame(before.model->frame);
+  } else if (work.model().setup.scene != before.model->setup.scene) {
+    photos = {work.model().setup.scene, navigation, work.model().frame};
+  }
   for (const live::Event& event : events) hear(event);
   return !events.empty() || layout(before) != layout(work.status());
 }
@@ -82,6 +92,7 @@ void Controls::animate(double seconds) {
   if (notice && !notice->is_error && notice->age.seconds() > kNoticeSeconds) notice.reset();
   if (page != Page::kPath) path.set_playing(false);
   if (page != Page::kEdit) eraser.on = false;
+  if (page != Page::kWorld) world.take_up(WorldTool::kNone);
   if (page != Page::kExport) preview.mesh.reset();
   path.advance(seconds);
   navigation.glide(preferences.smooth_camera ? seconds : std::numeric_limits<double>::infinity());
@@ -90,6 +101,12 @@ void Controls::animate(double seconds) {
 void Controls::end_step() {
   crop.commit(history);
   path.path.commit(history);
+  views.commit(history);
+  world.frame.commit(history);
+  world.measurements.commit(history);
+  if (kept_revision() != sent_kept_revision_ || since_kept_work_.seconds() > kKeptWorkSeconds) {
+    send_kept_work();
+  }
 }
 
 /// The step is recorded at once, so that an Undo which is pressed during the work follows it.
@@ -101,6 +118,9 @@ void Controls::erase(Edit erasure) {
 void Controls::take_step(History::Step& step, const Edit& in_session) {
   crop.take(step);
   path.path.take(step);
+  views.take(step);
+  world.frame.take(step);
+  world.measurements.take(step);
   if (std::holds_alternative<Erasure>(step)) work.edit(in_session);
 }
 
@@ -109,9 +129,26 @@ void Controls::pick_surface(const Camera& camera, Pick purpose) {
   work.start(job::PickSurface{camera});
 }
 
+int Controls::kept_revision() const {
+  return path.path.revision() + views.revision() + world.measurements.revision();
+}
+
+void Controls::send_kept_work(bool is_edit) {
+  since_kept_work_ = {};
+  const bool was_edited = std::exchange(sent_kept_revision_, kept_revision()) != kept_revision();
+  attempt([&] {
+    const std::string text = write_kept_work(*this);
+    if (std::exchange(sent_kept_work_, text) == text) return;
+    work.send(command::KeepWork{text, is_edit && was_edited, work.model().serial});
+  });
+}
+
 void Controls::send_changes(int width, int height) {
   if (std::exchange(sent_crop_, crop.revision()) != crop.revision()) {
     work.edit(edit::Crop{crop->on ? std::optional(crop->box) : std::nullopt, /*undoable=*/false});
+  }
+  if (std::exchange(sent_frame_, world.frame.revision()) != world.frame.revision()) {
+    work.edit(edit::Reframe{*world.frame});
   }
   if (std::exchange(sent_autosave_, preferences.autosave) != preferences.autosave) {
     work.send(command::SetAutosave{preferences.autosave ? std::optional(kAutosaveSeconds)
@@ -147,7 +184,8 @@ RenderOptions Controls::options_for_export(int samples_per_pixel) const {
 }
 
 bool Controls::has_dialog() const {
-  return chooser || show_shortcuts || work.status().question != Question::kNone;
+  return chooser || show_shortcuts || world.asks_for_length() ||
+         work.status().question != Question::kNone;
 }
 
 void Controls::tell(std::string text, bool is_error) { notice = {{std::move(text), is_error}}; }
@@ -170,7 +208,9 @@ void Controls::fit_to_engine() {
 void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   const ModelSummary& model = work.model();
   sent_view_.reset();
+  sent_kept_work_.clear();
   history = {};
+  for (std::size_t step = 0; step < work.status().steps_to_undo; ++step) history.record(Erasure{});
   preview.mesh.reset();
   render.layer = render.neuron = 0;
   preferences.remember(files_of(model));
@@ -186,11 +226,32 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
     tell(fmt::format("{}", fmt::join(scene->warnings, "\n")), /*is_error=*/true);
   }
   navigation = {model.home_view, model.framing};
-  photos = {model.setup.scene, navigation};
+  photos = {model.setup.scene, navigation, model.frame};
   path = PathEditor(navigation);
   crop =
       Undoable<Crop>({model.first_crop.has_value(), model.first_crop.value_or(unit_cube(model))});
   sent_crop_ = crop.revision();
+  views = Undoable<std::vector<NamedView>>();
+  world = World();
+  world.frame = Undoable(model.frame);
+  sent_frame_ = sent_kept_revision_ = 0;
+  if (before) attempt([&] { restore_kept_work(*this, {}); });
+}
+
+void Controls::follow_frame(const WorldFrame& before) {
+  const ModelSummary& model = work.model();
+  const Similarity move = model.frame.from_dataset * inverse(before.from_dataset);
+  navigation.follow(move);
+  if (model.frame.is_level || before.is_level) navigation.set_up(model.framing.up);
+  photos = {model.setup.scene, navigation, model.frame};
+  crop.follow(move);
+  path.path.follow(move);
+  views.follow(move);
+  world.measurements.follow(move);
+  history.follow(move);
+  world.clicks.clear();
+  preview.mesh.reset();
+  if (crop->on) sent_crop_ = -1;  // One that was sent meanwhile was still in the old frame.
 }
 
 void Controls::hear(const live::Event& event) {
@@ -198,6 +259,7 @@ void Controls::hear(const live::Event& event) {
   if (const auto* done = std::get_if<event::Done>(&event)) hear(done->answer);
   if (const auto* saved = std::get_if<event::Saved>(&event)) {
     preferences.remember({saved->file, saved->scene});
+    path.mark_saved();
   }
   if (const auto* found = std::get_if<event::PathFound>(&event)) {
     attempt([&] { open_camera_path(*this, found->file); });
@@ -209,8 +271,15 @@ void Controls::hear(const job::Answer& answer) {
     page = Page::kExport;
     preview.mesh = *mesh;
   }
+  if (const auto* frame = std::get_if<WorldFrame>(&answer)) world.frame.edit() = *frame;
+  if (const auto* planned = std::get_if<CameraPath>(&answer)) {
+    page = Page::kPath;
+    path.replace(*planned);
+    path.seek(0);
+  }
   const auto* const point = std::get_if<Vec3d>(&answer);
   if (point == nullptr) return;
+  if (pick_ == Pick::kWorld) return add_world_click(*this, *point);
   if (pick_ == Pick::kFocus) {
     const Pose& pose = navigation.pose();
     return navigation.focus_at(std::abs(dot(pose.position - *point, pose.rotation.z)));
@@ -225,7 +294,7 @@ ViewRequest Controls::view_request(int width, int height) const {
                    preview};
   if (const auto frame = photos.compared()) {
     // As the photo was taken: with its lens, and without the user's changes to the picture.
-    view.camera = resized(frame->camera, width, height);
+    view.camera = resized(photos.camera_of(*frame), width, height);
     view.photo = frame->camera;
     view.preview = {};
     view.options.mode = RenderMode::kColor;

@@ -16,16 +16,17 @@
 #include "viewer/state/path_editor.h"
 #include "viewer/state/photo_browser.h"
 #include "viewer/state/preferences.h"
+#include "viewer/state/world.h"
 
 namespace hashlight::viewer {
 
 /// What the side panel shows, which also decides what the mouse can grab.
-enum class Page : std::uint8_t { kTrain, kView, kCamera, kEdit, kPath, kExport };
+enum class Page : std::uint8_t { kTrain, kView, kCamera, kEdit, kPath, kExport, kWorld };
 
 enum class GizmoMode : std::uint8_t { kMove, kTurn };
 
 /// What a click on the surface is for.
-enum class Pick : std::uint8_t { kFocus, kAim };
+enum class Pick : std::uint8_t { kFocus, kAim, kWorld };
 
 struct PictureSettings {
   int width = 1920, height = 1080;
@@ -94,6 +95,9 @@ class Controls {
   void redo() { take_step(history.redo(), edit::Redo{}); }
   /// Looks for the surface that a camera of one pixel sees, and uses it if there is one.
   void pick_surface(const Camera& camera, Pick purpose);
+  /// Tells the worker what the model's snapshots are to keep of this state. Changes to the path,
+  /// the views and the measurements leave the model unsaved, unless they are no `is_edit`.
+  void send_kept_work(bool is_edit = true);
   /// The picture has this size in pixels.
   void send_changes(int width, int height);
 
@@ -139,6 +143,8 @@ class Controls {
   PhotoBrowser photos{nullptr, navigation};
   PathEditor path{navigation};
   Undoable<Crop> crop;
+  Undoable<std::vector<NamedView>> views;
+  World world;
   History history;
   Preview preview;  ///< Of `geometry`. It lasts while the Export page shows.
   std::map<std::string, std::string> config;  ///< The model's, and the edit that is under way.
@@ -146,13 +152,18 @@ class Controls {
  private:
   void meet_model(const std::shared_ptr<const ModelSummary>& before);
   void fit_to_engine();
+  void follow_frame(const WorldFrame& before);
+  /// Goes up with every edit that only the kept work would save.
+  int kept_revision() const;
   void hear(const live::Event& event);
   void hear(const job::Answer& answer);
   void take_step(History::Step& step, const Edit& in_session);
   ViewRequest view_request(int width, int height) const;
 
   std::optional<ViewRequest> sent_view_;
-  int sent_crop_ = 0;
+  int sent_crop_ = 0, sent_frame_ = 0, sent_kept_revision_ = 0;
+  std::string sent_kept_work_;
+  Stopwatch since_kept_work_;
   Pick pick_ = Pick::kFocus;
   std::optional<bool> sent_autosave_;
 };

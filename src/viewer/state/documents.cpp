@@ -7,10 +7,20 @@
 #include "core/file.h"
 #include "hashlight/files.h"
 #include "session/safekeeping.h"
+#include "video/moved_path.h"
 
 namespace hashlight::viewer {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+void train_on(Controls& controls, const fs::path& scene, const SceneOptions& options) {
+  controls.work.send(
+      command::Open{{scene}, options, command::Train{true, controls.splats.budget()}});
+}
+
+}  // namespace
 
 void choose_file(Controls& controls, FileRequest request) {
   controls.chooser.emplace(std::move(request), controls.folder);
@@ -37,44 +47,58 @@ void choose_and_open(Controls& controls) {
 }
 
 void choose_scene_for_snapshot(Controls& controls) {
-  choose_file(controls, {.title = "Open the snapshot's scene",
-                         .hint = "The folder or camera file that it was trained on.",
-                         .accept = [&](const fs::path& scene) {
-                           open_files(controls, {controls.work.model().setup.snapshot, scene});
-                         }});
+  const std::optional<PhotoSource>& source = controls.work.model().photo_source;
+  const SceneOptions options = source ? source->options : controls.scene_options;
+  choose_file(controls,
+              {.title = "Where are the photos?",
+               .hint = source && !source->is_there
+                           ? fmt::format("They are no longer at {}.", source->scene.string())
+                           : "The folder or camera file that the model was trained on.",
+               .accept = [&controls, options](const fs::path& scene) {
+                 train_on(controls, scene, options);
+               }});
+}
+
+void train_on_noted_photos(Controls& controls) {
+  const std::optional<PhotoSource>& source = controls.work.model().photo_source;
+  if (!source || !source->is_there) return choose_scene_for_snapshot(controls);
+  train_on(controls, source->scene, source->options);
 }
 
 void save_model(Controls& controls) {
+  controls.send_kept_work();
   const fs::path& file = controls.work.status().own_file;
   if (file.empty()) return save_model_as(controls);
   controls.work.send(command::Save{{file, controls.with_optimizer}, controls.work.model().serial});
 }
 
 void save_model_as(Controls& controls) {
+  controls.send_kept_work();
   const fs::path& own = controls.work.status().own_file;
   const fs::path unused = unused_snapshot_path(controls.folder / controls.work.model().name);
-  choose_file(
-      controls,
-      {.title = "Save the model",
-       .hint = "A snapshot holds the field, its splats and the crop box, but not the photos.",
-       .extensions = {".hlight"},
-       .suggestion = fs::absolute(own.empty() ? unused : own),
-       .accept = [&, model = controls.work.model().serial](const fs::path& file) {
-         check_snapshot_writable(file);
-         controls.work.send(command::Save{{file, controls.with_optimizer}, model});
-       }});
+  choose_file(controls,
+              {.title = "Save the model",
+               .hint = "A snapshot holds the model and all work on it, but not the photos.",
+               .extensions = {".hlight"},
+               .suggestion = fs::absolute(own.empty() ? unused : own),
+               .accept = [&, model = controls.work.model().serial](const fs::path& file) {
+                 check_snapshot_writable(file);
+                 controls.work.send(command::Save{{file, controls.with_optimizer}, model});
+               }});
 }
 
 void quit(Controls& controls) {
   controls.chooser.reset();
   controls.show_shortcuts = false;
+  controls.world.take_up(WorldTool::kNone);
+  controls.send_kept_work();
   if (controls.work.status().job) controls.tell("quitting once this is done or cancelled");
   controls.work.send(command::Quit{});
 }
 
 void open_camera_path(Controls& controls, const fs::path& file) {
-  const CameraPath path =
-      load_camera_path(file, controls.work.model().framing, controls.work.scene());
+  const ModelSummary& model = controls.work.model();
+  const CameraPath path = load_camera_path(file, model.framing, controls.work.scene(), model.frame);
   if (path.width > 0 && path.height > 0) {
     controls.video.width = path.width;
     controls.video.height = path.height;
@@ -82,6 +106,7 @@ void open_camera_path(Controls& controls, const fs::path& file) {
   if (path.frames_per_second > 0) controls.video.frames_per_second = path.frames_per_second;
   controls.path.replace(path);
   controls.path.mark_saved();
+  controls.send_kept_work(/*is_edit=*/false);
   controls.path.seek(0);
   controls.page = Page::kPath;
 }

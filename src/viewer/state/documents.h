@@ -15,8 +15,10 @@ void choose_file(Controls& controls, FileRequest request);
 std::vector<std::filesystem::path> files_of(const ModelSummary& model);
 void open_files(Controls& controls, std::vector<std::filesystem::path> files);
 void choose_and_open(Controls& controls);
-/// Opens the snapshot again with photos, so that it can train.
+/// Asks for the photos of a snapshot that was opened alone, and trains on with them.
 void choose_scene_for_snapshot(Controls& controls);
+/// The same with the photos that the snapshot has noted. It asks only if they are not found.
+void train_on_noted_photos(Controls& controls);
 
 /// Asks for a name only the first time.
 void save_model(Controls& controls);

@@ -69,12 +69,12 @@ void export_picture(Controls& controls) {
 }
 
 void export_depth(Controls& controls) {
-  export_surface(controls, "depth", "In the dataset's units; 0 where there is no surface.",
+  export_surface(controls, "depth", "In the world's units; 0 where there is no surface.",
                  &job::Screenshots::Files::depth);
 }
 
 void export_normals(Controls& controls) {
-  export_surface(controls, "normals", "In the dataset's axes; 0 where there is no surface.",
+  export_surface(controls, "normals", "In the world's axes; 0 where there is no surface.",
                  &job::Screenshots::Files::normals);
 }
 

@@ -4,24 +4,16 @@
 #include <variant>
 #include <vector>
 
-#include "hashlight/camera_path.h"
-#include "hashlight/render.h"
+#include "viewer/state/edited_values.h"
 
 namespace hashlight::viewer {
-
-struct Crop {
-  bool on = false;
-  CropBox box;  ///< Remembered while it is off.
-};
-
-/// An erasure, whose cells the session's history holds.
-struct Erasure {};
 
 /// The user's edits of one model, for Undo and Redo.
 class History {
  public:
   /// The value on the other side of the step. Taking the step swaps it with the present one.
-  using Step = std::variant<Crop, CameraPath, Erasure>;
+  using Step = std::variant<Crop, CameraPath, Erasure, WorldFrame, std::vector<Measurement>,
+                            std::vector<NamedView>>;
 
   /// Takes an edit that has been made.
   void record(Step step) {
@@ -34,6 +26,12 @@ class History {
   /// These return the step that the caller is to take.
   Step& undo() { return move_step(done_, undone_); }
   Step& redo() { return move_step(undone_, done_); }
+
+  void follow(const Similarity& move) {
+    for (std::vector<Step>* steps : {&done_, &undone_}) {
+      for (Step& step : *steps) std::visit([&](auto& value) { carry(value, move); }, step);
+    }
+  }
 
  private:
   static Step& move_step(std::vector<Step>& from, std::vector<Step>& to) {
@@ -74,6 +72,12 @@ class Undoable {
     std::swap(committed_, *other);
     value_ = committed_;
     ++revision_;
+  }
+
+  /// The frame has changed by `move`, which is no edit of the value.
+  void follow(const Similarity& move) {
+    carry(value_, move);
+    carry(committed_, move);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "camera/world_frame.h"
 #include "math/rotation.h"
 
 namespace hashlight::viewer {
@@ -104,6 +105,24 @@ void Navigation::go_to(const Keyframe& key) {
 void Navigation::go_home() {
   go_to(home_);
   level();
+}
+
+void Navigation::look_from(Vec3d side) {
+  const Vec3d fixed = target();
+  const bool is_plan = std::abs(dot(side, up_)) > 0.99;
+  pose_ = {rotation_with_z(side, is_plan ? Vec3d{0, 1, 0} : up_), fixed + side * distance_};
+}
+
+void Navigation::follow(const Similarity& move) {
+  home_ = moved(home_, move);
+  middle_ = move(middle_);
+  up_ = move.rotation * up_;
+  pose_ = moved(pose_, move);
+  shown_ = moved(shown_, move);
+  scene_size_ *= move.scale;
+  distance_ *= move.scale;
+  optics.aperture *= static_cast<float>(move.scale);
+  optics.focus_distance *= static_cast<float>(move.scale);
 }
 
 void Navigation::set_up(Vec3d up) {

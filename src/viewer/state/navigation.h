@@ -4,7 +4,7 @@
 
 namespace hashlight::viewer {
 
-/// What the user sets about the lens. Lengths are in the dataset's units.
+/// What the user sets about the lens. Lengths are in the user's frame.
 struct Optics {
   LensModel lens = LensModel::kPinhole;  ///< Or `kOrthographic`, `kFisheye` or `kPanorama`.
   float field_of_view = 50;              ///< Vertical, in degrees.
@@ -13,7 +13,7 @@ struct Optics {
   float focus_distance = 1;
 };
 
-/// The user's camera and the target in front of it, in the dataset's frame. Drags are in heights
+/// The user's camera and the target in front of it, in the user's frame. Drags are in heights
 /// of the view, x right and y down, and the scene follows the pointer.
 class Navigation {
  public:
@@ -38,6 +38,10 @@ class Navigation {
   void go_to(const Camera& photo);
   void go_to(const Keyframe& key);
   void go_home();
+  /// Looks at the target from this side, a unit vector.
+  void look_from(Vec3d side);
+  /// The frame has changed by `move`. The camera goes on seeing the same.
+  void follow(const Similarity& move);
 
   Vec3d up() const { return up_; }
   /// Also levels the horizon.

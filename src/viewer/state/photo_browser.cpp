@@ -2,19 +2,23 @@
 
 #include <algorithm>
 
+#include "camera/world_frame.h"
+
 namespace hashlight::viewer {
+
+Camera PhotoBrowser::camera_of(const Frame& frame) const { return moved(frame.camera, to_world_); }
 
 const Frame* PhotoBrowser::current() const {
   if (count() == 0) return nullptr;
   const Frame& frame = scene_->frames[index_];
-  return same_pose(frame.camera.pose, navigation_->pose()) ? &frame : nullptr;
+  return same_pose(camera_of(frame).pose, navigation_->pose()) ? &frame : nullptr;
 }
 
 void PhotoBrowser::go_to(int index) {
   if (count() == 0) return;
   view_ = view();
   index_ = (index % count() + count()) % count();
-  navigation_->go_to(scene_->frames[index_].camera);
+  navigation_->go_to(camera_of(scene_->frames[index_]));
 }
 
 void PhotoBrowser::step(int by) { go_to(current() != nullptr ? index_ + by : nearest()); }
@@ -33,7 +37,7 @@ int PhotoBrowser::nearest() const {
   if (count() == 0) return 0;
   const Pose& here = navigation_->pose();
   const auto distance = [&](const Frame& frame) {
-    const Pose& there = frame.camera.pose;
+    const Pose there = camera_of(frame).pose;
     return length(there.position - here.position) / navigation_->scene_size() +
            length(there.rotation.z - here.rotation.z);
   };

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "hashlight/workspace.h"
 #include "viewer/state/navigation.h"
 
 namespace hashlight::viewer {
@@ -14,10 +15,13 @@ enum class PhotoView : std::uint8_t { kRender, kWipe, kError };
 class PhotoBrowser {
  public:
   /// `scene` may be null.
-  PhotoBrowser(std::shared_ptr<const Scene> scene, Navigation& navigation)
-      : scene_(std::move(scene)), navigation_(&navigation) {}
+  PhotoBrowser(std::shared_ptr<const Scene> scene, Navigation& navigation,
+               const WorldFrame& frame = {})
+      : scene_(std::move(scene)), navigation_(&navigation), to_world_(frame.from_dataset) {}
 
   int count() const { return scene_ ? static_cast<int>(scene_->frames.size()) : 0; }
+  /// The camera of one of the scene's frames, in the user's frame.
+  Camera camera_of(const Frame& frame) const;
   /// The one last gone to.
   int index() const { return index_; }
   /// The frame whose pose the camera has; null once it has moved on.
@@ -42,6 +46,7 @@ class PhotoBrowser {
 
   std::shared_ptr<const Scene> scene_;
   Navigation* navigation_;
+  Similarity to_world_;
   int index_ = 0;
   PhotoView view_ = PhotoView::kRender;
 };

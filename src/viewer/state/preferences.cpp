@@ -21,6 +21,7 @@ void for_each_preference(Settings& settings, Visit visit) {
   visit("zoom", settings.zoom);
   visit("smooth_camera", settings.smooth_camera);
   visit("show_cameras", settings.show_cameras);
+  visit("show_grid", settings.show_grid);
   visit("adapt_resolution", settings.adapt_resolution);
   visit("samples_at_rest", settings.samples_at_rest);
   visit("autosave", settings.autosave);

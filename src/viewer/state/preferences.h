@@ -18,6 +18,7 @@ struct Preferences {
   float zoom = 1;  ///< Of the widgets.
   bool smooth_camera = false;
   bool show_cameras = false;
+  bool show_grid = false;  ///< And the measurements, beyond the World page.
   bool adapt_resolution = true;
   int samples_at_rest = 4;
   bool autosave = true;

@@ -15,6 +15,7 @@ void toggle_splats(Controls& controls) {
 }
 
 void toggle_training(Controls& controls) {
+  if (controls.work.scene() == nullptr) return train_on_noted_photos(controls);
   controls.work.send(command::Train{!controls.work.status().training, controls.splats.budget()});
 }
 

@@ -11,7 +11,7 @@ void cameras_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) 
 
   for (int index = 0; index < controls.photos.count(); ++index) {
     const Frame& frame = scene->frames[index];
-    const Pose& pose = frame.camera.pose;
+    const Pose pose = controls.photos.camera_of(frame).pose;
     if (length(pose.position - overlay.eye().position) < 2 * depth) continue;  // We are inside it.
     const Vec3d middle = pose.position - pose.rotation.z * (depth / 2);
     const auto place = overlay.project(middle);

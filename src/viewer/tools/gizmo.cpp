@@ -9,9 +9,6 @@
 namespace hashlight::viewer {
 namespace {
 
-constexpr ImU32 kAxisColors[] = {IM_COL32(245, 90, 90, 255), IM_COL32(110, 220, 100, 255),
-                                 IM_COL32(90, 150, 255, 255)};
-constexpr Vec3d kUnitAxes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 constexpr int kRingPieces = 48;
 
 ImU32 handle_color(int axis, bool hovered) { return hovered ? IM_COL32_WHITE : kAxisColors[axis]; }

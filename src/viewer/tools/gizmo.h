@@ -9,6 +9,10 @@
 
 namespace hashlight::viewer {
 
+inline constexpr ImU32 kAxisColors[] = {IM_COL32(245, 90, 90, 255), IM_COL32(110, 220, 100, 255),
+                                        IM_COL32(90, 150, 255, 255)};
+inline constexpr Vec3d kUnitAxes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
 /// Arrows along the axes of `pose`, or rings about them.
 std::optional<Pose> pose_gizmo(const Pose& pose, GizmoMode mode, const Overlay& overlay,
                                Pointer& pointer);

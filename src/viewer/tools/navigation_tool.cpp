@@ -48,6 +48,7 @@ void navigation_tool(Controls& controls, const Overlay& overlay, Pointer& pointe
   const Vec2 drag{pointer.moved().x / height, pointer.moved().y / height};
   if (drag.x != 0 || drag.y != 0) drag_camera(controls, drag);
 
+  if (controls.world.takes_clicks()) return;
   if (controls.input.held.contains("Shift")) {
     if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
     controls.pick_surface(overlay.camera_at(pointer.at()), Pick::kFocus);

@@ -11,7 +11,7 @@
 
 namespace hashlight::viewer {
 
-/// Draws things of the dataset's frame over the picture, and under the panels. Places on screen are
+/// Draws things of the user's frame over the picture, and under the panels. Places on screen are
 /// in Dear ImGui's units.
 class Overlay {
  public:

@@ -7,6 +7,8 @@ void use_tools(Controls& controls, const Overlay& overlay, Pointer& pointer, dou
   if (controls.photos.compared()) {
     comparison_tool(controls, overlay, pointer);
   } else if (controls.show_panels) {
+    axes_tool(controls, overlay, pointer);
+    world_tool(controls, overlay, pointer);
     eraser_tool(controls, overlay, pointer);
     crop_tool(controls, overlay, pointer);
     path_tool(controls, overlay, pointer);

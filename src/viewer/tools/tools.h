@@ -13,6 +13,8 @@ void use_tools(Controls& controls, const Overlay& overlay, Pointer& pointer, dou
 
 // In the order in which they are offered the mouse.
 void comparison_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
+void axes_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
+void world_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void eraser_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void crop_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void path_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
