@@ -1,6 +1,7 @@
 #include "cli/window.h"
 
 #include "cli/console.h"
+#include "viewer/state/goals.h"
 #include "viewer/viewer.h"
 
 namespace hashlight {
@@ -23,6 +24,10 @@ void show_in_window(Session& session, const Options& options, bool training,
   std::optional<live::command::MakeSplats> then_splats;
   if (splat_budget && training)
     then_splats = {options.splats.max_splats, *splat_budget, options.splats.default_limit()};
+  const double goal_seconds =
+      training && options.budget.seconds
+          ? *options.budget.seconds
+          : viewer::Goals::of(session.model().renderable().device()).standard;
   const viewer::ViewerOptions window{
       .width = options.width,
       .height = options.height,
@@ -37,18 +42,21 @@ void show_in_window(Session& session, const Options& options, bool training,
                                 options.exports.volume_resolution},
                    .splats = {options.splats.max_splats, options.splats.seconds.value_or(0),
                               options.splats.frame},
+                   .goal_seconds = goal_seconds,
                    .camera_path = options.camera_path},
-      .work = {.training = training,
-               .budget = training ? options.budget : Budget{},
-               .quit_when_trained = training && options.has_budget() && options.has_outputs(),
-               .snapshot = job::SaveSnapshot{options.save_snapshot}.discards()
-                               ? std::filesystem::path()
-                               : options.save_snapshot,
-               .then_splats = then_splats,
-               .capture = options.capture,
-               .background = options.background,
-               .is_interrupted = was_interrupted,
-               .guest = guest}};
+      .work = {
+          .training = training,
+          .budget = training ? options.budget : Budget{},
+          .goal = {.seconds = goal_seconds},
+          .is_demo = options.files.empty() && options.snapshot.empty() && !options.has_outputs(),
+          .quit_when_trained = training && options.has_budget() && options.has_outputs(),
+          .snapshot = job::SaveSnapshot{options.save_snapshot}.discards() ? std::filesystem::path()
+                                                                          : options.save_snapshot,
+          .then_splats = then_splats,
+          .capture = options.capture,
+          .background = options.background,
+          .is_interrupted = was_interrupted,
+          .guest = guest}};
   viewer::Viewer(session, window).run();
 }
 

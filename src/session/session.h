@@ -63,6 +63,7 @@ class Session {
   void set_budget(const Budget& budget);
   /// Adds to what is left of it. Training that had no end gets one.
   void extend_budget(double seconds);
+  Budget remaining_budget() const;
   /// Trains for about `seconds`, and returns whether budget remains. Any failure ends as
   /// `fail_safely` does.
   bool train(double seconds);
@@ -119,7 +120,6 @@ class Session {
   std::filesystem::path secure();
   void warn(const std::string& text) const { on_message_({Message::Kind::kWarning, text}); }
   bool wants_no_snapshot() const;
-  Budget remaining_budget() const;
 
   std::optional<OpenModel> model_;  ///< Empty only within `replace`, and after `ModelLost`.
   SessionOptions options_;

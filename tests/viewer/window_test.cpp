@@ -299,6 +299,16 @@ TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
   EXPECT_TRUE(contains(saved.notes, "camera_path"));
 }
 
+TEST_F(WindowTest, TheDemoStopsAtItsGoalAndIsNotAskedAbout) {
+  launch_with({"--downscale=16", "--set=training.batch_size=1024"});
+  ASSERT_TRUE(until([&] { return says_training(); }));
+  click(147, 311);  // The left end of the slider, which is a second.
+  ASSERT_TRUE(until([&] { return !says_training(); }));
+  desktop.act("key ctrl+q");
+  expect_success();
+  EXPECT_TRUE(snapshots_in(dir.path()).empty());
+}
+
 TEST_F(WindowTest, LargerTextWidensThePanel) {
   ASSERT_NO_FATAL_FAILURE(launch_trained());
   desktop.act("key ctrl+plus");

@@ -58,6 +58,10 @@ struct Train {
 struct Extend {
   double seconds = 0;
 };
+/// The budget of a field whenever it starts to train. The one that is open gets it from now.
+struct SetGoal {
+  Budget budget;
+};
 /// Starts splats from the field, in place of earlier ones, shows them and trains them.
 struct MakeSplats {
   int max_splats = 0;              ///< As in `SplatSettings`.
@@ -118,11 +122,11 @@ struct Cancel {};
 
 }  // namespace command
 
-using Command =
-    std::variant<command::Look, command::Train, command::Extend, command::MakeSplats,
-                 command::ShowSplats, command::Configure, command::Run, command::Change,
-                 command::CancelJob, command::Save, command::KeepWork, command::SetAutosave,
-                 command::Open, command::Restart, command::Quit, command::Discard, command::Cancel>;
+using Command = std::variant<command::Look, command::Train, command::Extend, command::SetGoal,
+                             command::MakeSplats, command::ShowSplats, command::Configure,
+                             command::Run, command::Change, command::CancelJob, command::Save,
+                             command::KeepWork, command::SetAutosave, command::Open,
+                             command::Restart, command::Quit, command::Discard, command::Cancel>;
 
 namespace event {
 
@@ -206,10 +210,12 @@ struct WorkerStatus {
   std::shared_ptr<const ModelSummary> model;
   bool training = false;
   TrainingStats stats;
+  Budget budget_left;
   int splats = 0;
   std::optional<CropBox> crop;
   std::shared_ptr<const TrainingCurves> curves;
   bool unsaved = false;
+  bool is_untouched_demo = false;  ///< Its training is no work that anybody would miss.
   std::size_t steps_to_undo = 0;   ///< In the session's history.
   std::filesystem::path own_file;  ///< What saving may replace unasked; empty at first.
   ShownFrame frame;

@@ -33,6 +33,7 @@ Workbench::Workbench(Session& session, WorkOptions options, Canvas& canvas, Post
     : session_(session), options_(std::move(options)), canvas_(canvas), post_(post) {
   meet_model(options_.training);
   session_.set_budget(options_.budget);
+  if (status_.training) ensure_budget({});
   status_.own_file = options_.snapshot;
   publish();
   earlier_listener_ =
@@ -82,10 +83,20 @@ void Workbench::apply(const command::Look& look) {
 void Workbench::apply(const command::Train& train) {
   const bool was_training = std::exchange(status_.training, train.on && status_.model->can_train);
   if (was_training && !status_.training) monitor_->paused();
-  if (!was_training && status_.training && status_.model->shows_splats &&
-      session_.model().stats().progress == 0) {
-    session_.set_budget(train.splat_budget);
-  }
+  if (!was_training && status_.training) ensure_budget(train.splat_budget);
+}
+
+/// A budget that is under way stays.
+void Workbench::ensure_budget(const Budget& for_splats) {
+  const Budget left = session_.remaining_budget();
+  if (left.seconds || left.steps || session_.model().stats().progress > 0) return;
+  session_.set_budget(status_.model->shows_splats ? for_splats : options_.goal);
+}
+
+void Workbench::apply(const command::SetGoal& goal) {
+  options_.goal = goal.budget;
+  options_.quit_when_trained = false;  // The user has taken over.
+  if (status_.model->shows_field()) session_.set_budget(goal.budget);
 }
 
 void Workbench::apply(const command::Extend& extend) {
@@ -104,6 +115,7 @@ void Workbench::apply(const command::MakeSplats& make) {
 
 void Workbench::make_splats(const command::MakeSplats& make) {
   options_.then_splats.reset();
+  options_.is_demo = false;
   apply(command::Train{false});
   begin_job("Placing splats on the field");
   canvas_.release();
@@ -145,6 +157,7 @@ void Workbench::apply(const command::Run& run) {
 
 void Workbench::apply(const command::Change& change) {
   if (change.model != session_.serial()) return;
+  options_.is_demo = false;
   session_.apply(change.edit, begin_job(title_of(change.edit)));
   if (status_.model->frame != session_.model().frame()) follow_frame();
   edited();
@@ -172,13 +185,16 @@ void Workbench::apply(const command::Save& save) {
   }
   begin_job(save.job.title());
   status_.own_file = session_.save(save.job);
+  options_.is_demo = false;
   const Scene* const scene = session_.model().scene();
   post_.tell(event::Saved{status_.own_file, scene != nullptr ? scene->source : ""});
   proceed(status_.question);
 }
 
 void Workbench::apply(const command::KeepWork& keep) {
-  if (keep.model == session_.serial()) session_.keep_work(keep.json, keep.is_edit);
+  if (keep.model != session_.serial()) return;
+  session_.keep_work(keep.json, keep.is_edit);
+  if (keep.is_edit) options_.is_demo = false;
 }
 
 void Workbench::apply(const command::SetAutosave& autosave) {
@@ -241,7 +257,9 @@ std::optional<double> Workbench::idle_seconds() const {
 }
 
 void Workbench::publish() {
-  status_.unsaved = session_.unsaved();
+  status_.is_untouched_demo = options_.is_demo;
+  status_.unsaved = session_.unsaved() && !options_.is_demo;
+  status_.budget_left = session_.remaining_budget();
   status_.steps_to_undo = session_.steps_to_undo();
   const auto* const splats = session_.model().as<SplatModel>();
   status_.splats = splats != nullptr ? splats->count() : 0;
@@ -366,7 +384,7 @@ void Workbench::train_slice() {
 
 void Workbench::ask_if_unsaved(Question question) {
   status_.question = question;
-  if (!session_.unsaved()) proceed(question);
+  if (!session_.unsaved() || options_.is_demo) proceed(question);
 }
 
 void Workbench::proceed(Question question) {
@@ -403,8 +421,12 @@ void Workbench::train_on(const Loaded& loaded) {
 void Workbench::replace_model(const Loaded& incoming) {
   const bool has_new_photos = incoming.setup->scene != status_.model->setup.scene;
   reload([&] { session_.replace(*incoming.setup); });
-  if (has_new_photos) session_.model().note_photos(incoming.options);
+  if (has_new_photos) {
+    session_.model().note_photos(incoming.options);
+    options_.is_demo = false;
+  }
   meet_model(incoming.setup->snapshot.empty());
+  if (status_.training) ensure_budget({});
   add_to_model(incoming);
 }
 

@@ -16,7 +16,9 @@ namespace hashlight::live {
 struct WorkOptions {
   // For the first model only.
   bool training = true;
-  Budget budget;  ///< Training pauses once it is spent, and has no end after that.
+  Budget budget;         ///< Training pauses once it is spent.
+  Budget goal;           ///< Stands in for that, and follows it. See `command::SetGoal`.
+  bool is_demo = false;  ///< The user did not ask for this model.
   /// The work ends with the budget, or with a failure of training. The caller then saves the model.
   bool quit_when_trained = false;
   std::filesystem::path snapshot;                  ///< What saving may replace unasked.
@@ -53,6 +55,7 @@ class Workbench {
   void apply(const command::Look& look);
   void apply(const command::Train& train);
   void apply(const command::Extend& extend);
+  void apply(const command::SetGoal& goal);
   void apply(const command::MakeSplats& make);
   void apply(const command::ShowSplats& show);
   void apply(const command::Configure& configure);
@@ -88,6 +91,7 @@ class Workbench {
   void ask_if_unsaved(Question question);
   void proceed(Question question);
   void follow_frame();
+  void ensure_budget(const Budget& for_splats);
   void reload(const std::function<void()>& load);
   void train_on(const Loaded& loaded);
   void replace_model(const Loaded& incoming);

@@ -26,6 +26,7 @@ void export_page(Controls& controls);
 void world_page(Controls& controls);
 
 // Parts of pages.
+void start_section(Controls& controls);
 void refinement_settings(Controls& controls);
 void training_settings(Controls& controls);
 void geometry_section(Controls& controls);

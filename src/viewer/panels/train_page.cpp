@@ -5,6 +5,7 @@
 #include "viewer/panels/plot.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/state/documents.h"
+#include "viewer/state/goals.h"
 
 namespace hashlight::viewer {
 namespace {
@@ -17,12 +18,27 @@ void training_buttons(Controls& controls) {
                       : main_button("Train###train", width)) {
     train.perform(controls);
   }
-  tooltip("The picture improves for as long as the model trains.", train.key);
+  tooltip("Start or pause. Once the goal is reached, this trains for that time again.", train.key);
   action_button(controls, "training.restart", "Start over", column(1, 2),
                 "Forget the training and any splats, and learn a new field from the same photos.");
-  if (status.training && status.stats.progress > 0) {
-    thin_progress_bar(static_cast<float>(status.stats.progress));
-  }
+}
+
+void goal_settings(Controls& controls) {
+  const Goals goals = Goals::of(controls.work.model().device);
+  const Choice<double> choices[] = {{goals.draft, "Draft", "Enough to judge the capture."},
+                                    {goals.standard, "Standard", "Enough for most uses."},
+                                    {goals.best, "Best", "For the finest detail."}};
+  segments(controls.goal_seconds, choices, 3);
+  slider("Goal", controls.goal_seconds, {1, 36'000, true}, "%.0f s",
+         "Training stops after this time, and is sharpest then. A change counts from now.");
+}
+
+void training_progress(const WorkerStatus& status) {
+  if (status.stats.progress <= 0 || (!status.budget_left.seconds && !status.budget_left.steps))
+    return;
+  thin_progress_bar(static_cast<float>(status.stats.progress));
+  if (const auto seconds = status.budget_left.seconds) fact("Time left", clock_text(*seconds));
+  if (const auto steps = status.budget_left.steps) fact("Steps left", std::to_string(*steps));
 }
 
 void training_plots(Controls& controls) {
@@ -106,6 +122,7 @@ void missing_photos(Controls& controls) {
 
 void train_page(Controls& controls) {
   const ModelSummary& model = controls.work.model();
+  if (controls.work.status().is_untouched_demo) start_section(controls);
   section(model.name.c_str());
   if (model.is_mesh()) return mesh_section(controls);
   model_switch(controls);
@@ -114,6 +131,8 @@ void train_page(Controls& controls) {
       "{} training photos{}", model.training_photos,
       model.held_out_photos > 0 ? fmt::format(", {} held out", model.held_out_photos) : ""));
   training_buttons(controls);
+  if (model.shows_field()) goal_settings(controls);
+  training_progress(controls.work.status());
   training_plots(controls);
   const double speed = controls.work.status().curves->steps_per_second;
   fact("Steps a second", speed > 0 ? fmt::format("{:.0f}", speed) : "–");

@@ -55,6 +55,7 @@ Controls::Controls(live::Mailbox& mailbox, Preferences remembered, const Startin
       video(start.video),
       geometry(start.geometry),
       splats(start.splats),
+      goal_seconds(start.goal_seconds),
       config(work.model().config) {
   meet_model(nullptr);
   if (splats.seconds == 0) splats.seconds = default_splat_seconds(work.model().device);
@@ -150,6 +151,9 @@ void Controls::send_changes(int width, int height) {
   if (std::exchange(sent_frame_, world.frame.revision()) != world.frame.revision()) {
     work.edit(edit::Reframe{*world.frame});
   }
+  if (std::exchange(sent_goal_seconds_, goal_seconds) != goal_seconds) {
+    work.send(command::SetGoal{{.seconds = goal_seconds}});
+  }
   if (std::exchange(sent_autosave_, preferences.autosave) != preferences.autosave) {
     work.send(command::SetAutosave{preferences.autosave ? std::optional(kAutosaveSeconds)
                                                         : std::nullopt});
@@ -213,7 +217,7 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   for (std::size_t step = 0; step < work.status().steps_to_undo; ++step) history.record(Erasure{});
   preview.mesh.reset();
   render.layer = render.neuron = 0;
-  preferences.remember(files_of(model));
+  if (!work.status().is_untouched_demo) preferences.remember(files_of(model));
 
   if (before && model.setup.scene && model.setup.scene == before->setup.scene) {
     // Training starts over; the view, the path and the crop box still fit.

@@ -71,6 +71,7 @@ struct StartingControls {
   VideoOptions video;
   GeometrySettings geometry;
   SplatChoices splats;
+  double goal_seconds = 0;  ///< As the worker has it; 0 for none.
   std::filesystem::path camera_path;
 };
 
@@ -135,6 +136,7 @@ class Controls {
   VideoOptions video;
   GeometrySettings geometry;
   SplatChoices splats;
+  double goal_seconds;
   FloaterOptions floaters;
   Eraser eraser;
 
@@ -162,6 +164,7 @@ class Controls {
 
   std::optional<ViewRequest> sent_view_;
   int sent_crop_ = 0, sent_frame_ = 0, sent_kept_revision_ = 0;
+  double sent_goal_seconds_ = goal_seconds;
   std::string sent_kept_work_;
   Stopwatch since_kept_work_;
   Pick pick_ = Pick::kFocus;
