@@ -12,9 +12,12 @@
 #include "page/document.h"
 #include "page/jpeg_writer.h"
 #include "page/view.h"
+#include "splats/formats/html.h"
 
 namespace hashlight::page {
 namespace {
+
+static_assert(kSplatsForPage <= splats::kMostSplatsToFit);
 
 constexpr int kPosterWidth = 1280, kPosterHeight = 720, kPosterQuality = 80;
 constexpr double kTourViewsPerSecond = 15, kMostTourViews = 3000;

@@ -70,6 +70,15 @@ TEST(PackedSplats, KeepTheirPlacesNearAndFar) {
   }
 }
 
+TEST(PackedSplats, ADeadZoneDropsFaintHarmonicsAndTheirBytes) {
+  const std::vector<Splat> given = random_splats(500, 4).splats;
+  const std::vector<std::uint8_t> thin = splats::pack_batch(given, {.degree = 3}, 8);
+  EXPECT_LT(2 * thin.size(), splats::pack_batch(given, {.degree = 3}).size());
+  std::vector<Splat> back;
+  splats::unpack_batch(thin, back);
+  EXPECT_EQ(back.front().colors.harmonics[5], Vec3{});
+}
+
 TEST(PageView, IsLevelAndKeepsTheShorterSideOfAnyPicture) {
   for (const Vec3d from : {Vec3d{1.5, -3, 1}, Vec3d{0, 0, 3}}) {
     const Camera photo = camera_on_cube(40, 60, {}, from);

@@ -41,7 +41,7 @@ class FramePlanner {
   explicit FramePlanner(const Pace& pace, Drawing drawing = Drawing::kMarched)
       : pace_(pace),
         drawing_(drawing),
-        coarsest_level_(drawing == Drawing::kRasterized ? 2 : 12),
+        coarsest_level_(drawing == Drawing::kRasterized ? 2 : pace.coarsest_level),
         last_level_(kAntiAliased - (drawing == Drawing::kPathTraced ? pace.refinements : 0)) {}
 
   void look(const ViewRequest& view, double now);

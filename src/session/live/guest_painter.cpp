@@ -5,12 +5,14 @@
 namespace hashlight::live {
 namespace {
 
-constexpr double kGuestFrameSeconds = 1.0 / 32;
+constexpr double kGuestFrameSeconds = 1.0 / 34;
 
 /// A guest's frames are cheaper than the window's, so that a GPU keeps over 80% of its time.
 Pace guest_pace(const DeviceInfo& device) {
   Pace pace = Pace::of(device);
-  if (device.backend == "cuda") pace.follow_seconds = 0.0035;
+  if (device.backend != "cuda") return pace;
+  pace.follow_seconds = 0.0038;
+  pace.coarsest_level = 4;  // A smaller frame waits for its longest ray all the same.
   return pace;
 }
 

@@ -18,6 +18,8 @@ struct Pace {
   int held_out_rays;
   /// How often the samples of a noisy model's picture are raised fourfold while the camera rests.
   int refinements;
+  /// How often the pixels of a moving picture may be halved.
+  int coarsest_level = 12;
 
   /// On a GPU, a slice and a frame together fit one refresh of a 60 Hz screen.
   static Pace of(const DeviceInfo& device) {

@@ -341,19 +341,24 @@ bool Workbench::views_rest() const {
   return painter_->view_rests() && (!guest_painter_ || guest_painter_->view_rests());
 }
 
+/// On a GPU, a guest's frames have their fixed share, and training keeps the rest.
+bool Workbench::yields_to_motion() const {
+  return status_.model->device.backend == "cuda" ? !painter_->view_rests() : !views_rest();
+}
+
 bool Workbench::is_watched() const {
   return last_look_ || options_.guest == nullptr || options_.guest->is_watching();
 }
 
 bool Workbench::wants_slice() const {
-  return training() && (views_rest() || last_slice_seconds_ < kLongestSliceWhileMoving ||
+  return training() && (!yields_to_motion() || last_slice_seconds_ < kLongestSliceWhileMoving ||
                         since_slice_.seconds() > kPausePerLongSlice * last_slice_seconds_);
 }
 
 double Workbench::slice_seconds() const {
   const Pace pace = Pace::of(status_.model->device);
   if (!is_watched()) return kUnwatchedSliceSeconds;
-  if (!painter_->view_rests()) return pace.slice_while_moving;
+  if (yields_to_motion()) return pace.slice_while_moving;
   return views_rest() ? pace.slice_at_rest : guest_painter_->seconds_to_next_frame();
 }
 

@@ -84,6 +84,7 @@ class Workbench {
   void poll_loader();
   void edited();
   bool views_rest() const;
+  bool yields_to_motion() const;
   bool is_watched() const;
   bool wants_slice() const;
   double slice_seconds() const;

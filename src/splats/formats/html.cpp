@@ -54,28 +54,39 @@ FileContent read_html(const std::filesystem::path& file) {
   return content;
 }
 
+std::string batch_elements(const std::vector<Splat>& splats, const std::vector<std::size_t>& order,
+                           const BatchHeader& header, float dead_zone) {
+  std::vector<std::string> batches((splats.size() + kSplatsPerBatch - 1) / kSplatsPerBatch);
+  parallel_for(batches.size(), 1, [&](std::size_t index) {
+    std::vector<Splat> batch;
+    const std::size_t end = std::min((index + 1) * kSplatsPerBatch, splats.size());
+    for (std::size_t i = index * kSplatsPerBatch; i < end; ++i) batch.push_back(splats[order[i]]);
+    batches[index] = html_element(kBatchTag, pack_batch(batch, header, dead_zone));
+  });
+  std::string elements;
+  for (const std::string& batch : batches) elements += batch;
+  return elements;
+}
+
 }  // namespace
 
 const Format kHtmlFormat{".html", true, is_html, read_html, nullptr};
 
 std::string html_elements(const FileContent& content, const Framing& framing, Vec3d viewpoint) {
+  constexpr std::size_t kMostBytes = 24'000'000;  // The rest is for the still picture and the tour.
   const std::vector<Splat>& splats = content.cloud.splats;
   const std::vector<std::size_t> order = by_visibility(splats, viewpoint);
   const BatchHeader header{.total = static_cast<std::uint32_t>(splats.size()),
                            .degree = static_cast<std::uint32_t>(content.cloud.degree),
                            .unit = static_cast<float>(1 / framing.scale),
                            .center = framing.to_dataset({0.5, 0.5, 0.5}).as<float>()};
-  std::vector<std::string> batches((splats.size() + kSplatsPerBatch - 1) / kSplatsPerBatch);
-  parallel_for(batches.size(), 1, [&](std::size_t index) {
-    std::vector<Splat> batch;
-    const std::size_t end = std::min((index + 1) * kSplatsPerBatch, splats.size());
-    for (std::size_t i = index * kSplatsPerBatch; i < end; ++i) batch.push_back(splats[order[i]]);
-    batches[index] = html_element(kBatchTag, pack_batch(batch, header));
-  });
+  std::string batches;
+  for (const float dead_zone : {0.5F, 0.6F, 0.7F, 0.85F, 1.0F, 1.25F, 1.5F, 2.0F, 3.0F, 8.0F}) {
+    batches = batch_elements(splats, order, header, dead_zone);
+    if (batches.size() <= kMostBytes || splats.size() > kMostSplatsToFit) break;
+  }
   const std::vector<std::uint8_t> notes(content.notes.begin(), content.notes.end());
-  std::string elements = html_element(kNotesTag, notes);
-  for (const std::string& batch : batches) elements += batch;
-  return elements;
+  return html_element(kNotesTag, notes) + batches;
 }
 
 }  // namespace hashlight::splats

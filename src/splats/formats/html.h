@@ -7,6 +7,9 @@
 
 namespace hashlight::splats {
 
+/// Up to this many splats give up their faintest harmonics, as far as a page of 25 MB needs that.
+inline constexpr int kMostSplatsToFit = 800'000;
+
 /// It has no `write`, since the rest of a page is not the engine's business.
 extern const Format kHtmlFormat;
 

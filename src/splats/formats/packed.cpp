@@ -123,7 +123,8 @@ void take_cell(PlaneCursor& in, GridCell& cell) {
   }
 }
 
-void put_all_but_position(const Splat& splat, const BatchHeader& header, PlaneCursor& out) {
+void put_all_but_position(const Splat& splat, const BatchHeader& header, float dead_zone,
+                          PlaneCursor& out) {
   const auto& [shape, colors] = splat;
   const Vec3 color = (base_color_of(colors.harmonics[0]) + 0.5F) * 128;
   const std::uint8_t green = to_byte(color.y);
@@ -135,7 +136,8 @@ void put_all_but_position(const Splat& splat, const BatchHeader& header, PlaneCu
   out.put_three(gibbs_vector(shape.rotation) * 127 + 128);
   for (int k = 1; k < harmonics_up_to(static_cast<int>(header.degree)); ++k) {
     const auto steps = [&](Vec3 way) {
-      return dot(splat.colors.harmonics[k], way) / dot(way, way);
+      const float part = dot(splat.colors.harmonics[k], way) / dot(way, way);
+      return std::abs(part) < dead_zone ? 0 : part;
     };
     const auto nibble = [&](Vec3 way) { return lesser<int>(to_byte(steps(way) + 8), 15); };
     out.next() = to_byte(steps(kHarmonicSteps.x) + 128);
@@ -164,7 +166,8 @@ Splat take_splat_at(Vec3 position, const BatchHeader& header, PlaneCursor& in) {
 
 }  // namespace
 
-std::vector<std::uint8_t> pack_batch(std::span<const Splat> splats, BatchHeader header) {
+std::vector<std::uint8_t> pack_batch(std::span<const Splat> splats, BatchHeader header,
+                                     float dead_zone) {
   header.count = static_cast<std::uint32_t>(splats.size());
   header.step = step_for(splats, header);
   std::vector<std::pair<std::uint64_t, const Splat*>> order;
@@ -181,7 +184,7 @@ std::vector<std::uint8_t> pack_batch(std::span<const Splat> splats, BatchHeader 
     const GridCell cell = cell_at(splat.shape.position, header);
     PlaneCursor out(batch, header, i);
     put_cell(cell, std::exchange(last, cell), out);
-    put_all_but_position(splat, header, out);
+    put_all_but_position(splat, header, dead_zone, out);
   }
   std::ostringstream stream;
   write_gzip(batch, "", stream, Repeats::kOnlyRuns);

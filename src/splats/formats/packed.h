@@ -30,8 +30,10 @@ struct BatchHeader {
   Vec3 center;
 };
 
-/// It fills in the header's count and step.
-std::vector<std::uint8_t> pack_batch(std::span<const Splat> splats, BatchHeader header);
+/// It fills in the header's count and step. Parts of harmonics that are under `dead_zone` of their
+/// steps become zero, which takes less room; at a half, that is plain rounding.
+std::vector<std::uint8_t> pack_batch(std::span<const Splat> splats, BatchHeader header,
+                                     float dead_zone = 0.5F);
 
 /// Appends its splats. Throws `Error` for a damaged batch, but does not check their numbers.
 BatchHeader unpack_batch(std::span<const std::uint8_t> stream, std::vector<Splat>& splats);
