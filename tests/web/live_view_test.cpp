@@ -79,7 +79,7 @@ TEST_F(LiveViewTest, NoFrameIsDrawnUntilTheLastOneIsFetched) {
   Response frame;
   ASSERT_TRUE(eventually([&] { return (frame = ask("/frame")).status == Status::kOk; }));
   const std::vector<std::uint8_t> jpeg(frame.body.begin(), frame.body.end());
-  EXPECT_LE(decode_jpeg(jpeg).width, 16);
+  EXPECT_LE(decode_photo(jpeg).width, 16);
   for (int move = 0; move < 4; ++move) {
     look();
     const std::int64_t step = in_window().stats.step;
