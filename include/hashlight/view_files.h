@@ -14,7 +14,8 @@ namespace hashlight {
 void save_picture(const std::filesystem::path& file, const Picture& picture,
                   std::optional<Vec3> background);
 
-/// An EXR file with one 32-bit channel, Z, in the dataset's units.
+/// Writes by extension: .npy is 32-bit floats in the dataset's units, and .png 16-bit thousandths
+/// of them, with 0 for what is too far. Any other is EXR, with the floats in each of Z, R, G and B.
 void save_depth(const std::filesystem::path& file, const SurfaceMap& surface);
 
 /// An EXR file whose R, G and B are the normal's x, y and z in the dataset's axes, from −1 to 1.

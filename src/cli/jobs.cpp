@@ -47,10 +47,10 @@ job::Screenshots screenshots_of(std::span<const View> views, const Options& opti
       .background = options.transparent ? std::nullopt : std::optional(options.background)};
   const std::vector<std::string> stems = job::screenshot_stems(views);
   for (std::size_t i = 0; i < views.size(); ++i) {
-    job.views.push_back({views[i].camera,
-                         with_pictures ? stems[i] + '.' + options.screenshot_format : "",
-                         options.screenshot_depth ? stems[i] + ".depth.exr" : "",
-                         options.screenshot_normals ? stems[i] + ".normals.exr" : ""});
+    job.views.push_back(
+        {views[i].camera, with_pictures ? stems[i] + '.' + options.screenshot_format : "",
+         options.screenshot_depth ? stems[i] + ".depth." + options.depth_format : "",
+         options.screenshot_normals ? stems[i] + ".normals.exr" : ""});
   }
   return job;
 }

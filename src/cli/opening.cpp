@@ -42,11 +42,12 @@ Inputs choose_inputs(const Options& options) {
 }
 
 std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions options,
-                                        const CaptureOptions& capture) {
+                                        CaptureOptions capture) {
   if (path.empty()) return nullptr;
   const InterruptGuard guard;
   Progress progress("loading");
   options.progress = progress.listener();
+  capture.on_note = [](std::string_view text) { note("note: {}", text); };
   return std::make_shared<const Scene>(open_scene(path, options, capture));
 }
 

@@ -12,7 +12,7 @@ Inputs choose_inputs(const Options& options);
 
 /// `open_scene` with a progress bar. Returns null for an empty path.
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
-                                        const CaptureOptions& capture = {});
+                                        CaptureOptions capture = {});
 
 /// Opens the file of --test_transforms or --screenshot_transforms, whose masks mean what those of
 /// `scene` do. Returns null for an empty path.

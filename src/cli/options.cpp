@@ -81,6 +81,9 @@ class Flags {
         ->transform(between(1e-9, 1e9));
     value("--capture_frames", "N", options_.capture.video_frames, "The most to take from a video")
         ->transform(between(3, 2000));
+    choice<Projection>("--capture_projection", {"auto", "ordinary", "360"},
+                       "What pictures without cameras show",
+                       [this](auto kind) { options_.capture.projection = kind; });
     value("--sharpen", "X", options_.capture.sharpen, "Sharpen the training photos; 1 is strong")
         ->transform(between(0, 100));
     app_.add_flag("--inspect", options_.inspect, "Print the scene as JSON and do nothing else");
@@ -159,7 +162,8 @@ class Flags {
     app_.add_flag("--no_optimizer_state", options_.no_optimizer_state, "Save a smaller snapshot");
     app_.add_flag("--compact_snapshot", options_.compact_snapshot,
                   "Save a small, lossy snapshot, for sharing");
-    path("--save_cameras", options_.save_cameras, "Write the refined cameras as transforms.json");
+    path("--save_cameras", options_.save_cameras,
+         "Write the refined cameras: .json, .tum, or a folder for COLMAP");
     path("--test_transforms", options_.test_transforms, "Evaluate on this camera file's photos");
     path("--report", options_.report, "Write times and scores as JSON");
     app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");
@@ -185,8 +189,11 @@ class Flags {
     value("--screenshot_format", "png|exr", options_.screenshot_format, "Default png")
         ->check(CLI::IsMember({"png", "exr"}).description(""))
         ->needs(folder);
-    app_.add_flag("--screenshot_depth", options_.screenshot_depth, "Also write depth as EXR")
+    app_.add_flag("--screenshot_depth", options_.screenshot_depth, "Also write depth")
         ->needs(folder);
+    value("--depth_format", "exr|png|npy", options_.depth_format, "Of that depth; default exr")
+        ->check(CLI::IsMember({"exr", "png", "npy"}).description(""))
+        ->needs("--screenshot_depth");
     app_.add_flag("--screenshot_normals", options_.screenshot_normals, "Also write normals as EXR")
         ->needs(folder);
   }

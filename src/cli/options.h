@@ -94,6 +94,7 @@ struct Options {
   std::filesystem::path screenshot_transforms;
   std::vector<std::size_t> screenshot_frames;
   std::string screenshot_format = "png";
+  std::string depth_format = "exr";
   bool screenshot_depth = false, screenshot_normals = false;
 
   bool films = false;

@@ -12,6 +12,7 @@
 #include "hashlight/image.h"
 #include "image/checks.h"
 #include "image/codec/codec.h"
+#include "image/depth_files.h"
 #include "image/photo.h"
 #include "image/pixels.h"
 #include "image/srgb.h"
@@ -123,8 +124,11 @@ void save_picture(const fs::path& file, const Picture& picture, std::optional<Ve
 
 void save_depth(const fs::path& file, const SurfaceMap& surface) {
   check_depths(surface);
-  ExrChannels exr("Z", surface.width, surface.height);
-  for (const float depth : surface.depths) exr.add({depth});
+  if (extension_of(file) == ".png") return save_depth_png(file, surface);
+  if (extension_of(file) == ".npy") return save_depth_npy(file, surface);
+  // Blender, like most viewers, shows only a file's colour.
+  ExrChannels exr("BGRZ", surface.width, surface.height);
+  for (const float depth : surface.depths) exr.add({depth, depth, depth, depth});
   exr.save(file, TINYEXR_PIXELTYPE_FLOAT);
 }
 

@@ -82,11 +82,33 @@ std::string is_one_of(std::span<const int> numbers) {
                      is_one_of(numbers.subspan(half)));
 }
 
+/// The filters that take HDR video, as phones film it, to sRGB. Empty for other video.
+std::string tone_mapping(const fs::path& video) {
+  std::string transfer;
+  const auto take = [&](std::string_view line) {
+    for (const char* hdr : {"arib-std-b67", "smpte2084"}) {  // HLG and PQ.
+      if (line.ends_with(hdr)) transfer = hdr;
+    }
+  };
+  Subprocess({.program = "ffprobe",
+              .arguments = {"-loglevel", "error", "-select_streams", "V:0", "-show_entries",
+                            "stream=color_transfer", ffmpeg_file(video)},
+              .on_line = take})
+      .finish();
+  if (transfer.empty()) return "";
+  // White is 203 cd/m², as in ITU-R BT.2408. Highlights up to 1,000 roll off, from 70% of white.
+  return fmt::format(
+      "zscale=tin={}:pin=bt2020:min=bt2020nc:t=linear:npl=203:p=bt709,format=gbrpf32le,"
+      "tonemap=mobius:param=0.7:peak=4.93:desat=0,zscale=t=iec61966-2-1,format=gbrp,",
+      transfer);
+}
+
 void extract_frames(const fs::path& video, std::span<const int> numbers, const fs::path& folder,
                     const OnProgress& progress) {
   // Pixels become square, and colours JPEG's BT.601.
-  const std::string filter = fmt::format(
-      "select='{}',scale=iw*sar:ih:out_color_matrix=bt601:out_range=pc", is_one_of(numbers));
+  const std::string filter =
+      fmt::format("select='{}',{}scale=iw*sar:ih:out_color_matrix=bt601:out_range=pc",
+                  is_one_of(numbers), tone_mapping(video));
   Command command = decoder(
       video, filter, {"-pix_fmt", "yuvj444p", "-qmin", "1", "-q:v", "1", "-f", "image2", "%d.jpg"});
   command.folder = folder;  // Its name would be searched for a pattern too.

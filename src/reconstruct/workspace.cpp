@@ -52,6 +52,9 @@ std::string describe_inputs(const Footage& footage, const CaptureOptions& option
     add(path);
     text += fmt::format("{} frames\n", options.video_frames);
   }
+  if (options.projection != Projection::kAuto) {
+    text += fmt::format("projection {}\n", static_cast<int>(options.projection));
+  }
   return text;
 }
 

@@ -76,19 +76,25 @@ std::optional<Vec3d> CameraRig::point_of_convergence() const {
   return share(faces_point) > 0.5 ? std::optional(point) : std::nullopt;
 }
 
-Vec3d CameraRig::up() const {
+Vec3d CameraRig::mean_up() const {
   Vec3d guess = mean_of(frames_, [](const Pose& pose) { return pose.rotation.y; });
   if (length(guess) < 0.5 && length(mean_forward()) > 0.9) {
     guess = -mean_forward();  // Only a camera that looks down turns about its axis so freely.
   }
-  guess = normalize(length(guess) > 0.01 ? guess : frames_[0].camera.pose.rotation.y);
-  for (const Vec3d up : {guess, normal_of_horizons(frames_, guess).value_or(guess)}) {
+  return normalize(length(guess) > 0.01 ? guess : frames_[0].camera.pose.rotation.y);
+}
+
+Vec3d CameraRig::likely_up() const {
+  return normal_of_horizons(frames_, mean_up()).value_or(mean_up());
+}
+
+Vec3d CameraRig::up() const {
+  for (const Vec3d up : {mean_up(), likely_up()}) {
     for (const Vec3d axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
       if (std::abs(dot(up, axis)) > 0.99) return dot(up, axis) > 0 ? axis : -axis;
     }
-    guess = up;
   }
-  return guess;
+  return likely_up();
 }
 
 }  // namespace hashlight

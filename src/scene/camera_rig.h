@@ -35,10 +35,13 @@ class CameraRig {
   /// or meet behind the cameras.
   std::optional<Vec3d> point_of_convergence() const;
 
-  /// The likeliest up, or an axis of the dataset if one is so close that it is surely meant.
+  Vec3d likely_up() const;
+  /// The likely up, or an axis of the dataset if one is so close that it is surely meant.
   Vec3d up() const;
 
  private:
+  Vec3d mean_up() const;
+
   std::span<const Frame> frames_;
 };
 

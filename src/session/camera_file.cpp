@@ -8,6 +8,7 @@
 #include "core/file.h"
 #include "core/folders.h"
 #include "scene/checks.h"
+#include "session/camera_formats.h"
 
 namespace hashlight {
 namespace {
@@ -31,16 +32,21 @@ nlohmann::json pose_matrix(Pose pose, const Framing& framing) {
 }
 
 /// The camera as it is for the photo's file, whatever size that was loaded at.
+Camera at_file_size(Camera camera, const FrameOrigin& origin) {
+  Intrinsics& in = camera.intrinsics;
+  for (float* length : {&in.fx, &in.fy, &in.cx, &in.cy}) {
+    *length *= static_cast<float>(origin.downscale);
+  }
+  if (origin.width > 0) in.width = origin.width;
+  if (origin.height > 0) in.height = origin.height;
+  return camera;
+}
+
 nlohmann::json camera_keys(const Camera& camera, const FrameOrigin& origin,
                            const Framing& framing) {
   const Intrinsics& in = camera.intrinsics;
-  const double factor = origin.downscale;
-  nlohmann::json keys{{"w", origin.width > 0 ? origin.width : in.width},
-                      {"h", origin.height > 0 ? origin.height : in.height},
-                      {"fl_x", in.fx * factor},
-                      {"fl_y", in.fy * factor},
-                      {"cx", in.cx * factor},
-                      {"cy", in.cy * factor}};
+  nlohmann::json keys{{"w", in.width}, {"h", in.height}, {"fl_x", in.fx},
+                      {"fl_y", in.fy}, {"cx", in.cx},    {"cy", in.cy}};
   if (origin.image_circle) keys["fisheye_crop_radius"] = *origin.image_circle * origin.width;
   if (const char* model = kCameraModels[static_cast<int>(in.lens.model)]) {
     keys["camera_model"] = model;
@@ -54,7 +60,7 @@ nlohmann::json camera_keys(const Camera& camera, const FrameOrigin& origin,
   int power = 0;
   for (const auto& [name, member] : coefficients_of(in.lens.model)) {
     if (in.lens.model == LensModel::kFTheta) {  // The file's polynomial takes pixels.
-      keys[fmt::format("ftheta_p{}", power)] = in.lens.*member / std::pow(in.fx * factor, power);
+      keys[fmt::format("ftheta_p{}", power)] = in.lens.*member / std::pow(in.fx, power);
       ++power;
     } else if (in.lens.*member != 0) {
       keys[std::string(name)] = in.lens.*member;
@@ -98,22 +104,22 @@ void add_loading_keys(const FrameOrigin& origin, nlohmann::json& root) {
   if (origin.depth_unit) root.emplace("integer_depth_scale", *origin.depth_unit);
 }
 
-}  // namespace
+fs::path photo_folder_of(const Scene& scene) {
+  return scene.photo_folder.empty() ? folder_of(fs::absolute(scene.source)) : scene.photo_folder;
+}
 
-void save_cameras(const std::filesystem::path& file, const Scene& scene, const Renderable& model) {
-  check_scene(scene);
-  const fs::path photos =
-      scene.photo_folder.empty() ? folder_of(fs::absolute(scene.source)) : scene.photo_folder;
+void save_transforms(const fs::path& file, const Scene& scene, std::span<const PosedPhoto> photos) {
   const fs::path folder = fs::absolute(file).parent_path();
-  const fs::path to_photos = fs::proximate(photos, folder);
+  const fs::path to_photos = fs::proximate(photo_folder_of(scene), folder);
   const auto is_training = [](const Frame& frame) { return frame.split == Split::kTrain; };
   constexpr const char* kSplitLists[] = {"train_filenames", "val_filenames", "test_filenames"};
   const bool has_splits = !std::ranges::all_of(scene.frames, is_training);
 
   nlohmann::json root = scene_keys(scene);
-  for (const Frame& frame : scene.frames) {
+  for (std::size_t i = 0; i < photos.size(); ++i) {
+    const Frame& frame = scene.frames[i];
     const std::string path = (to_photos / frame.image).lexically_normal().generic_string();
-    nlohmann::json keys = camera_keys(model.refined(frame.camera), frame.origin, scene.framing);
+    nlohmann::json keys = camera_keys(photos[i].camera, frame.origin, scene.framing);
     keys["file_path"] = path;
     const auto list = [&](const char* key, const fs::path& companion) {
       if (!companion.empty()) keys[key] = fs::proximate(companion, folder).generic_string();
@@ -128,6 +134,26 @@ void save_cameras(const std::filesystem::path& file, const Scene& scene, const R
   const std::string text =
       root.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
   write_file_atomically(file, text);
+}
+
+}  // namespace
+
+void save_cameras(const std::filesystem::path& file, const Scene& scene, const Renderable& model) {
+  check_scene(scene);
+  const fs::path folder = fs::weakly_canonical(fs::absolute(photo_folder_of(scene)));
+  std::vector<PosedPhoto> photos;
+  for (const Frame& frame : scene.frames) {
+    photos.push_back({(folder / frame.image).lexically_normal(),
+                      at_file_size(model.refined(frame.camera), frame.origin)});
+  }
+  switch (camera_format_of(file)) {
+    case CameraFormat::kTransforms:
+      return save_transforms(file, scene, photos);
+    case CameraFormat::kColmap:
+      return save_colmap_model(file, std::move(photos), scene.points);
+    case CameraFormat::kTum:
+      return save_tum_trajectory(file, std::move(photos));
+  }
 }
 
 }  // namespace hashlight

@@ -107,15 +107,18 @@ Scene scene_from_footage(const Footage& footage, const SceneOptions& options,
                          const CaptureOptions& capture) {
   std::optional<ColmapWorkspace> workspace;
   std::vector<Shot> shots;
+  Placement placement;
   naming_errors(footage.path, options.progress, [&](const OnProgress& progress) {
     workspace.emplace(footage, capture, progress);
     shots = take_shots(footage, *workspace, capture.video_frames, progress);
     if (!footage.photos.empty()) link_masks(footage, shots, workspace->folder() / "masks");
-    reconstruct(*workspace, usable_shots(shots), footage.photos.empty(), progress);
+    placement = reconstruct(*workspace, usable_shots(shots), capture, progress);
   });
   Scene scene = load_scene(workspace->folder(), options);
   scene.source = footage.path;
   scene.photo_folder = footage.photos.empty() ? workspace->folder() / "images" : "";
+  if (placement.is_level) scene.framing.up = {0, 0, 1};
+  if (!placement.note.empty()) scene.notes.push_back(placement.note);
   restore_names(scene, shots, *workspace);
   return scene;
 }

@@ -15,6 +15,7 @@
 #include "hashlight/splat_model.h"
 #include "scene/memory_plan.h"
 #include "scene/scene_files.h"
+#include "session/camera_formats.h"
 #include "session/open_model.h"
 
 namespace hashlight {
@@ -71,7 +72,9 @@ bool is_named_for_its_format(const Output& output) {
 /// Whether `save_cameras` wrote the file. Version 0.1.0 left no mark, but always began alike.
 bool holds_saved_cameras(const fs::path& file) {
   constexpr std::string_view kUnmarkedStart = "{\n \"frames\": [\n  {\n   \"c";
-  if (std::ranges::equal(read_file(file, kUnmarkedStart.size()), kUnmarkedStart)) return true;
+  for (const std::string_view start : {kUnmarkedStart, kWrittenByHashlight}) {
+    if (std::ranges::equal(read_file(file, start.size()), start)) return true;
+  }
   try {
     const nlohmann::json json = read_json(file);
     return json.contains("generator") && json["generator"] == "Hashlight";

@@ -62,6 +62,14 @@ TEST_F(Outputs, ReplaceTheirOwnEarlierFilesUnlessTheseAreRead) {
   expect_spared("c.json", {"fog", "--test_transforms", "c.json", "--save_cameras", "c.json"});
 }
 
+TEST_F(Outputs, ReplaceOnlyTheirOwnColmapModels) {
+  for (int run = 0; run < 2; ++run) ASSERT_TRUE(trains({"fog", "--save_cameras", "model"}));
+  expect_spared("model/cameras.txt", {"model", "--save_cameras", "model"});
+  const std::string cameras = read_text(dir / "model/cameras.txt");
+  dir.write("model/cameras.txt", cameras.substr(cameras.find('\n')));
+  expect_spared("model/cameras.txt", {"fog", "--save_cameras", "model"});
+}
+
 TEST_F(Outputs, SpareEachOther) {
   expect_spared("x.hlight", {"fog", "--save_snapshot", "x.hlight", "--save_cameras", "x.hlight"});
   expect_spared("x.json", {"fog", "--report", "x.json", "--save_cameras", "./x.json"});

@@ -39,6 +39,8 @@ TEST_F(CommandLine, TheLookChangesScreenshotsAndNotScores) {
   for (const char* name : {"9.exr", "9.depth.exr", "9.normals.exr"}) {
     EXPECT_EQ(load_photo(dir / "shots" / name).width, 16) << name;
   }
+  shot({"--screenshot_depth", "--depth_format", "png"});
+  EXPECT_TRUE(load_photo(dir / "shots/9.depth.png").format.wide);
 }
 
 TEST_F(CommandLine, ACropBoxIsSavedInEitherFormatAndCanBeLifted) {

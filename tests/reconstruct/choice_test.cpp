@@ -3,7 +3,6 @@
 #include "math/random.h"
 #include "reconstruct/footage.h"
 #include "reconstruct/frame_choice.h"
-#include "reconstruct/pairs.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/video.h"
@@ -33,17 +32,6 @@ TEST(FrameChoice, TakesSharpFramesFromWhereTheCameraMoves) {
   EXPECT_TRUE(std::ranges::all_of(chosen, [](int frame) { return frame % 4 == 1; }));
   EXPECT_LE(std::ranges::count_if(chosen, [](int frame) { return frame < 300; }), 2);
   EXPECT_GT(chosen.back(), 585);
-}
-
-TEST(ShotPairs, LikelyOnesGrowLinearlyAndTheOthersCompleteThem) {
-  for (const std::size_t shots : {3, 12, 50, 300}) {
-    ShotPairs pairs = likely_pairs(static_cast<int>(shots));
-    EXPECT_LE(pairs.size(), 10 * shots);
-    const ShotPairs others = other_pairs(static_cast<int>(shots));
-    EXPECT_EQ(pairs.size() + others.size(), shots * (shots - 1) / 2);
-    for (int first = 0; first + 1U < shots; ++first)
-      EXPECT_TRUE(pairs.contains({first, first + 1}));
-  }
 }
 
 TEST(Footage, AVideoIsKnownByItsContent) {

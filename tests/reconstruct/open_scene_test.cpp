@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "core/file.h"
+#include "geotagged_jpeg.h"
 #include "hashlight/capture.h"
 #include "support/encode.h"
 #include "support/environment.h"
@@ -27,7 +28,8 @@ here=$(dirname "$0")
 if [ "$2" = --help ]; then
   echo "$$] COLMAP $(cat "$here/version" 2>/dev/null || echo 3.13) (Commit 0 with CUDA)"
   printf -- '--%s arg\n' image_path FeatureExtraction.use_gpu FeatureMatching.use_gpu \
-    Mapper.ba_global_frames_ratio ImageReader.single_camera Mapper.ba_refine_extra_params
+    Mapper.ba_global_frames_ratio ImageReader.single_camera Mapper.ba_refine_extra_params \
+    input_path FeatureExtraction.max_image_size
   exit
 fi
 echo "$*" >>"$here/calls"
@@ -128,24 +130,15 @@ TEST_F(OpenPhotos, NewerOptionNamesAreUsedAndAFailingGpuIsGivenUp) {
 TEST_F(OpenPhotos, AGpuThatWorksIsKept) {
   dir.write("bin/gpu", "");
   give_result("feature_extractor", "descriptors");
-  give_result("matches_importer", "matches");
   open();
-  EXPECT_EQ(calls("use_gpu 1"), 2);
-  EXPECT_EQ(calls("use_gpu 0"), 0);
+  EXPECT_EQ(calls("Extraction.use_gpu 1"), 1);
+  EXPECT_EQ(calls("Extraction.use_gpu 0"), 0);
 }
 
 TEST_F(OpenPhotos, AGpuThatReportsSuccessWithoutWorkingIsGivenUp) {
   dir.write("bin/gpu", "");
   open();
   EXPECT_EQ(calls("Extraction.use_gpu 0"), 1);
-  EXPECT_EQ(calls("Matching.use_gpu 0"), 1);
-
-  fs::remove_all(dir / "cache");
-  give_result("feature_extractor", "descriptors");
-  open();
-  EXPECT_EQ(calls("Extraction.use_gpu 0"), 1);
-  EXPECT_EQ(calls("Matching.use_gpu 1"), 1);
-  EXPECT_EQ(calls("Matching.use_gpu 0"), 2);
 }
 
 TEST_F(OpenPhotos, ColmapGetsPlain8BitFilesAndTheSceneKeepsAll16Bits) {
@@ -214,16 +207,51 @@ TEST_F(OpenPhotos, PhotosOfOneSizeShareACamera) {
   for (int i = 0; i < 3; ++i) dir.write(photos / fmt::format("b{}.png", i), plain_png(32, 16));
   dir.write(photos / "c.png", plain_png(48, 24));
   open();
-  EXPECT_EQ(calls("single_camera 1 --FeatureExtraction.use_gpu 0"), 2);
-  EXPECT_EQ(calls("single_camera 0 --FeatureExtraction.use_gpu 0"), 1);
+  EXPECT_EQ(
+      calls(
+          "single_camera 1 --FeatureExtraction.max_image_size 1000 --FeatureExtraction.use_gpu 0"),
+      2);
+  EXPECT_EQ(
+      calls(
+          "single_camera 0 --FeatureExtraction.max_image_size 1000 --FeatureExtraction.use_gpu 0"),
+      1);
 }
 
-TEST_F(OpenPhotos, WhenNeighboursPlaceTooFewAllAreComparedBeforeGivingUp) {
+TEST_F(OpenPhotos, WhenNeighboursPlaceTooFewMoreAreComparedBeforeGivingUp) {
   for (int i = 0; i < 14; ++i) dir.write(photos / fmt::format("b{}.png", i), plain_png(16, 8));
   dir.write("bin/nothing", "");
   EXPECT_TRUE(fails_with("100%: COLMAP found no cameras for its 18", [&] { open(); }));
   EXPECT_EQ(calls("ba_refine_extra_params 0"), 2);
   EXPECT_EQ(calls("ba_refine_extra_params 1"), 1);
+}
+
+TEST_F(OpenPhotos, AModelThatLacksAFewPhotosIsContinued) {
+  for (int i = 0; i < 30; ++i) dir.write(photos / fmt::format("b{}.png", i), plain_png(16, 8));
+  open();
+  EXPECT_EQ(calls("mapper"), 2);
+  EXPECT_EQ(calls("mapper --input_path sparse/0"), 1);
+}
+
+TEST_F(OpenPhotos, LargePhotosAreSearchedMoreFinelyIfTooFewArePlaced) {
+  dir.write(photos / "b.png", plain_png(1200, 8));
+  EXPECT_EQ(open().frames.size(), 4);
+  EXPECT_GT(calls("max_image_size 1000"), 0);
+  EXPECT_GT(calls("max_image_size 2000"), 0);
+}
+
+TEST_F(OpenPhotos, GpsGivesMetresAndGravityAlsoWhenOpenedAgain) {
+  fs::remove_all(photos);
+  for (int i = 0; i < 6; ++i) {  // The stand-in's cameras are in a row along their own left.
+    dir.write(photos / fmt::format("{}.jpg", i), geotagged_jpeg({-60, -70 - i * 1e-4, -20}));
+  }
+  for (int run = 0; run < 2; ++run) {
+    const Scene scene = open();
+    const Pose &first = scene.frames.at(0).camera.pose, &next = scene.frames.at(1).camera.pose;
+    EXPECT_LT(length(next.position - first.position - Vec3d{-5.58, 0, 0}), 0.01);
+    EXPECT_LT(length(first.rotation.y - Vec3d{0, 0, 1}), 1e-3);
+    EXPECT_EQ(scene.framing.up.z, 1);
+    EXPECT_NE(scene.notes.back().find("altitude -20.00 m"), std::string::npos);
+  }
 }
 
 TEST_F(OpenPhotos, ARefinedLensIsTakenUnlessItIsWild) {

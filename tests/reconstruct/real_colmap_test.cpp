@@ -7,7 +7,10 @@
 #include "core/file.h"
 #include "hashlight/capture.h"
 #include "math/random.h"
+#include "math/rotation.h"
 #include "math/scalar.h"
+#include "reconstruct/panorama.h"
+#include "support/encode.h"
 #include "support/environment.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -91,6 +94,66 @@ TEST(RealColmap, AVideoBesideAnImagesFolderGetsTheCamerasThatFilmedIt) {
 
   fs::resize_file(video, 2000);
   EXPECT_TRUE(fails_with("%d.mp4: the video is damaged", [&] { open_scene(video, {}, capture); }));
+}
+
+/// The inside of a mottled cube of side 4.
+Picture cube_panorama(const Pose& pose) {
+  const Intrinsics sphere = panorama_intrinsics(512, 256);
+  const Vec3 eye = pose.position.as<float>();
+  Picture picture{sphere.width, sphere.height, {}};
+  for (int y = 0; y < sphere.height; ++y) {
+    for (int x = 0; x < sphere.width; ++x) {
+      const Vec2 pixel{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
+      const Vec3 way = pose.rotation.as<float>() * unproject(sphere, pixel);
+      const auto reach = [](float from, float step) {
+        return (std::copysign(2.0F, step) - from) / step;
+      };
+      const Vec3 hit =
+          eye + way * std::min({reach(eye.x, way.x), reach(eye.y, way.y), reach(eye.z, way.z)});
+      const float grey = mottle(7 * hit.x + 5 * hit.z, 7 * hit.y + 5 * hit.z);
+      picture.pixels.push_back({{grey, grey, grey}, 1});
+    }
+  }
+  return picture;
+}
+
+TEST(RealColmap, PanoramasAreKnownByTheirEdgesAndPosedAsSuch) {
+  SKIP_WITHOUT_PROGRAM("colmap");
+  const ScratchDir dir;
+  std::filesystem::create_directory(dir / "photos");
+  std::vector<Pose> poses;
+  for (int i = 0; i < 5; ++i) {
+    poses.push_back({turn_about({0, 1, 0}, 0.6 * i), {0.5 * std::cos(i), 0, 0.5 * std::sin(i)}});
+    save_png(dir / fmt::format("photos/{}.png", i), cube_panorama(poses.back()), {});
+  }
+  std::string told;
+  const Scene scene =
+      open_scene(dir / "photos", {},
+                 {.cache = dir / "cache", .on_note = [&](std::string_view note) { told = note; }});
+  EXPECT_NE(told.find("360°"), std::string::npos);
+  ASSERT_EQ(scene.frames.size(), poses.size());
+  const Pose& first = scene.frames[0].camera.pose;
+  const Mat3d to_truth = poses[0].rotation * transpose(first.rotation);
+  for (std::size_t i = 1; i < poses.size(); ++i) {
+    const auto& [lens, pose, motion] = scene.frames[i].camera;
+    EXPECT_EQ(lens.lens.model, LensModel::kPanorama);
+    EXPECT_LT(length(to_truth * pose.rotation.z - poses[i].rotation.z), 0.01);
+    EXPECT_LT(length(normalize(to_truth * (pose.position - first.position)) -
+                     normalize(poses[i].position - poses[0].position)),
+              0.03);
+  }
+}
+
+TEST(Panoramas, OrdinaryPicturesOfThatShapeAreNotTakenForThem) {
+  const ScratchDir dir;
+  Picture wide = room_picture(1);
+  wide.pixels.resize(std::size_t{kWidth} * (wide.height = kWidth / 2));
+  save_png(dir / "room.png", wide, {});
+  EXPECT_FALSE(is_panorama(dir / "room.png"));
+  const std::string plain = plain_png(64, 32);
+  EXPECT_FALSE(is_panorama(dir.write("backdrop.png", plain)));
+  EXPECT_TRUE(
+      is_panorama(dir.write("tagged.png", plain + "<GPano:ProjectionType>equirectangular<")));
 }
 
 }  // namespace

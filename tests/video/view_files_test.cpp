@@ -3,6 +3,7 @@
 #include <tinyexr.h>
 
 #include "image/srgb.h"
+#include "scene/depth.h"
 #include "support/errors.h"
 #include "video/demo_model.h"
 
@@ -49,6 +50,19 @@ TEST(ViewFiles, DepthIsExactAndNormalsKeepTheirSigns) {
   EXPECT_EQ(exr_values(dir / "depth.exr").at(4), 0);
   save_normals(dir / "normals.exr", surface);
   EXPECT_EQ(exr_values(dir / "normals.exr"), (std::vector<float>{-0.5, 0.25, 0.75, 1, 0, 0, 0, 1}));
+}
+
+TEST(ViewFiles, DepthReadsBackFromEachFormat) {
+  const ScratchDir dir;
+  const SurfaceMap surface{3, 2, {0, 0.001F, 1.5F, 40.321F, 65.535F, 70}};
+  for (const std::string name : {"d.exr", "d.npy", "d.png"}) {
+    save_depth(dir / name, surface);
+    const bool is_png = name == "d.png";
+    const DepthMap map = load_depth(dir / name, is_png ? 0.001 : 1, {3, 2});
+    ASSERT_EQ(map.width, 3);
+    for (int i = 0; i < 5; ++i) EXPECT_NEAR(map.depths.at(i), surface.depths[i], 1e-5) << name;
+    EXPECT_EQ(map.depths.at(5), is_png ? 0 : 70) << name;
+  }
 }
 
 }  // namespace

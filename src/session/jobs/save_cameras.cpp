@@ -1,9 +1,12 @@
 #include "session/jobs/save_cameras.h"
 
+#include <algorithm>
+
 #include "camera/world_frame.h"
 #include "core/fail.h"
 #include "hashlight/camera_file.h"
 #include "scene/framing.h"
+#include "session/camera_formats.h"
 
 namespace hashlight::job {
 namespace {
@@ -43,7 +46,11 @@ std::vector<Output> SaveCameras::outputs(const OpenModel& model) const {
   if (model.scene() == nullptr) {
     fail("{}: there is no scene whose cameras to save; name it beside the snapshot", file.string());
   }
-  return {{file, "the cameras", Output::Kind::kCameras}};
+  std::vector<Output> files;
+  for (const std::filesystem::path& part : camera_files_at(file, model.scene()->frames)) {
+    files.push_back({part, "the cameras", Output::Kind::kCameras});
+  }
+  return files;
 }
 
 Answer SaveCameras::run(const Context& context) const {
@@ -51,6 +58,14 @@ Answer SaveCameras::run(const Context& context) const {
   std::optional<Scene> outline;
   if (model.frame() != WorldFrame{}) outline = outline_in(model.frame(), *model.scene());
   save_cameras(file, outline ? *outline : *model.scene(), model.renderable());
+  const auto has_blank = [](const Frame& frame) {
+    return frame.image.find(' ') != std::string::npos;
+  };
+  if (camera_format_of(file) == CameraFormat::kColmap &&
+      std::ranges::any_of(model.scene()->frames, has_blank)) {
+    context.on_message({Message::Kind::kWarning,
+                        "COLMAP ends a photo's name at its first blank; rename those photos"});
+  }
   context.tell("saved " + file.string());
   return {};
 }

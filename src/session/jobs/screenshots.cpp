@@ -8,7 +8,9 @@
 #include "camera/sub_camera.h"
 #include "core/background_writes.h"
 #include "core/fail.h"
+#include "core/names.h"
 #include "hashlight/view_files.h"
+#include "image/depth_files.h"
 
 namespace hashlight::job {
 namespace {
@@ -67,6 +69,7 @@ Answer Screenshots::run(const Context& context) const {
   Renderable& model = context.model.renderable();
   BackgroundWrites writes;
   double done = 0;
+  std::size_t too_far = 0;
   for (const Files& view : views) {
     const Camera camera = camera_for(*this, model, view.camera);
     Picture picture{camera.intrinsics.width, camera.intrinsics.height};
@@ -81,11 +84,18 @@ Answer Screenshots::run(const Context& context) const {
     }
     ++done;
     if (!view.depth.empty()) save_depth(folder / view.depth, surface);
+    if (extension_of(view.depth) == ".png") too_far += count_too_far_for_png(surface);
     if (!view.normals.empty()) save_normals(folder / view.normals, surface);
     if (view.picture.empty()) continue;
     writes.start(save_picture, folder / view.picture, std::move(picture), background);
   }
   writes.finish();
+  if (too_far > 0) {
+    context.on_message({Message::Kind::kWarning,
+                        fmt::format("{} depths are over the 65.535 units that PNG holds, and are "
+                                    "written as 0; use EXR or .npy",
+                                    too_far)});
+  }
 
   if (folder.empty()) {
     for (const Output& output : outputs(context.model))

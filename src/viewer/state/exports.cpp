@@ -32,14 +32,15 @@ void start_screenshot(Controls& controls, ViewFile part, const Path& file,
       .bands = kExportBands});
 }
 
-void export_surface(Controls& controls, const std::string& what, const char* hint, ViewFile part) {
+void export_surface(Controls& controls, const std::string& what, const char* hint, ViewFile part,
+                    std::vector<std::string> extensions) {
   const auto accept = [&controls, part](const Path& file) {
     check_writable(file);
     start_screenshot(controls, part, file, {.step_scale = kStepScaleForNormals});
   };
   choose_file(controls, {.title = "Export " + what,
                          .hint = hint,
-                         .extensions = {".exr"},
+                         .extensions = std::move(extensions),
                          .suggestion = fmt::format("{}-{}.exr", controls.work.model().name, what),
                          .accept = accept});
 }
@@ -69,13 +70,14 @@ void export_picture(Controls& controls) {
 }
 
 void export_depth(Controls& controls) {
-  export_surface(controls, "depth", "In the world's units; 0 where there is no surface.",
-                 &job::Screenshots::Files::depth);
+  export_surface(controls, "depth",
+                 "In the world's units, or as .png in thousandths; 0 is no surface.",
+                 &job::Screenshots::Files::depth, {".exr", ".png", ".npy"});
 }
 
 void export_normals(Controls& controls) {
   export_surface(controls, "normals", "In the world's axes; 0 where there is no surface.",
-                 &job::Screenshots::Files::normals);
+                 &job::Screenshots::Files::normals, {".exr"});
 }
 
 void export_video(Controls& controls) {
@@ -112,11 +114,12 @@ void export_cameras(Controls& controls) {
     check_writable(file);
     controls.work.start(job::SaveCameras{file});
   };
-  choose_file(controls, {.title = "Export the cameras",
-                         .hint = "As training has refined them, in the form of transforms.json.",
-                         .extensions = {".json"},
-                         .suggestion = controls.work.model().name + "-cameras.json",
-                         .accept = accept});
+  choose_file(controls,
+              {.title = "Export the cameras",
+               .hint = "As training has refined them: a transforms.json, or a TUM trajectory.",
+               .extensions = {".json", ".tum"},
+               .suggestion = controls.work.model().name + "-cameras.json",
+               .accept = accept});
 }
 
 void score_held_out_photos(Controls& controls) {
