@@ -6,6 +6,7 @@
 #include "session/jobs/find_level.h"
 #include "session/jobs/make_mesh.h"
 #include "session/jobs/pick_surface.h"
+#include "session/jobs/plan_path.h"
 #include "session/jobs/save_asset.h"
 #include "session/jobs/save_cameras.h"
 #include "session/jobs/save_mesh.h"
