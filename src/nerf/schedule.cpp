@@ -41,6 +41,12 @@ float step_scale_at(const Config& config, std::int64_t step) {
 Schedule::Schedule(const Config& config, int extent, std::uint64_t seed)
     : config_(config), extent_(extent), seed_(Random(seed >> 32, seed & UINT32_MAX).bits()) {}
 
+void Schedule::expect_seconds(double seconds) {
+  // So short a run would pay for the trial of its poses, and end before refining them paid back.
+  constexpr double kSecondsForPoseTrial = 2;
+  if (seconds < kSecondsForPoseTrial) config_.training.pose_trial_steps = 0;
+}
+
 std::optional<OccupancyRefresh> Schedule::refresh(const TrainingClock& clock) const {
   const TrainingConfig& training = config_.training;
   // A settled field needs fewer refreshes.

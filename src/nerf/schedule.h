@@ -27,6 +27,8 @@ class Schedule {
   const Config& config() const { return config_; }
   void set_config(const Config& config) { config_ = config; }
   void set_camera_distance(float distance) { camera_distance_ = distance; }
+  /// Fits the recipe of a new model to a budget of time.
+  void expect_seconds(double seconds);
 
   /// Nothing on most steps.
   std::optional<OccupancyRefresh> refresh(const TrainingClock& clock) const;

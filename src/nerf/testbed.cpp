@@ -63,7 +63,7 @@ struct Testbed::State {
       info.config.training.refine_poses = true;
       warnings.push_back(fmt::format(
           "the photos' poses are off by {:.2g} degrees or more, so training corrects them; "
-          "--set training.pose_trial_steps=0 keeps them as given",
+          "--refine_poses=false keeps them as given",
           *error * 180 / kPi));
     }
   }

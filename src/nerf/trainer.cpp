@@ -75,13 +75,7 @@ void Trainer::set_budget(const Budget& budget) {
   budget_first_step_ = clock_.step - resumed_.steps;
   budget_first_second_ = seconds_ - resumed_.seconds;
   budget_spent_ = progress(seconds_) >= 1.0;
-  // So short a run would pay for the trial of its poses, and end before refining them paid back.
-  constexpr double kSecondsForPoseTrial = 2;
-  if (clock_.step == 0 && budget.seconds && *budget.seconds < kSecondsForPoseTrial) {
-    Config config = schedule_.config();
-    config.training.pose_trial_steps = 0;
-    schedule_.set_config(config);
-  }
+  if (clock_.step == 0 && budget.seconds) schedule_.expect_seconds(*budget.seconds);
 }
 
 void Trainer::inherit_budget(const Trainer& failed, double seconds) {

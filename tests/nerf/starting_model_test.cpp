@@ -48,6 +48,15 @@ TEST(StartingModel, OnlyPhotosWithoutAlphaHaveASkyAndATrialOfTheirPoses) {
   EXPECT_FALSE(config_on_card(capture_of(10, 16, true)).marching.sky);
 }
 
+TEST(StartingModel, AChosenBatchOrChoiceAboutPosesHoldsFromTheFirstStep) {
+  TestbedSetup setup = capture_of(10, 16);
+  setup.overrides = {"training.batch_size=1048576", "training.refine_poses=false"};
+  EXPECT_EQ(config_on_card(setup).training.first_batch_size, 0);
+  EXPECT_EQ(config_on_card(setup).training.pose_trial_steps, 0);
+  setup.overrides.insert(setup.overrides.begin(), "training.first_batch_size=4096");
+  EXPECT_EQ(config_on_card(setup).training.first_batch_size, 4096);
+}
+
 TEST(StartingModel, OnlyACutOutObjectKeepsGrowing) {
   EXPECT_EQ(config_on_card(capture_of(10, 1, true)).training.growth_steps, 0);
   EXPECT_GT(config_on_card(capture_of(10, 1, false)).training.growth_steps, 0);

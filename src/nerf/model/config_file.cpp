@@ -341,6 +341,17 @@ void apply_override(Json& json, const std::string& text) {
   target[key] = value;
 }
 
+/// Whoever sets one of these keys means it for every step, so what would vary it is switched off.
+void switch_off_schedules(Json& training, std::span<const std::string> overrides) {
+  constexpr std::pair<const char*, const char*> kScheduled[] = {
+      {"training.batch_size=", "first_batch_size"}, {"training.refine_poses=", "pose_trial_steps"}};
+  for (const std::string& text : overrides) {
+    for (const auto& [setting, schedule] : kScheduled) {
+      if (text.starts_with(setting)) training[schedule] = 0;
+    }
+  }
+}
+
 }  // namespace
 
 Config load_config(const std::string& preset_or_file, std::span<const std::string> overrides) {
@@ -359,6 +370,7 @@ Config override_config(const Config& config, std::span<const std::string> overri
   if (overrides.empty()) return config;
   // Checked together, since a pair such as levels and features may only be valid as a pair.
   Json json = config_to_json(config);
+  switch_off_schedules(json["training"], overrides);
   for (const std::string& text : overrides) {
     with_source("override " + text, [&] { apply_override(json, text); });
   }
