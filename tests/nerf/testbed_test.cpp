@@ -278,5 +278,21 @@ INSTANTIATE_TEST_SUITE_P(Testbed, OnBackend,
                            return test.param == BackendChoice::kCpu ? "Cpu" : "Cuda";
                          });
 
+TEST(Sky, IsPlainWhereNoPhotoLooked) {
+  auto scene = std::make_shared<Scene>(load_scene(testing::demo_dir(), {.downscale = 8}));
+  scene->frames.resize(1);
+  Testbed testbed({.scene = scene, .network = "cpu", .overrides = {"marching.sky=true"}});
+  testbed.set_budget({.steps = 150});
+  while (testbed.train(1)) {
+  }
+  Camera away = scene->frames.front().camera;
+  auto& [x, y, z] = away.pose.rotation;
+  x = x * -1.0;
+  z = z * -1.0;
+  for (const Rgba& pixel : testbed.render(away).pixels) {
+    ASSERT_LT(length(pixel.rgb - 0.5F), 0.25F);
+  }
+}
+
 }  // namespace
 }  // namespace hashlight

@@ -17,11 +17,13 @@ void add_trained(Shard& shard, const VisibleSample& sample, RawSample gradient) 
 void differentiate_loss(const BatchPlan& plan, const TrainingSet& set, const BatchTotals& last,
                         bool hdr, Shard& shard) {
   for (auto& [ray, total, gradient] : shard.rays) {
-    const float error = ray.squared_error(total);
-    if (ray.tile >= 0) ray.trust = plan.trust(ray, error, set, last);
+    if (ray.tile >= 0) {
+      const float error = ray.squared_error(total);
+      ray.trust = plan.trust(ray, error, set, last);
+      shard.totals.squared_error += error;
+      shard.totals.typical_error += Distractors::typical(error);
+    }
     gradient = plan.ray_gradient(ray, total);
-    shard.totals.squared_error += error;
-    shard.totals.typical_error += Distractors::typical(error);
   }
 
   shard.trained.clear();

@@ -93,11 +93,12 @@ struct BatchPlan {
   }
 
   /// Ray number `index` of the batch, through the centre of a pixel that is not masked. A random
-  /// background teaches the field the photo's alpha.
+  /// background teaches the field the photo's alpha. A few rays are `sky_ray`s instead.
   HL_HOST_DEVICE TrainingRay draw_ray(const TrainingSet& set, const Marcher& marcher, int index,
                                       std::uint32_t earlier_rays = 0) const {
-    constexpr int kTries = 8;
+    constexpr int kTries = 8, kRaysPerSkyRay = 64;
     Random random(seed, index);
+    if (stepper.sky && (index + 1) % kRaysPerSkyRay == 0) return sky_ray(random);
     PhotoPixel drawn = PhotoPixel::of_sequence(set, earlier_rays + index);
     for (int tries = 1; drawn.is_masked(); ++tries) {
       if (tries == kTries) return {};  // It meets nothing, and has no error.
@@ -115,6 +116,14 @@ struct BatchPlan {
     ray.path = marcher.enter(photo.camera.to_model(in_camera, ray.pixel, random.uniform()), offset);
     expect_surface(set, in_camera, ray);
     return ray;
+  }
+
+  /// A ray that meets only the sky, in any direction, and asks faintly for grey. Photos overrule
+  /// it, but where none looked, the sky would show the noise of the hash table's collisions.
+  HL_HOST_DEVICE TrainingRay sky_ray(Random& random) const {
+    return {.path = {{{}, normalize(random.uniform3() - 0.5F)}, stepper.steps(near_distance), 1},
+            .target = Vec3{} + 0.5F,
+            .trust = 0.03F};
   }
 
   /// Tells a ray what its photo's depth map knows, or else its prior.

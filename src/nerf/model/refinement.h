@@ -18,6 +18,7 @@ struct InputGradient {
 HL_HOST_DEVICE PhotoTerms sample_terms(const BatchPlan& plan, const OccupancyShape& shape,
                                        const RayCamera& camera, const TrainingRay& ray,
                                        float distance, const InputGradient& d) {
+  if (ray.tile < 0) return {};
   const Vec3 point = ray.path.ray.at(distance);
   const Vec3 direction = ray.path.ray.direction;
   const Vec3 d_point = shape.from_unit_cube_gradient(point, d.point);
@@ -50,6 +51,7 @@ HL_HOST_DEVICE PhotoTerms sample_terms(const BatchPlan& plan, const OccupancySha
 /// The share of a whole ray.
 HL_HOST_DEVICE PhotoTerms ray_terms(const BatchPlan& plan, const TrainingRay& ray,
                                     const Segment& total) {
+  if (ray.tile < 0) return {};
   PhotoTerms terms;
   terms.set(PhotoTerms::kGain, plan.ray_gradient(ray, total).d_color * total.color);
   return terms;

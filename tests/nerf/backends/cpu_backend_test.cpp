@@ -141,14 +141,14 @@ class CpuBackend : public ::testing::Test {
       const ReferenceRay ray =
           trace(network, drawn.path, plan.min_transmittance, nudge, drawn.free_distance);
       sums.loss += plan.training.free_space * ray.free_space_loss;
-      const Vec3d gain = photo.gain.as<double>() * (nudge.vector(PhotoTerms::kGain) + 1.0);
+      const Vec3d gain = drawn.gain.as<double>() * (nudge.vector(PhotoTerms::kGain) + 1.0);
       const Vec3d miss = ray.color * gain + drawn.background.as<double>() * ray.transmittance -
                          drawn.target.as<double>();
       if (drawn.surface >= 0) {
         sums.loss += drawn.surface_weight * ray.depth_loss(stepper.min_step, drawn.surface);
       }
       const double distortion = plan.training.distortion * ray.distortion(stepper.min_step);
-      sums.loss += dot(miss, miss) + distortion;
+      sums.loss += drawn.trust * dot(miss, miss) + distortion;
       sums.squared_error += dot(miss, miss) / 3;
       sums.visible += static_cast<int>(ray.steps.size());
       sums.cut_off += ray.transmittance < plan.min_transmittance ? 1 : 0;
@@ -202,6 +202,8 @@ TEST_F(CpuBackend, GradientsOfTheSkyAndOfDepthPriorsMatchFiniteDifferences) {
   }
   plan.stepper.sky = marcher.stepper.sky = true;
   plan.min_transmittance = 0.05F;
+  plan.training.batch_size = 1700;
+  ASSERT_GE(plan.ray_count({}), 64) << "the batch needs a sky ray";
   for (const auto& [stereo_depth, free_space] : {std::pair(0.0F, 0.0F), {9, 0}, {0, 1}}) {
     plan.training.stereo_depth = stereo_depth;
     plan.training.free_space = free_space;
