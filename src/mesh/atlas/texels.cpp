@@ -7,14 +7,18 @@ namespace {
 
 constexpr std::uint32_t kNoPoint = UINT32_MAX;
 
+/// To the four texels around one. A step that would leave the texture is 0.
+std::array<int, 4> steps_from(std::uint32_t texel, int size) {
+  const auto [y, x] = std::div(static_cast<int>(texel), size);
+  return {x > 0 ? -1 : 0, x + 1 < size ? 1 : 0, y > 0 ? -size : 0, y + 1 < size ? size : 0};
+}
+
 /// Grows the charts ring by ring until they meet.
 void fill_gaps(std::vector<std::uint32_t>& shown, std::vector<std::uint32_t> ring, int size) {
   while (!ring.empty()) {
     std::vector<std::uint32_t> next;
     for (const std::uint32_t texel : ring) {
-      const auto [y, x] = std::div(static_cast<int>(texel), size);
-      for (const int step :
-           {x > 0 ? -1 : 0, x + 1 < size ? 1 : 0, y > 0 ? -size : 0, y + 1 < size ? size : 0}) {
+      for (const int step : steps_from(texel, size)) {
         if (shown[texel + step] != kNoPoint) continue;
         shown[texel + step] = shown[texel];
         next.push_back(texel + step);
