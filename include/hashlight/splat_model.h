@@ -16,37 +16,18 @@
 
 namespace hashlight {
 
-/// How splats are fitted. Times are shares of the budget.
+/// Where splats are placed before they are fitted.
+enum class SplatStart : std::uint8_t {
+  kField,   ///< On the field's surfaces.
+  kPoints,  ///< At the scene's sparse points, as other splat trainers do.
+};
+
 struct SplatSettings {
   /// 0 chooses it from the photos' size and the backend.
   int max_splats = 0;
   int degree = kMaxSplatDegree;
-
-  float seed_share = 0.45F;  ///< The share of `max_splats` that starts on the field's surfaces.
-  float seed_opacity = 0.3F;
-  float seed_size = 0.7F;  ///< Against the distance to a seed's neighbours.
-
-  /// Learning rates at the start. That of positions is in pixels.
-  float position_rate = 0.5F, scale_rate = 0.035F, rotation_rate = 0.012F, opacity_rate = 0.06F;
-  float color_rate = 0.015F, harmonics_rate = 0.0012F;
-  /// What is left of the rates at the end: of that of positions, and of the others.
-  float final_position_share = 0.02F, final_share = 0.1F;
-
-  float ssim_share = 0.2F;      ///< The rest of the loss is L1.
-  float opacity_cost = 0.002F;  ///< Fades splats that do not earn their place.
-
-  float fade = 0;  ///< The same for splats of any size, as a share of `opacity_rate`.
-
-  float growth_end = 0.55F;  ///< When the count reaches `max_splats`.
-  /// A splat splits only if pixels pull at its centre by more than this in the mean view.
-  float min_pull = 0.15F;
-  /// 0 ranks splats for splitting by that mean, and 1 by the sum, which neglects what few photos
-  /// show.
-  float view_bias = 0.2F;
-  /// A splat is pruned if it gives no photo this many pixels of light.
-  float min_weight = 0.1F;
-
   int default_limit = kMaxSplats;  ///< The most that a `max_splats` of 0 may choose.
+  SplatStart start = SplatStart::kField;
 };
 
 struct SplatSetup {
@@ -84,8 +65,6 @@ class SplatModel : public Renderable, public Trainable {
   /// crop box and its corrections to those cameras. It keeps no reference to the field. `stats`
   /// counts the field's training and this start among its seconds.
   SplatModel(Renderable& field, const SplatSetup& setup);
-  /// Starts from the scene's sparse points.
-  explicit SplatModel(const SplatSetup& setup);
   SplatModel(const SplatCloud& cloud, const SplatSetup& setup);
   /// Opens a splat file. One that Hashlight turned upright comes back in its dataset's frame,
   /// unless it is a .splat file.

@@ -291,6 +291,9 @@ class Flags {
     choice<SplatFrame>("--splat_frame", {"upright", "dataset"}, "The axes of the file",
                        [&splats](auto frame) { splats.frame = frame; });
     app_.get_option("--splat_frame")->needs(file);
+    choice<SplatStart>("--splat_start", {"field", "points"}, "Where the splats start",
+                       [&splats](auto start) { splats.start = start; });
+    app_.get_option("--splat_start")->needs(file)->needs("--no-gui");
     app_.add_flag("--field_only", splats.field_only, "Open a snapshot's field without its splats");
   }
 

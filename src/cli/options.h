@@ -33,6 +33,7 @@ struct SplatOptions {
   SplatFrame frame = SplatFrame::kUpright;
   std::optional<double> seconds;
   int max_splats = 0;
+  SplatStart start = SplatStart::kField;
   bool field_only = false;
 
   bool any() const { return !file.empty() || !page.empty(); }

@@ -236,8 +236,9 @@ void fit_splats(Session& session, const Options& options, const Budget& budget,
                 live::Guest* guest) {
   tell_training(session);
   const Stopwatch start;
-  session.make_splats(
-      {.max_splats = options.splats.max_splats, .default_limit = options.splats.default_limit()});
+  session.make_splats({.max_splats = options.splats.max_splats,
+                       .default_limit = options.splats.default_limit(),
+                       .start = options.splats.start});
   const Budget rest = after(budget, start.seconds());
   if (rest.seconds != 0.0 && rest.steps != 0) {
     train_within(session, rest, "fitting splats", options, guest);

@@ -39,12 +39,13 @@ class SplatBackend {
   virtual void backward(const Target& target) = 0;
   /// Of the last `backward`, until `update` uses them up.
   virtual std::vector<FootprintGradient> gradients() = 0;
-  /// The mean squared error of a channel in the last `backward`.
-  virtual float squared_error() = 0;
+  /// Of the last `backward`. It waits only for the loss.
+  virtual Tally tally() = 0;
   virtual void update(const UpdatePlan& plan) = 0;
-  /// Gives each splat's usage, and starts counting anew.
-  virtual void take_usage(std::vector<Usage>& usage) = 0;
-  virtual void regrow(const Regrowth& regrowth) = 0;
+  /// Each splat's `urge_to_split`, by its usage since the last `regrow`.
+  virtual void find_urges(const DensityRules& rules, std::vector<float>& urges) = 0;
+  /// Replaces the splats by one for each origin.
+  virtual void regrow(std::span<const Origin> origins) = 0;
 
   virtual void finish() = 0;
 

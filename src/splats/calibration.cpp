@@ -4,7 +4,6 @@
 
 #include "hashlight/training_record.h"
 #include "math/rotation.h"
-#include "splats/coarse_view.h"
 #include "train/photo_terms.h"
 
 namespace hashlight::splats {
@@ -16,40 +15,12 @@ int key_of(const Pose& pose) { return static_cast<int>(PhotoId::of("", pose, {})
 
 Calibration::Shot shot_between(const Pose& given, const Pose& refined, bool is_held_out) {
   Calibration::Shot shot{key_of(given), is_held_out};
-  if (refined.position == given.position && refined.rotation.z == given.rotation.z) return shot;
+  const Mat3d &a = given.rotation, &b = refined.rotation;
+  if (refined.position == given.position && a.x == b.x && a.z == b.z) return shot;
   const auto [x, y, z, w] = quaternion_parts(refined.rotation * transpose(given.rotation));
   shot.turn = Vec3d{x, y, z}.as<float>() * (w < 0 ? -1.0F : 1.0F);
   shot.shift = (refined.position - given.position).as<float>();
   return shot;
-}
-
-/// The log of the ratio between a photo's mean colour and the field's, where both are opaque.
-Vec3 log_gain(Renderable& field, const Camera& camera, const Photo& photo) {
-  const CoarseView view(camera, field.device().backend == "cuda" ? 4096 : 768);
-  const Picture picture = field.render(view.camera);
-  constexpr float kDark = 0.02F;  // Keeps a black channel from giving any ratio at all.
-  Vec3 drawn = Vec3{} + kDark, wanted = drawn;
-  for (int i = 0; i < view.count(); ++i) {
-    const Rgba pixel = photo.at(view.photo_x(i), view.photo_y(i));
-    if (lesser(pixel.alpha, picture.pixels[i].alpha) < 0.95F) continue;
-    drawn += picture.pixels[i].rgb + kDark;
-    wanted += pixel.rgb + kDark;
-  }
-  return {std::log(wanted.x / drawn.x), std::log(wanted.y / drawn.y), std::log(wanted.z / drawn.z)};
-}
-
-/// Takes out what all photos share. Gains that differ by little are the field's own error.
-void set_gains(std::vector<Calibration::Shot>& shots, const std::vector<Vec3>& logs) {
-  constexpr float kLeastSpread = 0.02F;
-  const auto count = static_cast<float>(logs.size());
-  Vec3 mean;
-  for (const Vec3 log : logs) mean += log / count;
-  float variance = 0;
-  for (const Vec3 log : logs) variance += dot(log - mean, log - mean) / (3 * count);
-  if (!(variance > square(kLeastSpread))) return;
-  for (std::size_t i = 0; i < shots.size(); ++i) {
-    shots[i].gain = each(logs[i] - mean, [](float log) { return std::exp(log); });
-  }
 }
 
 }  // namespace
@@ -57,11 +28,9 @@ void set_gains(std::vector<Calibration::Shot>& shots, const std::vector<Vec3>& l
 Calibration Calibration::of(Renderable& field, const Scene& scene,
                             const std::vector<const Frame*>& training) {
   Calibration found;
-  std::vector<Vec3> logs;
   for (const Frame* frame : training) {
     const Camera refined = field.refined(frame->camera);
     found.shots.push_back(shot_between(frame->camera.pose, refined.pose, false));
-    logs.push_back(log_gain(field, refined, frame->photo));
     const Intrinsics& given = frame->camera.intrinsics;
     const Optics optics{zoom_of(given), given.lens.k1, std::log(refined.intrinsics.fx / given.fx),
                         refined.intrinsics.lens.k1 - given.lens.k1};
@@ -69,7 +38,6 @@ Calibration Calibration::of(Renderable& field, const Scene& scene,
       found.lenses.push_back(optics);
     }
   }
-  set_gains(found.shots, logs);
   for (const Frame& frame : scene.frames) {
     if (frame.split == Split::kTrain) continue;
     const Shot shot = shot_between(frame.camera.pose, field.refined(frame.camera).pose, true);
@@ -106,11 +74,6 @@ Camera Calibration::refined(const Camera& given) const {
     if (camera.motion) correct(camera.motion->end);
   }
   return camera;
-}
-
-Vec3 Calibration::gain(const Camera& given) const {
-  const Shot* shot = shot_of(given);
-  return shot == nullptr ? Vec3{1, 1, 1} : shot->gain;
 }
 
 }  // namespace hashlight::splats

@@ -7,13 +7,12 @@
 
 namespace hashlight::splats {
 
-/// What a field has learnt about the cameras and exposures of its photos. Splats keep to it.
+/// What a field has learnt about the cameras of its photos. Splats keep to it.
 struct Calibration {
   struct Shot {
     int key = 0;  ///< A checksum of the given pose.
     bool is_held_out = false;
-    Vec3 turn, shift;    ///< The turn is the vector part of a unit quaternion.
-    Vec3 gain{1, 1, 1};  ///< From the model's colours to the photo's.
+    Vec3 turn, shift;  ///< The turn is the vector part of a unit quaternion.
   };
   struct Optics {
     float zoom = 0, k1 = 0;     ///< As given. The zoom is the focal length over the width.
@@ -23,14 +22,12 @@ struct Calibration {
   std::vector<Shot> shots;
   std::vector<Optics> lenses;
 
-  /// Asks for all the scene's cameras. It finds the gains of the `training` frames by comparing
-  /// small renders with their photos, and looks at no other photo.
+  /// Asks for all the scene's cameras, and looks at no photo.
   static Calibration of(Renderable& field, const Scene& scene,
                         const std::vector<const Frame*>& training);
 
   /// As `Renderable::refined`.
   Camera refined(const Camera& given) const;
-  Vec3 gain(const Camera& given) const;
 
  private:
   const Shot* shot_of(const Camera& given) const;

@@ -44,24 +44,6 @@ void check_settings(const SplatSettings& s) {
   };
   within("max_splats", s.max_splats, 0, kMaxSplats);
   within("degree", s.degree, 0, kMaxSplatDegree);
-  within("seed_share", s.seed_share, 0.001, 1);
-  within("seed_opacity", s.seed_opacity, 0.01, 1);
-  within("seed_size", s.seed_size, 0.01, 10);
-  within("position_rate", s.position_rate, 0, 10);
-  within("scale_rate", s.scale_rate, 0, 1);
-  within("rotation_rate", s.rotation_rate, 0, 0.1);
-  within("opacity_rate", s.opacity_rate, 0, 1);
-  within("color_rate", s.color_rate, 0, 1);
-  within("harmonics_rate", s.harmonics_rate, 0, 1);
-  within("final_position_share", s.final_position_share, 0.0001, 1);
-  within("final_share", s.final_share, 0.0001, 1);
-  within("ssim_share", s.ssim_share, 0, 1);
-  within("opacity_cost", s.opacity_cost, 0, 1);
-  within("fade", s.fade, 0, 1);
-  within("growth_end", s.growth_end, 0.01, 1);
-  within("min_pull", s.min_pull, 0, 1000);
-  within("view_bias", s.view_bias, 0, 1);
-  within("min_weight", s.min_weight, 0, 1000);
 }
 
 }  // namespace hashlight::splats

@@ -1,20 +1,15 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "splats/model/regrowth.h"
 
 namespace hashlight::splats {
 
-struct DensityRules {
-  int wanted = 0;                      ///< The count to grow to, if enough splats deserve a split.
-  float min_pull = 0, min_weight = 0;  ///< As in `SplatSettings`.
-  bool saw_every_photo = false;        ///< Whether the usage covers them all.
-  float view_bias = 0;                 ///< As in `SplatSettings`.
-};
-
-/// Prunes the splats that give the photos almost no light, and splits those that pixels pull at
-/// most.
-Regrowth plan_regrowth(std::span<const Usage> usage, const DensityRules& rules);
+/// Prunes the useless splats, and splits those with the greatest `urge_to_split` until there are
+/// about `wanted`, and no more. Halves take their parent's place in the list, so that neighbours in
+/// space stay neighbours in memory.
+std::vector<Origin> plan_regrowth(std::span<const float> urges, int wanted);
 
 }  // namespace hashlight::splats

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "camera/sub_camera.h"
+#include "core/fail.h"
 #include "device/parallel.h"
 #include "math/random.h"
 #include "splats/coarse_view.h"
@@ -25,7 +26,7 @@ struct Seed {
 /// differs from the pixels nearby.
 float appeal(const Photo& photo, int x, int y) {
   constexpr int kReach = 2;
-  constexpr float kPlain = 0.04F, kMostDetail = 0.3F;
+  constexpr float kPlain = 0.05F, kMostDetail = 0.3F;
   const Rgba here = photo.at(x, y);
   if (here.alpha < 0.5F) return 0;
   const auto change = [&](int dx, int dy) {
@@ -80,15 +81,13 @@ std::vector<Seed> seeds_of(const Lesson& lesson, const Candidates& candidates,
                            Random random) {
   const CoarseView& view = candidates.view;
   const RayCamera camera = RayCamera::from(lesson.camera, Framing{});
-  const Vec3 undo_gain = each(lesson.gain, [](float gain) { return 1 / gain; });
   std::vector<Seed> seeds;
   for (int i = 0; i < view.count(); ++i) {
     const float chance = lesser(odds * candidates.appeals[i], 1.0F);
     if (random.uniform() >= chance) continue;
     const int x = view.photo_x(i), y = view.photo_y(i);
     const Rgba pixel = lesson.photo->at(x, y);
-    Seed seed{surface.points[i].as<float>(), surface.normals[i],
-              pixel.rgb * undo_gain / pixel.alpha};
+    Seed seed{surface.points[i].as<float>(), surface.normals[i], pixel.rgb / pixel.alpha};
     float depth = surface.depths[i];
     if (depth == 0) {
       const Ray ray = camera.ray_through({x + 0.5F, y + 0.5F});
@@ -177,10 +176,11 @@ std::vector<T> thinned(std::vector<T> items, std::size_t count) {
 
 }  // namespace
 
-std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> lessons, int count,
-                                   const SplatSettings& settings, std::uint32_t seed) {
+std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> lessons,
+                                   int max_splats, std::uint32_t seed) {
   constexpr double kPixelsPerSeed = 4;
-  constexpr float kFlatness = 0.4F;
+  constexpr float kSize = 1, kFlatness = 0.8F, kOpacity = 0.3F;
+  const int count = greater(static_cast<int>(kSeedShare * max_splats), 1);
   std::vector<Candidates> candidates;
   for (const Lesson& lesson : lessons) {
     candidates.emplace_back(lesson, kPixelsPerSeed * count / static_cast<double>(lessons.size()));
@@ -192,25 +192,28 @@ std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> le
   const auto odds = static_cast<float>(count / greater(appeals, 1.0));
 
   const FarShell shell(field.bounds(), lessons);
-  std::vector<Seed> seeds = with_room_for<Seed>(count + count / 16);
-  for (std::uint32_t i = 0; i < lessons.size(); ++i) {
-    const std::vector<Seed> more =
-        seeds_of(lessons[i], candidates[i], field.render_surface(candidates[i].view.camera), shell,
-                 odds, Random(seed, i));
-    seeds.insert(seeds.end(), more.begin(), more.end());
+  std::vector<SurfaceMap> surfaces;
+  for (const Candidates& each : candidates) {
+    surfaces.push_back(field.render_surface(each.view.camera));
   }
-  return splats_of(thinned(std::move(seeds), count), field.framing(),
-                   Vec3{1, 1, kFlatness} * settings.seed_size, settings.seed_opacity);
+  std::vector<Seed> seeds =
+      parallel_collect<Seed>(lessons.size(), 1, [&](std::size_t i, std::vector<Seed>& list) {
+        list = seeds_of(lessons[i], candidates[i], surfaces[i], shell, odds,
+                        Random(seed, static_cast<std::uint32_t>(i)));
+      });
+  if (seeds.empty()) fail("the field shows no surface to put splats on; train it for longer");
+  return splats_of(thinned(std::move(seeds), count), field.framing(), Vec3{1, 1, kFlatness} * kSize,
+                   kOpacity);
 }
 
-std::vector<Splat> seed_from_points(std::span<const Vec3d> points, const Framing& framing,
-                                    int count) {
+std::vector<Splat> seed_from_points(const Scene& scene, int max_splats) {
+  if (scene.points.empty()) fail("the scene has no sparse points; start the splats from the field");
   std::vector<Seed> seeds;
-  const auto widest = static_cast<float>(0.1 / framing.scale);
-  for (const Vec3d point : points) {
+  const auto widest = static_cast<float>(0.1 / scene.framing.scale);
+  for (const Vec3d point : scene.points) {
     seeds.push_back({.position = point.as<float>(), .finest = widest / 1000, .widest = widest});
   }
-  return splats_of(thinned(std::move(seeds), count), framing, {1, 1, 1}, 0.1F);
+  return splats_of(thinned(std::move(seeds), max_splats), scene.framing, {1, 1, 1}, 0.1F);
 }
 
 }  // namespace hashlight::splats

@@ -1,4 +1,4 @@
-// The splats that training starts from.
+// The splats that training starts from. Both starts throw `Error` if they find no place for any.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +10,16 @@
 
 namespace hashlight::splats {
 
-/// About `count` flat splats on the surfaces that `field` shows in the photos, in the photos'
-/// colours, and more of them where the photos have detail. What has colour but no surface, such as
-/// the sky, goes on a shell around the field. After Niemeyer et al., "RadSplat", 2024.
-std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> lessons, int count,
-                                   const SplatSettings& settings, std::uint32_t seed);
+/// The share of `max_splats` that starts on the field. Splitting makes the rest.
+inline constexpr double kSeedShare = 0.65;
 
-/// A faint, round, grey splat for each of at most `count` points.
-std::vector<Splat> seed_from_points(std::span<const Vec3d> points, const Framing& framing,
-                                    int count);
+/// Splats on the surfaces that `field` shows in the photos, in the photos' colours, and more of
+/// them where the photos have detail. What has colour but no surface, such as the sky, goes on a
+/// shell around the field. After Niemeyer et al., "RadSplat", 2024.
+std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> lessons,
+                                   int max_splats, std::uint32_t seed);
+
+/// A faint, round, grey splat for each of the scene's sparse points.
+std::vector<Splat> seed_from_points(const Scene& scene, int max_splats);
 
 }  // namespace hashlight::splats

@@ -32,7 +32,7 @@ constexpr int kStepsPerSweep = 1000;
 
 /// The most splats that training has the memory for. Half is left for photos and pictures.
 int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
-  constexpr double kBytesPerSplat = sizeof(Splat) + 2 * sizeof(Moments) + 250;
+  constexpr double kBytesPerSplat = 2 * (sizeof(Splat) + sizeof(Learning)) + 250;
   auto bytes = static_cast<double>(chosen.cuda ? chosen.device_bytes
                                                : available_memory().value_or(UINT64_MAX));
   if (chosen.cuda && max_device_mib > 0) bytes = lesser(bytes, max_device_mib * 0x1p20);
@@ -93,7 +93,7 @@ struct SplatModel::State {
     parallel_for(all.size(), 1, [&](std::size_t i) {
       const Frame& frame = *frames[i];
       all[i] = {description.calibration.refined(frame.camera), &frame.photo,
-                description.calibration.gain(frame.camera), Lesson::shows_through(frame.photo)};
+                Lesson::shows_through(frame.photo)};
     });
     return all;
   }
@@ -167,22 +167,14 @@ SplatModel::SplatModel(Renderable& field, const SplatSetup& setup)
   const std::vector<Lesson> lessons = s.lessons();
   s.settle_max_splats(lessons);
   const SplatSettings& settings = s.setup.settings;
-  const int seeds = greater(static_cast<int>(1.0 * settings.seed_share * settings.max_splats), 1);
-  s.load(seed_from_field(field, lessons, seeds, settings, s.seed()), 0);
-  if (count() == 0) fail("the field shows no surface to put splats on; train it for longer");
-  s.description.record.add(*setup.scene);  // The seeds have the photos' colours.
+  if (settings.start == SplatStart::kPoints) {
+    s.load(seed_from_points(*setup.scene, settings.max_splats), 0);
+  } else {
+    s.load(seed_from_field(field, lessons, settings.max_splats, s.seed()), 0);
+    s.description.record.add(*setup.scene);  // The seeds have the photos' colours.
+  }
   const auto* const trained = dynamic_cast<const Trainable*>(&field);
   s.seconds = start.seconds() + (trained != nullptr ? trained->stats().seconds : 0);
-}
-
-SplatModel::SplatModel(const SplatSetup& setup) : state_(std::make_unique<State>(setup)) {
-  State& s = *state_;
-  s.require_photos();
-  const Scene& scene = *setup.scene;
-  if (scene.points.empty()) fail("the scene has no sparse points; start the splats from a field");
-  s.description = {scene.framing, s.frames.front()->camera, scene.crop};
-  s.settle_max_splats(s.lessons());
-  s.load(seed_from_points(scene.points, scene.framing, s.setup.settings.max_splats), 0);
 }
 
 SplatModel::SplatModel(const SplatCloud& cloud, const SplatSetup& setup)
@@ -319,7 +311,7 @@ bool SplatModel::train(double seconds) {
     ++s.description.step;
   } while (slice.seconds() < seconds && s.progress(slice.seconds()) < 1);
   s.backend->finish();
-  s.batch.loss = s.backend->squared_error();
+  s.batch.loss = s.backend->tally().squared_error;
   if (s.progress(slice.seconds()) >= 1 || s.description.step / kStepsPerSweep > sweeps) s.sweep();
   s.seconds += slice.seconds();
   return s.progress() < 1;

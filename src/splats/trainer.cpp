@@ -1,5 +1,6 @@
 #include "splats/trainer.h"
 
+#include <numeric>
 #include <utility>
 
 #include "math/random.h"
@@ -8,10 +9,51 @@
 namespace hashlight::splats {
 namespace {
 
+// The schedule, in shares of the budget.
+constexpr float kShareForEachDegree = 0.01F;
+constexpr float kGrowthEnd = 0.45F;    ///< The count reaches `max_splats`.
+constexpr float kReplacingEnd = 0.6F;  ///< Until then, splits make up for what is pruned.
+constexpr float kPruningEnd = 0.9F;
+constexpr float kBakingStart = 0.3F, kBakingEnd = 0.5F;  ///< See `Exposures`.
+
+constexpr float kSsimShare = 0.35F, kL2Weight = 22;
+/// Training looks no further along a ray than to where this share of the light is left.
+constexpr float kTrainedTransmittance = 0.003F;
+
+/// A fit has few steps, so the rates are high and Adam's memory is short.
+UpdatePlan plan_at(float progress) {
+  const float shape = std::pow(0.17F, square(progress));
+  const float color = std::pow(0.15F, square(progress));
+  return {.position = 0.3F * std::pow(0.02F, progress),
+          .scale = 0.05F * shape,
+          .rotation = 0.01F * shape,
+          .opacity = 0.11F * shape,
+          .color = 0.02F * color,
+          .harmonics = 0.0022F * color,
+          .opacity_cost = 0.001F,
+          .beta1 = 0.7F,
+          .beta2 = 0.975F,
+          .epsilon = 0.003F};
+}
+
 /// Density control waits for whole passes over the photos, unless they are very many.
 int steps_between_rounds(int photos) {
   constexpr int kFewest = 80, kMost = 320;
   return lesser(round_up(kFewest, photos), kMost);
+}
+
+/// A move as long as the cameras' spread counts like a turn of a radian, as it is around an object.
+Exposures exposures_of(const std::vector<Lesson>& lessons) {
+  std::vector<Camera> cameras;
+  Vec3d middle;
+  for (const Lesson& lesson : lessons) {
+    middle += cameras.emplace_back(lesson.camera).pose.position / std::ssize(lessons);
+  }
+  double spread = 1e-9;
+  for (const Camera& camera : cameras) {
+    spread += length(camera.pose.position - middle) / std::ssize(cameras);
+  }
+  return {cameras, static_cast<float>(spread)};
 }
 
 }  // namespace
@@ -32,71 +74,66 @@ SplatTrainer::SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons,
                            std::uint32_t seed)
     : backend_(backend),
       lessons_(std::move(lessons)),
+      order_(lessons_.size()),
+      exposures_(exposures_of(lessons_)),
       settings_(settings),
       near_(near),
       degree_(degree),
       seed_(seed),
       first_count_(backend.count()),
       round_steps_(steps_between_rounds(static_cast<int>(lessons_.size()))) {
+  std::iota(order_.begin(), order_.end(), 0);
   settings_.max_splats = greater(settings_.max_splats, first_count_);
   backend.start_training(settings_.max_splats);
 }
 
 /// Goes through the photos in a new order each time.
-const Lesson& SplatTrainer::next_lesson() {
+int SplatTrainer::next_lesson() {
   const auto count = static_cast<std::uint32_t>(lessons_.size());
   const std::uint32_t place = steps_ % count;
-  std::swap(lessons_[place], lessons_[place + Random(seed_, steps_).below(count - place)]);
-  return lessons_[place];
-}
-
-UpdatePlan SplatTrainer::rates(float progress) const {
-  const SplatSettings& s = settings_;
-  const float share = std::pow(s.final_share, square(progress));
-  return {.position = s.position_rate * std::pow(s.final_position_share, progress),
-          .scale = s.scale_rate * share,
-          .rotation = s.rotation_rate * share,
-          .opacity = s.opacity_rate * share,
-          .color = s.color_rate * share,
-          .harmonics = s.harmonics_rate * share,
-          .opacity_cost = s.opacity_cost,
-          .fade = s.fade * s.opacity_rate * share};
+  std::swap(order_[place], order_[place + Random(seed_, steps_).below(count - place)]);
+  return order_[place];
 }
 
 void SplatTrainer::control_density(float progress) {
-  // Growth ends a little after the count is reached, and what is pruned until then is replaced.
-  constexpr float kReplacing = 0.1F, kLastRound = 0.9F;
-  if (progress > kLastRound) return;
-  const float grown = lesser(progress / settings_.growth_end, 1.0F);
+  if (progress > kPruningEnd) return;
+  const float grown = lesser(progress / kGrowthEnd, 1.0F);
   const int wanted =
       first_count_ + static_cast<int>(1.0 * grown * (settings_.max_splats - first_count_));
-  backend_.take_usage(usage_);
-  backend_.regrow(
-      plan_regrowth(usage_, {.wanted = progress < settings_.growth_end + kReplacing ? wanted : 0,
-                             .min_pull = settings_.min_pull,
-                             .min_weight = settings_.min_weight,
-                             .saw_every_photo = round_steps_ >= std::ssize(lessons_),
-                             .view_bias = settings_.view_bias}));
+  backend_.find_urges({.min_weight = 0.15F,
+                       .view_bias = 0.7F,
+                       .saw_every_photo = round_steps_ >= std::ssize(lessons_)},
+                      urges_);
+  backend_.regrow(plan_regrowth(urges_, progress < kReplacingEnd ? wanted : 0));
 }
 
 BatchStats SplatTrainer::step(float progress) {
-  constexpr float kShareForEachDegree = 0.07F;
   if (steps_ > 0 && steps_ % round_steps_ == 0) {
     backend_.timer.run("density control", [&] { control_density(progress); });
+    exposures_.settle(clamp((progress - kBakingStart) / (kBakingEnd - kBakingStart), 0.0F, 1.0F));
   }
   degree_ =
       greater(degree_, lesser(static_cast<int>(progress / kShareForEachDegree), settings_.degree));
 
-  const Lesson& lesson = next_lesson();
-  const SplatView view = SplatView::of(lesson.camera, near_, degree_);
+  const int number = next_lesson();
+  const Lesson& lesson = lessons_[number];
+  SplatView view = SplatView::of(lesson.camera, near_, degree_);
+  view.min_transmittance = kTrainedTransmittance;
   const auto pairs = static_cast<int>(backend_.draw(view));
+  // By now the loss of the step before is known without a wait. In the first round, the splats
+  // change too fast to tell exposures.
+  const int last = std::exchange(last_lesson_, number);
+  if (steps_ > static_cast<std::uint32_t>(round_steps_)) {
+    exposures_.learn(last, backend_.tally());
+  }
   // A random background tells a dark object from an empty pixel.
   backend_.backward({.bytes = lesson.photo->bytes.data(),
                      .format = lesson.photo->format,
-                     .gain = lesson.gain,
+                     .gain = exposures_.gain(number),
                      .background = lesson.is_cut_out ? Random(~seed_, steps_).uniform3() : Vec3{},
-                     .ssim_share = settings_.ssim_share});
-  backend_.update(rates(progress));
+                     .ssim_share = kSsimShare,
+                     .l2_weight = kL2Weight});
+  backend_.update(plan_at(progress));
   ++steps_;
   return {.rays = view.pixels(),
           .samples_evaluated = pairs,

@@ -5,6 +5,7 @@
 
 #include "hashlight/splat_model.h"
 #include "splats/backend.h"
+#include "splats/exposures.h"
 
 namespace hashlight::splats {
 
@@ -12,7 +13,6 @@ namespace hashlight::splats {
 struct Lesson {
   Camera camera;
   const Photo* photo = nullptr;
-  Vec3 gain{1, 1, 1};
   bool is_cut_out = false;  ///< Some pixel is transparent rather than masked.
 
   static bool shows_through(const Photo& photo);
@@ -31,12 +31,14 @@ class SplatTrainer {
   int degree() const { return degree_; }
 
  private:
-  const Lesson& next_lesson();
-  UpdatePlan rates(float progress) const;
+  int next_lesson();
   void control_density(float progress);
 
   SplatBackend& backend_;
   std::vector<Lesson> lessons_;
+  std::vector<int> order_;  ///< Of the lessons in this pass.
+  int last_lesson_ = 0;
+  Exposures exposures_;
   SplatSettings settings_;
   float near_;
   int degree_;
@@ -44,7 +46,7 @@ class SplatTrainer {
   int first_count_;
   int round_steps_;
   std::uint32_t steps_ = 0;
-  std::vector<Usage> usage_;
+  std::vector<float> urges_;
 };
 
 }  // namespace hashlight::splats

@@ -3,9 +3,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
+#include "device/memory.h"
 #include "splats/density_control.h"
 #include "splats/random_splats.h"
 
@@ -85,7 +87,9 @@ TEST_P(SplatsOnCuda, DrawTheSame) {
 
 TEST_P(SplatsOnCuda, FindTheSameGradients) {
   on_both([&](SplatBackend& backend) { backend.backward(target_of(photo, 0.2F)); });
-  EXPECT_NEAR(gpu->squared_error() / cpu->squared_error(), 1, 1e-3);
+  EXPECT_NEAR(gpu->tally().squared_error / cpu->tally().squared_error, 1, 1e-3);
+  EXPECT_NEAR(gpu->tally().drawn[1] / cpu->tally().drawn[1], 1, 1e-3);
+  EXPECT_NEAR(gpu->tally().wanted[2] / cpu->tally().wanted[2], 1, 1e-3);
   const std::vector<FootprintGradient> a = cpu->gradients(), b = gpu->gradients();
   for (int i = 0; i < FootprintGradient::kCount; ++i) {
     const auto part = [&](const FootprintGradient& d) {
@@ -99,16 +103,32 @@ TEST_P(SplatsOnCuda, StepSplitAndPruneAlike) {
   step();
   step();
   expect_same_splats();
-  std::vector<Usage> a, b;
-  cpu->take_usage(a);
-  gpu->take_usage(b);
-  EXPECT_LT(mismatch(a, b, [](const Usage& u) { return Vec3{u.views, u.pull, u.age}; }), 0.02);
-  const Regrowth plan = plan_regrowth(a, {2900, 0, 1, true});
-  ASSERT_FALSE(plan.splits.empty() || plan.moves.empty());
+  std::vector<float> a, b;
+  cpu->find_urges({1, 0.5F, true}, a);
+  gpu->find_urges({1, 0.5F, true}, b);
+  EXPECT_LT(mismatch(a, b, [](float urge) { return Vec3{urge}; }), 0.03);
+  ASSERT_LT(std::ranges::min(a), 0);
+  const std::vector<Origin> plan = plan_regrowth(a, 3100);
+  ASSERT_TRUE(std::ranges::any_of(plan, &Origin::side));
   on_both([&](SplatBackend& backend) { backend.regrow(plan); });
-  EXPECT_EQ(gpu->count(), plan.count);
+  step();
+  EXPECT_EQ(gpu->count(), plan.size());
   EXPECT_LT(mismatch(cpu->splats(), gpu->splats(), [](const Splat& s) { return s.shape.position; }),
             0.01);
+}
+
+TEST_P(SplatsOnCuda, LearnFromMorePhotosThanTheCardHolds) {
+  constexpr std::size_t kPlenty = std::size_t{1} << 50, kRoom = 8 << 20;
+  MemoryBudget& budget = MemoryBudget::of_gpu();
+  const MemoryBudget::Limit plenty(budget, kPlenty);
+  const MemoryBudget::Limit limit(budget, kPlenty - budget.room() + kRoom);
+  std::vector<Photo> photos(2 * kRoom / photo.bytes.size(), photo);
+  for (std::size_t step = 0; step < 2 * photos.size(); ++step) {
+    const std::size_t number = step % photos.size();
+    std::ranges::fill(photos[number].bytes, number + 100);
+    gpu->backward({photos[number].bytes.data(), photo.format});
+    ASSERT_NEAR(gpu->tally().wanted[0] / view.pixels(), square((number + 100) / 255.0), 1e-4);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Lenses, SplatsOnCuda,

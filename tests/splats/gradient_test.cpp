@@ -16,10 +16,9 @@ using namespace splats;
 
 Picture drawn_by(CpuRaster& raster, const SplatView& view, const std::vector<Splat>& all) {
   Picture picture;
-  DepthMap depths;
   raster.project(view, all);
   raster.sort();
-  raster.blend(picture, depths);
+  raster.blend(picture);
   return picture;
 }
 
@@ -158,7 +157,8 @@ void expect_gradients(Lens lens, double position_tolerance) {
     splat.shape.opacity_logit /= 3;
   }
   all[0].shape.position = view.position + view.rotation * Vec3{1.7F, 0.2F, -2.5F};  // Off the side.
-  const Target target{.gain = {0.9F, 1.1F, 1}, .background = {0.2F, 0.7F, 0.4F}};
+  const Photo photo = striped_photo(20, 12);
+  const Target target = target_of(photo, 0);
   std::vector<Vec3> weights;
   for (int i = 0; i < view.pixels(); ++i) weights.push_back(Random(4, i).uniform3() - 0.4F);
 

@@ -1,6 +1,7 @@
 // Starting from another model, growing, and the contracts of every engine.
 #include "splats/density_control.h"
 #include "splats/random_splats.h"
+#include "splats/seeding.h"
 #include "support/renderable_contract.h"
 #include "support/trainable_contract.h"
 
@@ -49,11 +50,14 @@ struct UntaughtSplats : SplatEngine {
     for (const Splat& splat : ball_in(Scene{.framing = demo_framing()}, 0.2).splats) {
       dotted.points.push_back(splat.shape.position.as<double>());
     }
-    return std::make_unique<SplatModel>(SplatSetup{.scene = std::make_shared<Scene>(dotted)});
+    SplatModel field(random_splats(1, 1), {});
+    return std::make_unique<SplatModel>(field,
+                                        SplatSetup{.scene = std::make_shared<Scene>(dotted),
+                                                   .settings = {.start = SplatStart::kPoints}});
   }
 };
 
-class SplatStart : public EngineContract<SplatEngine> {
+class SplatSeeding : public EngineContract<SplatEngine> {
  protected:
   /// The demo's cameras, with photos of one colour.
   std::shared_ptr<Scene> painted(std::array<std::uint8_t, 4> color) const {
@@ -71,7 +75,7 @@ class SplatStart : public EngineContract<SplatEngine> {
   }
 };
 
-TEST_F(SplatStart, SeedsLieOnTheSurfaceOrOnAFarShell) {
+TEST_F(SplatSeeding, SeedsLieOnTheSurfaceOrOnAFarShell) {
   const SplatSetup setup{.scene = painted({255, 128, 0, 255}), .settings = {.max_splats = 4000}};
   SplatModel field(ball_in(*scene, 0.3), setup);
   field.set_crop(CropBox{.center = {100, 100, 100}});
@@ -85,12 +89,12 @@ TEST_F(SplatStart, SeedsLieOnTheSurfaceOrOnAFarShell) {
     on_shell += from_middle(splat) > 2 ? 1 : 0;
     ASSERT_LT(length(base_color_of(splat.colors.harmonics[0]) - Vec3{1, 0.5F, 0}), 0.01);
   }
-  EXPECT_NEAR(model.count(), 4000 * SplatSettings().seed_share, 150);
+  EXPECT_NEAR(model.count(), 4000 * kSeedShare, 150);
   EXPECT_GT(std::min(on_ball, on_shell), 100);
   EXPECT_GT(on_ball + on_shell, 0.97 * model.count());
 }
 
-TEST_F(SplatStart, TheFieldsCorrectionsToCamerasLastIntoFiles) {
+TEST_F(SplatSeeding, TheFieldsCorrectionsToCamerasLastIntoFiles) {
   struct Corrected : SplatModel {
     using SplatModel::SplatModel;
     Camera refined(const Camera& given) const override {
@@ -112,13 +116,13 @@ TEST_F(SplatStart, TheFieldsCorrectionsToCamerasLastIntoFiles) {
   }
 }
 
-TEST_F(SplatStart, MaskedPixelsGetNoSeeds) {
+TEST_F(SplatSeeding, MaskedPixelsGetNoSeeds) {
   const SplatSetup setup{.scene = painted({255, 0, 255, 0})};
   SplatModel field(ball_in(*scene, 0.3), setup);
   EXPECT_TRUE(fails_with("no surface", [&] { SplatModel(field, setup); }));
 }
 
-TEST_F(SplatStart, GrowsWithinItsLimitAndImproves) {
+TEST_F(SplatSeeding, GrowsWithinItsLimitAndImproves) {
   const auto model = SplatEngine::make(scene);
   const View view{frame.image, frame.camera, &frame.photo};
   const double before = evaluate(*model, {&view, 1}, {}).mean.psnr;
@@ -133,10 +137,13 @@ TEST_F(SplatStart, GrowsWithinItsLimitAndImproves) {
   EXPECT_EQ(model->count(), 500);
 }
 
-TEST_F(SplatStart, RefusesBadSettingsAndSplats) {
+TEST_F(SplatSeeding, RefusesBadSettingsAndSplats) {
   SplatCloud cloud = random_splats(3, 1);
-  EXPECT_TRUE(
-      fails_with("growth_end", [&] { SplatModel(cloud, {.settings = {.growth_end = 0}}); }));
+  EXPECT_TRUE(fails_with("degree", [&] { SplatModel(cloud, {.settings = {.degree = 4}}); }));
+  EXPECT_TRUE(fails_with("no sparse points", [&] {
+    SplatModel field(cloud, {});
+    SplatModel(field, {.scene = scene, .settings = {.start = SplatStart::kPoints}});
+  }));
   cloud.degree = 2;
   EXPECT_TRUE(fails_with("above degree 2", [&] { SplatModel(cloud, {}); }));
   cloud.splats[0].shape.position.x = NAN;
@@ -161,26 +168,25 @@ TEST(SplatRender, ALensBlursAllButThePlaneOfFocus) {
 TEST(DensityControl, KeepsEveryUsefulSplatOnceAndNoOther) {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
     Random random(seed, 0);
-    std::vector<Usage> usage(1 + random.below(40));
-    std::vector<int> origins, useful;
-    for (Usage& each : usage) {
-      each = {.views = 2, .pull = random.uniform(), .peak_weight = random.uniform()};
-      if (each.peak_weight >= 0.4F) useful.push_back(static_cast<int>(origins.size()));
-      origins.push_back(static_cast<int>(origins.size()));
-    }
-    if (useful.empty()) continue;
+    std::vector<float> urges(1 + random.below(40));
+    for (float& urge : urges) urge = random.uniform() - 0.4F;
+    urges[0] = 0;
     const auto wanted = static_cast<int>(random.below(50));
-    const Regrowth plan = plan_regrowth(usage, {wanted, 0.1F, 0.4F, true});
-    EXPECT_LE(plan.count, std::max<int>(wanted, useful.size()));
-    origins.resize(100, -1);
-    for (const Transfer split : plan.splits) {
-      origins[split.to] = origins[split.from];
-      useful.push_back(split.from);
-      EXPECT_GT(usage[split.from].pull, 0.2F);
+    std::vector<int> useful, parents;
+    for (int i = 0; i < std::ssize(urges); ++i) {
+      if (urges[i] >= 0) useful.push_back(i);
     }
-    for (const Transfer move : plan.moves) origins[move.to] = origins[move.from];
-    origins.resize(plan.count);
-    EXPECT_TRUE(std::ranges::is_permutation(origins, useful)) << seed;
+    const std::vector<Origin> plan = plan_regrowth(urges, wanted);
+    const auto kept = static_cast<int>(useful.size());
+    EXPECT_EQ(plan.size(), std::clamp(wanted, kept, kept + kept / 2));
+    int sides = 0;
+    for (const Origin origin : plan) {
+      if (origin.side() <= 0) parents.push_back(origin.parent());
+      EXPECT_EQ(origin.parent(), parents.back());
+      sides += origin.side();
+    }
+    EXPECT_EQ(sides, 0);
+    EXPECT_EQ(parents, useful) << seed;
   }
 }
 

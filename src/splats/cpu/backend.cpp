@@ -1,6 +1,5 @@
 #include "splats/backend.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "core/fail.h"
@@ -16,82 +15,73 @@ class CpuSplatBackend final : public SplatBackend {
  public:
   void load(std::span<const Splat> splats) override {
     splats_.assign(splats.begin(), splats.end());
-    count_ = static_cast<int>(splats.size());
   }
-  std::vector<Splat> splats() override { return {splats_.begin(), splats_.begin() + count_}; }
-  int count() const override { return count_; }
+  std::vector<Splat> splats() override { return splats_; }
+  int count() const override { return static_cast<int>(splats_.size()); }
 
   std::int64_t draw(const SplatView& view) override {
     std::int64_t pairs = 0;
-    timer.run("project", [&] { raster_.project(view, std::span(splats_).first(count_)); });
+    timer.run("project", [&] { raster_.project(view, splats_); });
     timer.run("sort", [&] { pairs = raster_.sort(); });
-    timer.run("blend", [&] { raster_.blend(picture_, depths_); });
+    timer.run("blend", [&] { raster_.blend(picture_); });
     return pairs;
   }
   void tone(float exposure, ToneCurve curve) override {
     for (Rgba& pixel : picture_.pixels) pixel = toned(pixel, exposure, curve);
   }
   Picture read_picture() override { return picture_; }
-  DepthMap read_depths() override { return depths_; }
+  DepthMap read_depths() override { return raster_.depths(); }
   std::unique_ptr<SharedTexture> share_texture(unsigned /*name*/) override { return nullptr; }
   void write_texture(SharedTexture& /*texture*/) override {
     fail("the CPU backend shares no textures; render a picture instead");
   }
 
-  void start_training(int capacity) override {
-    splats_.resize(capacity);
-    first_moments_.assign(capacity, {});
-    second_moments_ = first_moments_;
-    usage_.assign(capacity, {});
-    gradients_.assign(capacity, {});
+  void start_training(int /*capacity*/) override {
+    learning_.assign(splats_.size(), {});
+    gradients_.assign(splats_.size(), {});
   }
   void backward(const Target& target) override {
     timer.run("loss", [&] { loss_.compare(picture_, target); });
     timer.run("backward",
               [&] { raster_.backward(target, picture_, loss_.gradient(), gradients_); });
   }
-  std::vector<FootprintGradient> gradients() override {
-    return {gradients_.begin(), gradients_.begin() + count_};
-  }
-  float squared_error() override { return loss_.squared_error(); }
+  std::vector<FootprintGradient> gradients() override { return gradients_; }
+  Tally tally() override { return loss_.tally(); }
 
   void update(const UpdatePlan& plan) override {
     timer.run("update", [&] {
-      parallel_for(count_, 1024, [&](std::size_t i) { update_one(plan, static_cast<int>(i)); });
+      parallel_for(splats_.size(), 1024, [&](std::size_t i) {
+        if (gradients_[i].weight == 0) return;
+        update_splat(raster_.view(), plan, raster_.footprint(i), std::exchange(gradients_[i], {}),
+                     splats_[i], learning_[i]);
+      });
     });
   }
-  void take_usage(std::vector<Usage>& usage) override {
-    usage.assign(usage_.begin(), usage_.begin() + count_);
-    for (Usage& each : usage_) each = {.age = each.age};
+  void find_urges(const DensityRules& rules, std::vector<float>& urges) override {
+    urges.clear();
+    for (const Learning& each : learning_) urges.push_back(urge_to_split(each.usage, rules));
   }
-  void regrow(const Regrowth& regrowth) override {
-    for (const Transfer split : regrowth.splits) split_splat(arrays(), split);
-    for (const Transfer move : regrowth.moves) move_splat(arrays(), move);
-    count_ = regrowth.count;
+  void regrow(std::span<const Origin> origins) override {
+    const std::vector<Splat> parents = std::exchange(splats_, {});
+    const std::vector<Learning> learnt = std::exchange(learning_, {});
+    splats_.reserve(origins.size());
+    learning_.reserve(origins.size());
+    for (const Origin origin : origins) {
+      inherit(origin, splats_.emplace_back(parents[origin.parent()]).shape,
+              learning_.emplace_back(learnt[origin.parent()]));
+    }
+    gradients_.resize(origins.size());
   }
 
   void finish() override {}
 
  private:
-  TrainingArrays arrays() {
-    return {splats_.data(), first_moments_.data(), second_moments_.data(), usage_.data()};
-  }
-
-  void update_one(const UpdatePlan& plan, int index) {
-    if (gradients_[index].weight == 0) return;
-    update_splat(raster_.view(), plan, arrays(), index, raster_.footprint(index).color,
-                 std::exchange(gradients_[index], {}));
-  }
-
-  int count_ = 0;
   std::vector<Splat> splats_;
-  std::vector<Moments> first_moments_, second_moments_;
-  std::vector<Usage> usage_;
+  std::vector<Learning> learning_;
   std::vector<FootprintGradient> gradients_;
   CpuRaster raster_;
   CpuLoss loss_;
   Picture picture_;
-  DepthMap depths_;
 };
 
 }  // namespace

@@ -42,6 +42,12 @@ void CpuLoss::compare(const Picture& picture, const Target& target) {
       comparisons_[i] = target.compare(picture.pixels.data(), static_cast<int>(i), channel);
       return square(comparisons_[i].drawn - comparisons_[i].wanted);
     });
+    const auto sum_of = [&](float Comparison::*value) {
+      return static_cast<float>(
+          parallel_sum(count, 1 << 16, [&](std::size_t i) { return comparisons_[i].*value; }));
+    };
+    tally_.drawn[channel] = sum_of(&Comparison::drawn);
+    tally_.wanted[channel] = sum_of(&Comparison::wanted);
     blur(
         picture.width, picture.height, [&](int i) { return comparisons_[i].moments(); },
         [&](int i, const Quad& means) { slopes_[i] = ssim_slopes(means); });
@@ -52,7 +58,7 @@ void CpuLoss::compare(const Picture& picture, const Target& target) {
         });
     ++channel;
   }
-  squared_error_ = static_cast<float>(total / (3.0 * static_cast<double>(count)));
+  tally_.squared_error = static_cast<float>(total / (3.0 * static_cast<double>(count)));
 }
 
 }  // namespace hashlight::splats

@@ -12,7 +12,7 @@ class CpuLoss {
   void compare(const Picture& picture, const Target& target);
 
   const std::vector<Vec3>& gradient() const { return gradient_; }
-  float squared_error() const { return squared_error_; }
+  const Tally& tally() const { return tally_; }
 
  private:
   template <typename Load, typename Use>
@@ -21,7 +21,7 @@ class CpuLoss {
   std::vector<Comparison> comparisons_;
   std::vector<Quad> across_, slopes_;
   std::vector<Vec3> gradient_;
-  float squared_error_ = 0;
+  Tally tally_;
 };
 
 }  // namespace hashlight::splats

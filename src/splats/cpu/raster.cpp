@@ -38,8 +38,9 @@ void CpuRaster::project(const SplatView& view, std::span<const Splat> splats) {
   grid_ = TileGrid::of(view);
   footprints_.resize(splats.size());
   order_ = parallel_collect<std::uint64_t>(splats.size(), 2048, [&](std::size_t i, auto& shown) {
-    if (project_splat(view, splats[i], footprints_[i]) == 0) return;
-    shown.push_back(std::uint64_t{float_bits(footprints_[i].depth)} << 32 | i);
+    const auto colors = [&]() -> const SplatColors& { return splats[i].colors; };
+    if (project_splat(view, splats[i].shape, colors, footprints_[i]) == 0) return;
+    shown.push_back(std::uint64_t{depth_key(view, footprints_[i])} << 32 | i);
   });
 }
 
@@ -65,46 +66,56 @@ std::int64_t CpuRaster::sort() {
   return std::ssize(pairs_);
 }
 
-/// Calls `add(pixel, footprint, centre, pair)` for the open pixels that each of a tile's footprints
-/// reaches, from front to back.
-template <typename Pixel, typename Add>
-void CpuRaster::walk(int tile, Pixel* pixels, const Add& add) const {
+/// Calls `visit(pair, stamp, each_open)` for a tile's footprints from front to back, where
+/// `each_open(add)` calls `add(place in the tile, offset)` for the open pixels that it reaches.
+template <typename Pixel, typename Visit>
+void CpuRaster::walk(int tile, Pixel* pixels, const Visit& visit) const {
   const int left = grid_.left(tile), top = grid_.top(tile);
   int open = lesser(kTileWidth, grid_.width - left) * lesser(kTileHeight, grid_.height - top);
   cpu::with_simd([&](auto /*lanes*/) {
     for (std::size_t pair = starts_[tile]; pair < starts_[tile + 1] && open > 0; ++pair) {
-      const Footprint f = footprints_[pairs_[pair]];
+      const Footprint& f = footprints_[pairs_[pair]];
       const Coverage coverage(f, grid_);
       const Interval rows = coverage.rows().within({top, top + kTileHeight});
       const Interval columns = coverage.columns(rows).within({left, left + kTileWidth});
-      for (int y = rows.begin; y < rows.end; ++y) {
-        for (int x = columns.begin; x < columns.end; ++x) {
-          Pixel& pixel = pixels[(y - top) * kTileWidth + x - left];
-          if (!pixel.light.open) continue;
-          add(pixel, f, Vec2{x + 0.5F, y + 0.5F}, pair);
-          open -= pixel.light.open ? 0 : 1;
+      visit(pair, Stamp::of(f, grid_.middle(tile)), [&](const auto& add) {
+        for (int y = rows.begin - top; y < rows.end - top; ++y) {
+          for (int x = columns.begin - left; x < columns.end - left; ++x) {
+            const int own = y * kTileWidth + x;
+            if (!pixels[own].light.is_open()) continue;
+            add(own, from_middle(x, y));
+            open -= pixels[own].light.is_open() ? 0 : 1;
+          }
         }
-      }
+      });
     }
   });
 }
 
-void CpuRaster::blend(Picture& picture, DepthMap& depths) const {
-  picture.width = depths.width = grid_.width;
-  picture.height = depths.height = grid_.height;
-  picture.pixels.resize(view_.pixels());
-  depths.depths.resize(view_.pixels());
+template <typename Pixel, typename Value>
+void CpuRaster::composite(std::vector<Value>& values) const {
+  values.resize(view_.pixels());
   parallel_for(grid_.count(), 4, [&](std::size_t number) {
     const auto tile = static_cast<int>(number);
-    PixelBlend pixels[kTilePixels];
-    walk(tile, pixels, [&](PixelBlend& pixel, const Footprint& f, Vec2 at, std::size_t /*pair*/) {
-      pixel.add(f, at, view_.min_transmittance);
+    Pixel pixels[kTilePixels];
+    std::ranges::fill(pixels, Pixel{Transmittance::of(view_)});
+    walk(tile, pixels, [&](std::size_t /*pair*/, const Stamp& stamp, const auto& each_open) {
+      each_open([&](int own, Vec2 at) { pixels[own].add(stamp, at); });
     });
-    each_pixel_of(grid_, tile, [&](int own, int index) {
-      picture.pixels[index] = pixels[own].rgba();
-      depths.depths[index] = pixels[own].depth;
-    });
+    each_pixel_of(grid_, tile, [&](int own, int index) { values[index] = pixels[own].sum; });
   });
+}
+
+void CpuRaster::blend(Picture& picture) const {
+  picture.width = grid_.width;
+  picture.height = grid_.height;
+  composite<ColorPixel>(picture.pixels);
+}
+
+DepthMap CpuRaster::depths() const {
+  DepthMap map{grid_.width, grid_.height};
+  composite<DepthPixel>(map.depths);
+  return map;
 }
 
 void CpuRaster::backward(const Target& target, const Picture& picture,
@@ -112,12 +123,18 @@ void CpuRaster::backward(const Target& target, const Picture& picture,
   pair_gradients_.assign(pairs_.size(), {});
   parallel_for(grid_.count(), 4, [&](std::size_t number) {
     const auto tile = static_cast<int>(number);
-    PixelBackward pixels[kTilePixels];
+    BackwardPixel pixels[kTilePixels];
     each_pixel_of(grid_, tile, [&](int own, int index) {
-      pixels[own] = target.backward(picture.pixels[index], d_shown[index]);
+      pixels[own] =
+          target.backward(Transmittance::of(view_), picture.pixels.data(), index, d_shown[index]);
     });
-    walk(tile, pixels, [&](PixelBackward& pixel, const Footprint& f, Vec2 at, std::size_t pair) {
-      pixel.add(f, at, pair_gradients_[pair]);
+    walk(tile, pixels, [&](std::size_t pair, const Stamp& stamp, const auto& each_open) {
+      TileSums sums;
+      each_open([&](int own, Vec2 at) {
+        BackwardPixel& pixel = pixels[own];
+        sums.add(TileSums::factors_of(at, pixel.d_color, pixel.error), pixel.add(stamp, at));
+      });
+      pair_gradients_[pair] = stamp.gradient(sums);
     });
   });
   for (std::size_t pair = 0; pair < pairs_.size(); ++pair) {

@@ -15,7 +15,8 @@ class CpuRaster {
   void project(const SplatView& view, std::span<const Splat> splats);
   /// Lists each tile's footprints from front to back, and returns the length of all lists.
   std::int64_t sort();
-  void blend(Picture& picture, DepthMap& depths) const;
+  void blend(Picture& picture) const;
+  DepthMap depths() const;
   /// Adds to the gradient of each footprint. `d_shown` is the loss's gradient for each pixel.
   void backward(const Target& target, const Picture& picture, std::span<const Vec3> d_shown,
                 std::span<FootprintGradient> gradients);
@@ -24,8 +25,10 @@ class CpuRaster {
   const Footprint& footprint(std::size_t splat) const { return footprints_[splat]; }
 
  private:
-  template <typename Pixel, typename Add>
-  void walk(int tile, Pixel* pixels, const Add& add) const;
+  template <typename Pixel, typename Visit>
+  void walk(int tile, Pixel* pixels, const Visit& visit) const;
+  template <typename Pixel, typename Value>
+  void composite(std::vector<Value>& values) const;
 
   SplatView view_;
   TileGrid grid_;

@@ -19,19 +19,17 @@ class CudaSplatBackend final : public SplatBackend {
  public:
   void load(std::span<const Splat> splats) override {
     optimizer_.reset();
-    splats_.reserve(splats.size());
-    splats_.upload(splats);
+    splats_.upload(queue_, splats);
     count_ = static_cast<int>(splats.size());
   }
-  std::vector<Splat> splats() override { return first_of(splats_, count_); }
+  std::vector<Splat> splats() override { return splats_.download(queue_, count_); }
   int count() const override { return count_; }
 
   std::int64_t draw(const SplatView& view) override {
     view_ = view;
     picture_.reserve(view.pixels());
-    depths_.reserve(view.pixels());
-    const std::int64_t pairs = binning_.bin(view, splats_.data(), count_);
-    gpu::blend(queue_, binning_.lists(), view.min_transmittance, picture_.data(), depths_.data());
+    const std::int64_t pairs = binning_.bin(view, splats_.arrays(), count_);
+    gpu::blend(queue_, binning_.lists(), Transmittance::of(view), picture_.data());
     return pairs;
   }
   void tone(float exposure, ToneCurve curve) override {
@@ -42,6 +40,8 @@ class CudaSplatBackend final : public SplatBackend {
     return {frame().width, frame().height, first_of(picture_, view_.pixels())};
   }
   DepthMap read_depths() override {
+    depths_.reserve(view_.pixels());
+    gpu::find_depths(queue_, binning_.lists(), Transmittance::of(view_), depths_.data());
     return {frame().width, frame().height, first_of(depths_, view_.pixels())};
   }
   std::unique_ptr<SharedTexture> share_texture(unsigned name) override {
@@ -53,38 +53,31 @@ class CudaSplatBackend final : public SplatBackend {
 
   void start_training(int capacity) override {
     optimizer_.reset();
-    if (static_cast<std::size_t>(capacity) > splats_.size()) {
-      cuda::Buffer<Splat> larger(capacity);
-      cuda::check(cudaMemcpy(larger.data(), splats_.data(), count_ * sizeof(Splat),
-                             cudaMemcpyDeviceToDevice),
-                  "copying splats");
-      splats_ = std::move(larger);
-    }
     binning_.reserve(capacity);
-    optimizer_.emplace(queue_, splats_.data(), capacity);
+    optimizer_.emplace(queue_, splats_, count_, capacity);
   }
   void backward(const Target& target) override {
     Target placed = target;
     placed.bytes = photos_.on_device(
         {target.bytes, std::size_t{1} * view_.pixels() * target.format.bytes_per_pixel()});
     loss_.compare(queue_, frame(), placed);
-    gpu::blend_backward(queue_, binning_.lists(), placed, picture_.data(), loss_.gradient(),
-                        optimizer_->gradients().data());
+    gpu::blend_backward(queue_, binning_.lists(), Transmittance::of(view_), placed, picture_.data(),
+                        loss_.gradient(), optimizer_->gradients().data());
   }
   std::vector<FootprintGradient> gradients() override {
     return first_of(optimizer_->gradients(), count_);
   }
-  float squared_error() override { return loss_.squared_error(); }
+  Tally tally() override { return loss_.tally(); }
   void update(const UpdatePlan& plan) override {
-    optimizer_->update(view_, plan, binning_.lists().footprints, count_);
+    optimizer_->update(view_, plan, binning_.lists().footprints, binning_.tile_counts(), count_);
   }
-  void take_usage(std::vector<Usage>& usage) override {
-    usage.resize(count_);
-    optimizer_->take_usage(usage);
+  void find_urges(const DensityRules& rules, std::vector<float>& urges) override {
+    urges.resize(count_);
+    optimizer_->find_urges(rules, urges);
   }
-  void regrow(const Regrowth& regrowth) override {
-    optimizer_->regrow(regrowth);
-    count_ = regrowth.count;
+  void regrow(std::span<const Origin> origins) override {
+    optimizer_->regrow(origins);
+    count_ = static_cast<int>(origins.size());
   }
 
   void finish() override { queue_.finish(); }
@@ -102,7 +95,7 @@ class CudaSplatBackend final : public SplatBackend {
   }
 
   cuda::Queue queue_{&timer};
-  cuda::Buffer<Splat> splats_;
+  gpu::SplatStore splats_;
   int count_ = 0;
   SplatView view_;
   gpu::Binning binning_{queue_, timer};

@@ -10,67 +10,94 @@ namespace {
 
 using namespace hashlight::cuda;
 
-__global__ void project_splats(const __grid_constant__ SplatView view,
-                               const Splat* __restrict__ splats, int count, Footprint* footprints,
-                               int* tile_counts, unsigned* depths, int* numbers) {
-  const int i = thread_index();
-  if (i >= count) return;
-  Footprint footprint;
-  const int tiles = project_splat(view, splats[i], footprint);
-  if (tiles > 0) footprints[i] = footprint;
-  tile_counts[i] = tiles;
-  depths[i] = tiles > 0 ? float_bits(footprint.depth) : UINT_MAX;
-  numbers[i] = i;
+__global__ void project_splats(const __grid_constant__ SplatView view, SplatArrays splats,
+                               int count, Footprint* footprints, int* tile_counts, unsigned* depths,
+                               int* numbers, unsigned long long* total) {
+  int tiles = 0;
+  if (const int i = thread_index(); i < count) {
+    Footprint footprint;
+    tiles = project_splat(
+        view, splats.shapes.load(i), [&] { return splats.colors.load(i); }, footprint);
+    if (tiles > 0) footprints[i] = footprint;
+    tile_counts[i] = tiles;
+    depths[i] = tiles > 0 ? depth_key(view, footprint) : kHiddenKey;
+    numbers[i] = i;
+  }
+  block_add<unsigned long long>(total, tiles);
 }
 
 __global__ void gather_counts(const unsigned* depths, const int* order, const int* tile_counts,
-                              int count, std::int64_t* counts) {
+                              int count, unsigned* counts) {
   const int i = thread_index();
-  if (i < count) counts[i] = depths[i] == UINT_MAX ? 0 : tile_counts[order[i]];
+  if (i < count) counts[i] = depths[i] == kHiddenKey ? 0 : tile_counts[order[i]];
 }
 
-/// The places of one splat's pairs.
+/// The places of one splat's pairs. Rounding may differ from the kernel that counted them, so the
+/// run is cut short, or filled with a tile past the last.
 struct PairRun {
   int splat = 0;
   Interval places;
+
+  /// Writes the pairs for consecutive `tiles` from the place `first` on.
+  __device__ void write(int first, Interval tiles, unsigned* keys, int* splats) const {
+    for (int i = 0; i < lesser(tiles.size(), places.end - first); ++i) {
+      keys[first + i] = tiles.begin + i;
+      splats[first + i] = splat;
+    }
+  }
+  __device__ void fill(int first, TileGrid grid, unsigned* keys, int* splats) const {
+    for (; first < places.end; ++first)
+      write(first, {grid.count(), grid.count() + 1}, keys, splats);
+  }
 };
 
-/// Writes a splat's pairs, as number `lane` of `lanes` that share the work. Rounding may differ
-/// from the kernel that counted them, so the run is cut short, or filled with a tile past the last.
-__device__ void write_pairs(PairRun run, const Footprint& footprint, TileGrid grid, int lane,
-                            int lanes, unsigned* tiles, int* splats) {
+__device__ void list_alone(PairRun run, const Footprint& footprint, TileGrid grid, unsigned* keys,
+                           int* splats) {
   const Coverage coverage(footprint, grid);
   const Interval rows = coverage.tile_rows();
   int next = run.places.begin;
   for (int row = rows.begin; row < rows.end; ++row) {
-    const Interval reached = coverage.tiles_in(row);
-    const int size = lesser(reached.size(), run.places.end - next);
-    for (int i = lane; i < size; i += lanes) {
-      tiles[next + i] = reached.begin + i;
-      splats[next + i] = run.splat;
+    const Interval tiles = coverage.tiles_in(row);
+    run.write(next, tiles, keys, splats);
+    next += tiles.size();
+  }
+  run.fill(next, grid, keys, splats);
+}
+
+/// Each lane takes a row of tiles.
+__device__ void list_as_warp(PairRun run, const Footprint& footprint, TileGrid grid, unsigned* keys,
+                             int* splats) {
+  const Coverage coverage(footprint, grid);
+  const Interval rows = coverage.tile_rows();
+  int next = run.places.begin;
+  for (int first = rows.begin; first < rows.end; first += kWarp) {
+    const int row = first + lane_index();
+    const Interval tiles = row < rows.end ? coverage.tiles_in(row) : Interval{};
+    int end = tiles.size();
+    for (int reach = 1; reach < kWarp; reach *= 2) {
+      const int before = __shfl_up_sync(kAllLanes, end, reach);
+      if (lane_index() >= reach) end += before;
     }
-    next += size;
+    run.write(next + end - tiles.size(), tiles, keys, splats);
+    next += from_lane(end, kWarp - 1);
   }
-  for (next += lane; next < run.places.end; next += lanes) {
-    tiles[next] = grid.count();
-    splats[next] = run.splat;
-  }
+  if (lane_index() == 0) run.fill(next, grid, keys, splats);
 }
 
 /// A thread lists a small splat alone, and its whole warp helps with a large one.
 __global__ void list_pairs(TileGrid grid, const Footprint* footprints, const int* order,
-                           const std::int64_t* ends, int count, unsigned* tiles, int* splats) {
-  constexpr int kLarge = 48;
+                           const unsigned* ends, int count, unsigned* keys, int* splats) {
+  constexpr int kLarge = 40;
   const int i = thread_index();
   PairRun run;
   if (i < count) {
     run = {order[i], {i == 0 ? 0 : static_cast<int>(ends[i - 1]), static_cast<int>(ends[i])}};
   }
   const int size = run.places.size();
-  if (size > 0 && size < kLarge) write_pairs(run, footprints[run.splat], grid, 0, 1, tiles, splats);
+  if (size > 0 && size < kLarge) list_alone(run, footprints[run.splat], grid, keys, splats);
   for (unsigned large = __ballot_sync(kAllLanes, size >= kLarge); large != 0; large &= large - 1) {
     const PairRun shared = from_lane(run, __ffs(static_cast<int>(large)) - 1);
-    write_pairs(shared, footprints[shared.splat], grid, lane_index(), kWarp, tiles, splats);
+    list_as_warp(shared, footprints[shared.splat], grid, keys, splats);
   }
 }
 
@@ -100,7 +127,7 @@ void Binning::sort(const char* stage, const KeyedSplats& from, KeyedSplats& to, 
   });
 }
 
-std::int64_t Binning::bin(const SplatView& view, const Splat* splats, int count) {
+std::int64_t Binning::bin(const SplatView& view, const SplatArrays& splats, int count) {
   grid_ = TileGrid::of(view);
   ranges_.reserve(grid_.count() + 1);
   queue_.clear(ranges_.data(), grid_.count() + 1);
@@ -108,14 +135,14 @@ std::int64_t Binning::bin(const SplatView& view, const Splat* splats, int count)
 
   reserve(count);
   queue_.launch("project", project_splats, threads_for(count, 128), view, splats, count,
-                footprints_.data(), tile_counts_.data(), depths_.keys.data(),
-                depths_.splats.data());
-  sort("sort by depth", depths_, by_depth_, count, 32);
+                footprints_.data(), tile_counts_.data(), depths_.keys.data(), depths_.splats.data(),
+                total_.start(queue_));
+  total_.send(queue_);
+  sort("sort by depth", depths_, by_depth_, count, kDepthBits);
   queue_.launch("count pairs", gather_counts, threads_for(count), by_depth_.keys.data(),
                 by_depth_.splats.data(), tile_counts_.data(), count, ends_.data());
   sorter_.accumulate(ends_.data(), count);
-  std::int64_t total = 0;
-  ends_.download({&total, 1}, count - 1);
+  const auto total = static_cast<std::int64_t>(total_.receive());
   if (total == 0) return 0;
   if (total > INT_MAX / 2) {
     throw Error("the splats overlap too much to draw at this size; render a smaller picture");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "splats/cuda/readback.cuh"
 #include "splats/cuda/sorting.cuh"
+#include "splats/cuda/splat_store.cuh"
 #include "splats/model/tiles.h"
 
 namespace hashlight::splats::gpu {
@@ -20,11 +22,12 @@ class Binning {
   Binning(cuda::Queue& queue, StageTimer& timer) : queue_(queue), timer_(timer), sorter_(queue) {}
 
   void reserve(int splats);
-  /// Returns the number of pairs. It waits for the device once, to learn that.
-  std::int64_t bin(const SplatView& view, const Splat* splats, int count);
+  /// Returns the number of pairs. To learn that, it waits for the device, which goes on sorting.
+  std::int64_t bin(const SplatView& view, const SplatArrays& splats, int count);
   TileLists lists() const {
     return {grid_, footprints_.data(), ranges_.data(), by_tile_.splats.data()};
   }
+  const int* tile_counts() const { return tile_counts_.data(); }
 
  private:
   void sort(const char* stage, const KeyedSplats& from, KeyedSplats& to, int count, int bits);
@@ -35,7 +38,8 @@ class Binning {
   TileGrid grid_;
   cuda::Buffer<Footprint> footprints_;
   cuda::Buffer<int> tile_counts_;
-  cuda::Buffer<std::int64_t> ends_;  ///< Of each splat's pairs, in the order of depth.
+  Readback<unsigned long long> total_;
+  cuda::Buffer<unsigned> ends_;  ///< Of each splat's pairs, in the order of depth.
   cuda::Buffer<Interval> ranges_;
   KeyedSplats depths_, by_depth_, pairs_, by_tile_;
 };

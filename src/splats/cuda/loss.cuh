@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/cuda/interop.cuh"
+#include "splats/cuda/readback.cuh"
 #include "splats/model/loss.h"
 
 namespace hashlight::splats::gpu {
@@ -13,13 +14,12 @@ class Loss {
 
   /// As [channel][pixel].
   const float* gradient() const { return gradient_.data(); }
-  /// Waits for the device.
-  float squared_error() const { return squared_error_.download().front(); }
+  Tally tally() const { return tally_.receive(); }
 
  private:
   cuda::Buffer<Quad> slopes_;
   cuda::Buffer<float> gradient_;
-  cuda::Buffer<float> squared_error_{1};
+  Readback<Tally> tally_;
 };
 
 }  // namespace hashlight::splats::gpu

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/cuda/runtime.cuh"
+#include "splats/cuda/splat_store.cuh"
 #include "splats/model/regrowth.h"
 
 namespace hashlight::splats::gpu {
@@ -8,23 +8,24 @@ namespace hashlight::splats::gpu {
 /// What training keeps about each splat on the GPU, and the kernels that change splats.
 class Optimizer {
  public:
-  /// `splats` is in device memory, and has room for `capacity`.
-  Optimizer(cuda::Queue& queue, Splat* splats, int capacity);
+  /// It makes room for `capacity` in the store, which holds `count` splats and must outlive it.
+  Optimizer(cuda::Queue& queue, SplatStore& splats, int count, int capacity);
 
   const cuda::Buffer<FootprintGradient>& gradients() const { return gradients_; }
-  /// Uses up the gradients, and leaves them zero.
+  /// Uses up the gradients, and leaves them zero. A splat without tiles has none.
   void update(const SplatView& view, const UpdatePlan& plan, const Footprint* footprints,
-              int count);
-  void take_usage(std::span<Usage> usage);
-  void regrow(const Regrowth& regrowth);
+              const int* tile_counts, int count);
+  void find_urges(const DensityRules& rules, std::span<float> urges);
+  void regrow(std::span<const Origin> origins);
 
  private:
   cuda::Queue& queue_;
-  cuda::Buffer<Moments> first_moments_, second_moments_;
-  cuda::Buffer<Usage> usage_;
+  SplatStore& splats_;
+  SplatStore next_splats_;  ///< Regrowing writes a second copy, and then swaps the two.
+  cuda::Buffer<uint4> learning_, next_learning_;
   cuda::Buffer<FootprintGradient> gradients_;
-  cuda::Buffer<Transfer> transfers_;
-  TrainingArrays arrays_;
+  cuda::Buffer<float> urges_;
+  cuda::Buffer<Origin> origins_;
 };
 
 }  // namespace hashlight::splats::gpu

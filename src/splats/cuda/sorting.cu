@@ -22,7 +22,7 @@ void Sorter::sort(const KeyedSplats& from, KeyedSplats& to, int count, int bits)
   });
 }
 
-void Sorter::accumulate(std::int64_t* values, int count) {
+void Sorter::accumulate(unsigned* values, int count) {
   with_scratch([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveSum(scratch, bytes, values, values, count, queue_.stream());
   });

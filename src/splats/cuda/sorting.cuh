@@ -2,8 +2,6 @@
 // compile.
 #pragma once
 
-#include <cstdint>
-
 #include "device/cuda/runtime.cuh"
 
 namespace hashlight::splats::gpu {
@@ -26,7 +24,7 @@ class Sorter {
   /// A stable sort of the first `count` items by the lowest `bits` of their keys.
   void sort(const KeyedSplats& from, KeyedSplats& to, int count, int bits);
   /// Replaces each value by the sum up to and including it.
-  void accumulate(std::int64_t* values, int count);
+  void accumulate(unsigned* values, int count);
 
  private:
   template <typename Call>

@@ -48,7 +48,7 @@ void each_number(Camera& camera, Visit& visit) {
 }
 template <typename Visit>
 void each_number(Calibration::Shot& s, Visit& visit) {
-  each_of(visit, s.key, s.is_held_out, s.turn, s.shift, s.gain);
+  each_of(visit, s.key, s.is_held_out, s.turn, s.shift);
 }
 template <typename Visit>
 void each_number(Calibration::Optics& optics, Visit& visit) {

@@ -63,14 +63,13 @@ HL_HOST_DEVICE Vec3 color_along(const SplatColors& colors, Vec3 direction, int d
   Vec3 sum = base_color_of(colors.harmonics[0]);
   if (degree > 0) {
     // Harmonics above the degree are zero, so one loop of a fixed length serves all degrees.
-    const SplatColors all = colors;
-    for (int k = 1; k < kHarmonics; ++k) sum += all.harmonics[k] * basis[k];
+    for (int k = 1; k < kHarmonics; ++k) sum += colors.harmonics[k] * basis[k];
   }
   return each(sum, [](float value) { return greater(value, 0.0F); });
 }
 
 /// Carries the gradient of that colour, before it is clamped, back to the direction.
-HL_HOST_DEVICE Vec3 color_backward(SplatColors colors, Vec3 direction, Vec3 d_color) {
+HL_HOST_DEVICE Vec3 color_backward(const SplatColors& colors, Vec3 direction, Vec3 d_color) {
   float d_basis[kHarmonics];
   for (int k = 0; k < kHarmonics; ++k) d_basis[k] = dot(colors.harmonics[k], d_color);
   return harmonics_backward(direction, d_basis);

@@ -1,4 +1,4 @@
-// The loss of a picture against its photo: L1 and SSIM (Wang et al., "Image Quality Assessment:
+// The loss of a picture against its photo: L1, L2 and SSIM (Wang et al., "Image Quality Assessment:
 // From Error Visibility to Structural Similarity", 2004), summed over pixels and averaged over
 // channels. SSIM's gradient takes two blurs: one of the pixels' moments, and one of SSIM's slopes
 // in those.
@@ -74,6 +74,7 @@ struct Target {
   Vec3 gain{1, 1, 1};  ///< From the splats' colours to this photo's.
   Vec3 background;     ///< Lies behind both the picture and the photo.
   float ssim_share = 0;
+  float l2_weight = 0;  ///< Of half the squared error, against L1's 1.
 
   HL_HOST_DEVICE Vec3 shown(const Rgba& drawn) const {
     return Rgba{drawn.rgb * gain, drawn.alpha}.over(background);
@@ -89,15 +90,25 @@ struct Target {
   /// The loss's gradient for what is drawn. `slopes` are the blurred `ssim_slopes`.
   HL_HOST_DEVICE float gradient(const Comparison& at, const Quad& slopes) const {
     if (!at.counts) return 0;
-    const float d_l1 = loss_derivative(LossType::kL1, at.drawn, at.wanted);
+    const float d_error =
+        loss_derivative(LossType::kL1, at.drawn, at.wanted) + l2_weight * (at.drawn - at.wanted);
     const float d_ssim = slopes.a + 2 * at.drawn * slopes.b + at.wanted * slopes.c;
-    return mix(d_l1, -d_ssim, ssim_share) / 3;
+    return mix(d_error, -d_ssim, ssim_share) / 3;
   }
 
   /// Starts a pixel's backward walk, from the gradient for what it shows.
-  HL_HOST_DEVICE PixelBackward backward(const Rgba& drawn, Vec3 d_shown) const {
-    return {{}, d_shown * gain, dot(d_shown, shown(drawn))};
+  HL_HOST_DEVICE BackwardPixel backward(Transmittance light, const Rgba* picture, int pixel,
+                                        Vec3 d_shown) const {
+    const Vec3 drawn = shown(picture[pixel]);
+    const Vec3 wanted = read_pixel(bytes, format, pixel).over(background);
+    return {light, d_shown * gain, dot(d_shown, drawn), length(drawn - wanted)};
   }
+};
+
+/// Sums of each channel over the pixels that count.
+struct Tally {
+  float drawn[3] = {}, wanted[3] = {};
+  float squared_error = 0;  ///< The mean over all pixels and channels.
 };
 
 }  // namespace hashlight::splats

@@ -23,7 +23,7 @@ struct alignas(16) Footprint {
   Vec3 color;
 };
 
-/// The loss's gradient for a footprint, and two measures of its use, all summed over pixels.
+/// The loss's gradient for a footprint, and three measures of its use, all summed over pixels.
 struct alignas(16) FootprintGradient {
   static constexpr int kCount = 12;
 
@@ -32,9 +32,10 @@ struct alignas(16) FootprintGradient {
   Vec2 center;
   float xx = 0, xy = 0, yy = 0;  ///< Twice the gradient for each entry of the covariance.
   float weight = 0;              ///< The light that the splat gave to the picture, in pixels.
-  /// The gradient for the centre without its signs, so that opposite pulls add up (Ye et al.,
-  /// "AbsGS", 2024).
-  Vec2 pull;
+  float error = 0;               ///< The same, with each pixel weighted by its error.
+  /// `log_opacity` without its signs, so that opposite wishes add up (after Ye et al., "AbsGS",
+  /// 2024).
+  float strain = 0;
 };
 static_assert(sizeof(FootprintGradient) == FootprintGradient::kCount * sizeof(float));
 
@@ -61,6 +62,14 @@ HL_HOST_DEVICE bool project_shape(const SplatView& view, const SplatShape& shape
   out.yy = 1 / variance_y;
   out.cutoff = 2 * std::log(out.opacity / kMinAlpha);
   return determinant < 1e30F && std::abs(out.center.x) + std::abs(out.center.y) < 1e9F;
+}
+
+/// Splats are blended in the order of this key, which has 19 bits for each doubling of the depth.
+/// Three passes of a radix sort cover it.
+inline constexpr int kDepthBits = 24;
+inline constexpr std::uint32_t kHiddenKey = (1U << kDepthBits) - 1;
+HL_HOST_DEVICE std::uint32_t depth_key(const SplatView& view, const Footprint& footprint) {
+  return lesser((float_bits(footprint.depth) - float_bits(view.near)) >> 4, kHiddenKey - 1);
 }
 
 HL_HOST_DEVICE Vec3 direction_to(const SplatView& view, const SplatShape& shape) {

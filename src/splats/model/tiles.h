@@ -39,7 +39,15 @@ struct TileGrid {
   HL_HOST_DEVICE int count() const { return columns() * divide_up(height, kTileHeight); }
   HL_HOST_DEVICE int left(int tile) const { return tile % columns() * kTileWidth; }
   HL_HOST_DEVICE int top(int tile) const { return tile / columns() * kTileHeight; }
+  HL_HOST_DEVICE Vec2 middle(int tile) const {
+    return {left(tile) + 0.5F * kTileWidth, top(tile) + 0.5F * kTileHeight};
+  }
 };
+
+/// From a tile's middle to the centre of its pixel (x, y).
+HL_HOST_DEVICE Vec2 from_middle(int x, int y) {
+  return {x - 0.5F * (kTileWidth - 1), y - 0.5F * (kTileHeight - 1)};
+}
 
 /// The part of a picture in which a footprint's alpha is at least `kMinAlpha`.
 class Coverage {
@@ -92,12 +100,13 @@ class Coverage {
 };
 
 /// Projects a splat, and returns the number of tiles that it reaches. With none, the footprint
-/// means nothing.
-HL_HOST_DEVICE int project_splat(const SplatView& view, const Splat& splat, Footprint& out) {
-  const SplatShape shape = splat.shape;
+/// means nothing, and `colors()` is not called.
+template <typename Colors>
+HL_HOST_DEVICE int project_splat(const SplatView& view, const SplatShape& shape,
+                                 const Colors& colors, Footprint& out) {
   if (!project_shape(view, shape, out)) return 0;
   const int tiles = Coverage(out, TileGrid::of(view)).tile_count();
-  if (tiles > 0) out.color = color_along(splat.colors, direction_to(view, shape), view.degree);
+  if (tiles > 0) out.color = color_along(colors(), direction_to(view, shape), view.degree);
   return tiles;
 }
 
