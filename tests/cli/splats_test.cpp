@@ -73,6 +73,11 @@ TEST_F(SplatFlags, APageGetsSplatsAndOpensAsTheModel) {
   EXPECT_TRUE(refuses({"fog", "--save_page", "a.ply"}, ".html"));
 }
 
+TEST_F(SplatFlags, AStartFromSparsePointsNeedsSome) {
+  EXPECT_FALSE(trains({"fog", "--no-gui", "--save_splats", "a.ply", "--splat_start", "points"}));
+  EXPECT_TRUE(contains(err, "no sparse points")) << err;
+}
+
 TEST_F(SplatFlags, MistakesAreRefusedBeforeTraining) {
   EXPECT_TRUE(refuses({"fog", "--save_splats", "a.obj"}, ".spz"));
   EXPECT_TRUE(refuses({"fog", "--max_splats", "5"}, "--save_splats", 2));
