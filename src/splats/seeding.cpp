@@ -179,7 +179,7 @@ std::vector<T> thinned(std::vector<T> items, std::size_t count) {
 std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> lessons,
                                    int max_splats, std::uint32_t seed) {
   constexpr double kPixelsPerSeed = 4;
-  constexpr float kSize = 1, kFlatness = 0.8F, kOpacity = 0.3F;
+  constexpr float kSize = 0.85F, kFlatness = 0.6F, kOpacity = 0.2F;
   const int count = greater(static_cast<int>(kSeedShare * max_splats), 1);
   std::vector<Candidates> candidates;
   for (const Lesson& lesson : lessons) {

@@ -109,8 +109,8 @@ struct SplatModel::State {
     for (const Lesson& lesson : all) {
       pixels += (lesson.is_cut_out ? 0.5 : 1) * lesson.photo->width * lesson.photo->height;
     }
-    const double most = device.backend == "cuda" ? 2'400'000 : 200'000;
-    count = lesser(static_cast<int>(clamp(pixels / 70, 20'000.0, most)), room);
+    const double most = device.backend == "cuda" ? 3'200'000 : 200'000;
+    count = lesser(static_cast<int>(clamp(pixels / 55, 20'000.0, most)), room);
     count = clamp(setup.settings.default_limit, 1, count);
   }
 
@@ -143,7 +143,7 @@ struct SplatModel::State {
   std::optional<MemoryBudget::Limit> limit;
   std::unique_ptr<SplatBackend> backend;
   Description description;
-  CropBox bounds;
+  std::optional<CropBox> bounds;  ///< Found again when a fit has ended.
   int degree = 0;
   Region erased;
   std::vector<std::string> warnings;
@@ -249,7 +249,10 @@ void SplatModel::restore(std::span<const Splat> splats) {
 const DeviceInfo& SplatModel::device() const { return state_->device; }
 const Framing& SplatModel::framing() const { return state_->description.framing; }
 const Camera& SplatModel::home_view() const { return state_->description.home_view; }
-CropBox SplatModel::bounds() const { return state_->bounds; }
+CropBox SplatModel::bounds() const {
+  if (!state_->bounds) state_->bounds = bounds_of(state_->backend->splats());
+  return *state_->bounds;
+}
 Camera SplatModel::refined(const Camera& camera) const {
   return state_->description.calibration.refined(camera);
 }
@@ -314,6 +317,7 @@ bool SplatModel::train(double seconds) {
   s.batch.loss = s.backend->tally().squared_error;
   if (s.progress(slice.seconds()) >= 1 || s.description.step / kStepsPerSweep > sweeps) s.sweep();
   s.seconds += slice.seconds();
+  if (s.progress() >= 1) s.bounds.reset();
   return s.progress() < 1;
 }
 

@@ -16,22 +16,25 @@ constexpr float kReplacingEnd = 0.6F;  ///< Until then, splits make up for what 
 constexpr float kPruningEnd = 0.9F;
 constexpr float kBakingStart = 0.3F, kBakingEnd = 0.5F;  ///< See `Exposures`.
 
-constexpr float kSsimShare = 0.35F, kL2Weight = 22;
+constexpr float kSsimShare = 0.33F, kL2Weight = 26;
 /// Training looks no further along a ray than to where this share of the light is left.
 constexpr float kTrainedTransmittance = 0.003F;
 
-/// A fit has few steps, so the rates are high and Adam's memory is short.
-UpdatePlan plan_at(float progress) {
-  const float shape = std::pow(0.17F, square(progress));
-  const float color = std::pow(0.15F, square(progress));
-  return {.position = 0.3F * std::pow(0.02F, progress),
-          .scale = 0.05F * shape,
+/// Most fits have few steps, so the rates are high and Adam's memory is short. A long one calms
+/// down.
+UpdatePlan plan_at(float progress, std::uint32_t step) {
+  constexpr float kHastySteps = 5000;
+  const float pace = 1 / std::sqrt(greater(static_cast<float>(step) / kHastySteps, 1.0F));
+  const float shape = pace * std::pow(0.1F, square(progress));
+  const float color = pace * std::pow(0.15F, square(progress));
+  return {.position = 0.28F * pace * std::pow(0.016F, progress),
+          .scale = 0.065F * shape,
           .rotation = 0.01F * shape,
           .opacity = 0.11F * shape,
-          .color = 0.02F * color,
+          .color = 0.018F * color,
           .harmonics = 0.0022F * color,
           .opacity_cost = 0.001F,
-          .beta1 = 0.7F,
+          .beta1 = 0.6F,
           .beta2 = 0.975F,
           .epsilon = 0.003F};
 }
@@ -133,7 +136,7 @@ BatchStats SplatTrainer::step(float progress) {
                      .background = lesson.is_cut_out ? Random(~seed_, steps_).uniform3() : Vec3{},
                      .ssim_share = kSsimShare,
                      .l2_weight = kL2Weight});
-  backend_.update(plan_at(progress));
+  backend_.update(plan_at(progress, steps_));
   ++steps_;
   return {.rays = view.pixels(),
           .samples_evaluated = pairs,

@@ -50,7 +50,11 @@ struct UntaughtSplats : SplatEngine {
     for (const Splat& splat : ball_in(Scene{.framing = demo_framing()}, 0.2).splats) {
       dotted.points.push_back(splat.shape.position.as<double>());
     }
-    SplatModel field(random_splats(1, 1), {});
+    struct Blank : SplatModel {
+      using SplatModel::SplatModel;
+      const TrainingRecord& training_record() const override { return nothing; }
+      TrainingRecord nothing;
+    } field(random_splats(1, 1), {});
     return std::make_unique<SplatModel>(field,
                                         SplatSetup{.scene = std::make_shared<Scene>(dotted),
                                                    .settings = {.start = SplatStart::kPoints}});
