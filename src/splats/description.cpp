@@ -54,9 +54,10 @@ CropBox bounds_of(const std::vector<Splat>& splats) {
   if (splats.empty()) return {};
   Vec3 low = splats.front().shape.position, high = low;
   for (const Splat& splat : splats) {
-    const Vec3 p = splat.shape.position;
-    low = {lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
-    high = {greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
+    const float reach = 2 * std::exp(max_component(splat.shape.log_scale));
+    const Vec3 a = splat.shape.position - reach, b = splat.shape.position + reach;
+    low = {lesser(low.x, a.x), lesser(low.y, a.y), lesser(low.z, a.z)};
+    high = {greater(high.x, b.x), greater(high.y, b.y), greater(high.z, b.z)};
   }
   const Vec3d size = (high - low).as<double>();
   return {.center = (low + high).as<double>() / 2, .size = size + greater(length(size) / 5, 1e-3)};
