@@ -48,37 +48,38 @@ class Shoot {
   void film(Renderable& model, const std::function<void(int, Picture)>& take) const {
     Keyframe start = on_path(0);
     for (int frame = 0; frame <= last_frame(); ++frame) {
-      const Keyframe end = next_camera(start, on_path(frame + 1));
       if (const int done = frame - options_.first_frame; done >= 0) {
         if (options_.progress) options_.progress("rendering frames", 1.0 * done / count());
-        take(frame, render(model, start, end.pose));
+        take(frame, render(model, start, advanced(start, frame, options_.shutter).pose));
       }
-      start = end;
+      start = advanced(start, frame, 1);
     }
   }
 
  private:
   int last_frame() const { return std::min(options_.last_frame.value_or(frames_), frames_ - 1); }
 
-  Keyframe on_path(int frame) const {
+  Keyframe on_path(double frame) const {
     return path_.at(path_.keys.front().time + path_.seconds() * frame / frames_);
   }
 
-  Keyframe next_camera(Keyframe now, Keyframe target) const {
+  /// Where the camera is a `share` of a frame after `now`, which is the start of `frame`.
+  Keyframe advanced(Keyframe now, int frame, double share) const {
+    Keyframe target = on_path(frame + share);
     if (!options_.smooth_camera) return target;
     constexpr double kLagAfterASecond = 0.02;
     now.time = 0;
     target.time = 1;
     const CameraPath chase{.keys = {now, target}, .curve = PathCurve::kStraight};
-    return chase.at(1 - std::pow(kLagAfterASecond, 1 / options_.frames_per_second));
+    return chase.at(1 - std::pow(kLagAfterASecond, share / options_.frames_per_second));
   }
 
-  Picture render(Renderable& model, const Keyframe& key, const Pose& end) const {
+  Picture render(Renderable& model, const Keyframe& key, const Pose& at_closing) const {
     Camera camera = camera_of(key, options_.width, options_.height, path_.lens);
     RenderOptions settings = options_.render;
     // With one sample, blur would only be noise.
     if (options_.shutter > 0 && settings.samples_per_pixel > 1 && !jumps()) {
-      camera.motion = {end, {.open = options_.shutter}};
+      camera.motion = {at_closing, {.open = 1}};
     }
     if (has_aperture_) {
       settings.aperture = static_cast<float>(key.aperture);

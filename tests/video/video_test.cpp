@@ -79,6 +79,14 @@ TEST_F(Video, FramesFollowThePathWithBlurFocusAndSmoothing) {
   EXPECT_TRUE(fails_with("frames 0 to 5", [&] { frame("late.png", 6); }));
 }
 
+TEST_F(Video, BlurEndsOnThePathHoweverFarApartTheFramesAre) {
+  options.frames_per_second = 1;
+  options.shutter = 0.125F;
+  Camera camera = camera_of(path.at(0), 32, 24);
+  camera.motion = {path.at(0.125).pose, {.open = 1}};
+  EXPECT_LT(difference(frame("blurred.png", 0), testbed->render(camera, options.render)), 0.002);
+}
+
 TEST_F(Video, AnMp4OfAnyNameHasTheFramesAndColoursThatWereRendered) {
   SKIP_WITHOUT_PROGRAM("ffmpeg");
   const fs::path file = dir / "-a 'b' \"$c\" %d: e" / "-x:%d.mp4";
