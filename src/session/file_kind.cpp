@@ -101,7 +101,7 @@ void Inputs::add(const fs::path& path) {
     case FileKind::kScene:
       return take(scene, "scene");
     case FileKind::kSnapshot:
-      return take(snapshot, "snapshot");
+      return take(snapshot, "model");
     case FileKind::kNetworkConfig:
       return take(network, "network config");
     case FileKind::kCameraPath:
