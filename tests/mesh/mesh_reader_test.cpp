@@ -91,6 +91,7 @@ TEST_F(MeshReader, NamesWhatIsWrongWithAGltfFile) {
   EXPECT_TRUE(gltf("MASK", "CLIP", "alphaMode: is not OPAQUE"));
   EXPECT_TRUE(gltf("AgED", "AgEJ", "the index 9 for 4 vertices"));
   EXPECT_TRUE(gltf("\"material\": 0", "\"material\": 7", "primitives[0].material: is 7"));
+  EXPECT_TRUE(gltf("\"count\": 6", "\"count\": 5", "primitives[0]: has 5 corners"));
   EXPECT_TRUE(gltf("\"count\": 6", "\"count\": 9", "accessors[1]: reaches past"));
   EXPECT_TRUE(gltf("\"count\": 6", "\"count\": 999999999", "do not fit in memory"));
   EXPECT_TRUE(gltf("\"byteLength\": 6", "\"byteLength\": 7", "bufferViews[1]: reaches past"));
@@ -134,7 +135,36 @@ TEST_F(MeshReader, ReadsObjPolygonsAndMaterials) {
   EXPECT_TRUE(warnings.empty());
 }
 
+TEST_F(MeshReader, ReadsContinuedLinesAndColoursUpTo255) {
+  const auto file = dir.write(
+      "a.obj", "v 0 0 0 1 0 1\nv 1 0 0 255 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 \\\r\n  3 \\\n4\n");
+  const MeshScene scene = load_mesh_file(file).scene;
+  EXPECT_EQ(scene.faces.size(), 2U);
+  EXPECT_NEAR(scene.colors.at(0).x, srgb_to_linear(1 / 255.0F), 1e-6);
+  EXPECT_NEAR(scene.colors.at(1).x, 1, 1e-6);
+}
+
+TEST_F(MeshReader, TakesAnObjMaterialsDissolveAsAlpha) {
+  const auto with = [&](const std::string& statements) {
+    dir.write("arrow.mtl", "newmtl wood\n" + statements + "\nnewmtl lamp\n");
+    return load_mesh_file(dir.write("a.obj", kArrowObj));
+  };
+  const Material veil = with("d 0.25\nkd 1 0 0").scene.materials[0];
+  EXPECT_EQ(veil.alpha_mode, AlphaMode::kBlend);
+  EXPECT_EQ(veil.alpha, 0.25F);
+  EXPECT_EQ(veil.albedo, (Vec3{1, 0, 0}));
+  EXPECT_EQ(with("d 0.25\nillum 7").scene.materials[0].alpha_mode, AlphaMode::kOpaque);
+
+  const LoadedMesh leaf = with("map_d a b.png\nmap_Kd a b.png");
+  EXPECT_EQ(leaf.scene.materials[0].alpha_mode, AlphaMode::kBlend);
+  EXPECT_TRUE(leaf.warnings.empty());
+  const LoadedMesh masked = with("map_Kd a b.png\nmap_d mask.png");
+  EXPECT_EQ(masked.scene.materials[0].alpha_mode, AlphaMode::kOpaque);
+  EXPECT_EQ(masked.warnings.size(), 1U);
+}
+
 TEST_F(MeshReader, NamesWhatIsWrongWithAnObjFile) {
+  EXPECT_TRUE(refuses("a.obj", kArrowObj, "# The end", "\\", "ends after a backslash"));
   EXPECT_TRUE(refuses("a.obj", kArrowObj, "f 4/", "f 5/", ":10: the index \"5\""));
   EXPECT_TRUE(refuses("a.obj", kArrowObj, "v 2 0 0", "v 2 nan 0", ":5: a coordinate"));
   EXPECT_TRUE(refuses("a.obj", kArrowObj, " -3", "", "2 corners"));

@@ -198,6 +198,10 @@ class GltfReader {
     const std::size_t count = add_vertices(primitive["attributes"], transform, mappings_[material]);
     const JsonNode stated = primitive["indices"];
     const GltfArray indices = stated ? document_.array(stated, 1) : GltfArray{count};
+    if (mode == kTriangles && indices.count % 3 != 0) {
+      primitive.refuse(fmt::format(
+          "has {} corners, which make no whole triangles; export the file again", indices.count));
+    }
     const auto vertex = [&](std::size_t i) {
       const double index = stated ? indices[i].x : static_cast<double>(i);
       if (!(index >= 0 && index < static_cast<double>(count))) {

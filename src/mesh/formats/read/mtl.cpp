@@ -3,6 +3,7 @@
 
 #include "core/fail.h"
 #include "core/file.h"
+#include "core/names.h"
 #include "core/readers.h"
 #include "core/text.h"
 #include "math/scalar.h"
@@ -16,7 +17,10 @@ struct MtlEntry {
   Material material{.albedo = {0.8F, 0.8F, 0.8F}};
   std::optional<Vec3> diffuse, emission;
   std::optional<float> roughness;
-  float specular = 0, shininess = 0, opacity = 1, illumination = 2;
+  float specular = 0, shininess = 0, illumination = 2;
+  std::filesystem::path albedo_map, alpha_map;
+
+  bool takes_alpha_from_albedo() const { return !alpha_map.empty() && alpha_map == albedo_map; }
 
   Material finished() const {
     Material made = material;
@@ -30,13 +34,14 @@ struct MtlEntry {
     if (made.emission_texture.index >= 0 && made.emission == Vec3{}) made.emission = {1, 1, 1};
     // A Phong exponent n matches α = √(2 / (n + 2)).
     made.roughness = roughness.value_or(std::pow(2 / (shininess + 2), 0.25F));
-    made.transmission = 1 - opacity;
     if (illumination == 7 || illumination == 6) {
       made.type = MaterialType::kSmoothDielectric;
-    } else if (roughness || made.metalness > 0 || opacity < 1 ||
-               (specular > 0 && illumination >= 2)) {
+      return made;
+    }
+    if (roughness || made.metalness > 0 || (specular > 0 && illumination >= 2)) {
       made.type = MaterialType::kMetallicRoughness;
     }
+    if (made.alpha < 1 || takes_alpha_from_albedo()) made.alpha_mode = AlphaMode::kBlend;
     return made;
   }
 };
@@ -48,19 +53,23 @@ class MtlReader {
 
   void read(std::map<std::string, std::uint32_t>& by_name) {
     std::vector<Material>& materials = builder_.scene.materials;
-    std::optional<MtlEntry> entry;
+    std::vector<MtlEntry> entries;
     while (lines_.next_line()) {
-      const std::string_view keyword = lines_.word();
+      const std::string keyword = lower_case(std::string(lines_.word()));
       if (keyword == "newmtl") {
-        by_name[std::string(lines_.rest())] = materials.size();
-        materials.emplace_back();
-        entry = MtlEntry{};
-      } else if (entry) {
-        read_statement(keyword, *entry);
+        by_name[std::string(lines_.rest())] = materials.size() + entries.size();
+        entries.emplace_back();
+      } else if (!entries.empty()) {
+        read_statement(keyword, entries.back());
       } else {
         lines_.refuse("a value comes before the first newmtl");
       }
-      materials.back() = entry->finished();
+    }
+    for (const MtlEntry& entry : entries) {
+      if (!entry.alpha_map.empty() && !entry.takes_alpha_from_albedo()) {
+        builder_.warn("a material's map_d is ignored, since it is not its map_Kd");
+      }
+      materials.push_back(entry.finished());
     }
   }
 
@@ -77,8 +86,8 @@ class MtlReader {
     return {red, number(0, high), number(0, high)};
   }
 
-  /// Options such as "-s 1 1 1" come before the name, which may have blanks in it.
-  TextureUse texture(Encoding encoding) {
+  /// Options such as "-s 1 1 1" come before a map's name.
+  Wrap read_map_options() {
     Wrap wrap = Wrap::kRepeat;
     while (lines_.rest().starts_with('-')) {
       const std::string_view option = lines_.word(), value = lines_.word();
@@ -90,25 +99,40 @@ class MtlReader {
       while (parse_number(lines_.rest().substr(0, lines_.rest().find_first_of(" \t"))))
         lines_.word();
     }
-    if (lines_.rest().empty()) return {};
-    const std::filesystem::path file = companion_path(folder_, std::string(lines_.rest()));
+    return wrap;
+  }
+
+  /// The rest of the line, which may have blanks in it. Empty if the line names no file.
+  std::filesystem::path map_file() const {
+    return lines_.rest().empty() ? "" : companion_path(folder_, std::string(lines_.rest()));
+  }
+
+  TextureUse texture(Encoding encoding) {
+    const Wrap wrap = read_map_options();
+    const std::filesystem::path file = map_file();
+    if (file.empty()) return {};
     return {builder_.add_texture(file.string(), encoding, [&] { return read_file(file); }), wrap,
             wrap};
   }
 
+  /// `keyword` is in lower case.
   void read_statement(std::string_view keyword, MtlEntry& entry) {
-    if (keyword == "Kd") entry.diffuse = color(1);
-    if (keyword == "Ke") entry.emission = color(1e9);
-    if (keyword == "Ks") entry.specular = max_component(color(1));
-    if (keyword == "Ns") entry.shininess = number(0, 1e6);
-    if (keyword == "Ni") entry.material.ior = number(1, 1000);
-    if (keyword == "Pr") entry.roughness = number(0, 1);
-    if (keyword == "Pm") entry.material.metalness = number(0, 1);
-    if (keyword == "d") entry.opacity = number(0, 1);
+    if (keyword == "kd") entry.diffuse = color(1);
+    if (keyword == "ke") entry.emission = color(1e9);
+    if (keyword == "ks") entry.specular = max_component(color(1));
+    if (keyword == "ns") entry.shininess = number(0, 1e6);
+    if (keyword == "ni") entry.material.ior = number(1, 1000);
+    if (keyword == "pr") entry.roughness = number(0, 1);
+    if (keyword == "pm") entry.material.metalness = number(0, 1);
+    if (keyword == "d") entry.material.alpha = number(0, 1);
     if (keyword == "illum") entry.illumination = number(0, 10);
-    if (keyword == "map_Kd") {
+    if (keyword == "map_kd") {
       entry.material.albedo_texture = texture(Encoding::kSrgb);
-    } else if (keyword == "map_Ke") {
+      entry.albedo_map = map_file();
+    } else if (keyword == "map_d") {
+      read_map_options();
+      entry.alpha_map = map_file();
+    } else if (keyword == "map_ke") {
       entry.material.emission_texture = texture(Encoding::kSrgb);
     } else if (keyword == "norm") {
       entry.material.normal_texture = texture(Encoding::kLinear);

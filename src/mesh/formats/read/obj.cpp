@@ -67,7 +67,13 @@ class ObjReader {
   }
 
  private:
-  bool has_word() const { return !lines_.rest().empty() && !lines_.rest().starts_with('#'); }
+  /// A backslash at the end of a line continues the statement on the next.
+  bool has_word() {
+    while (lines_.rest() == "\\") {
+      if (!lines_.next_line()) lines_.refuse("the file ends after a backslash");
+    }
+    return !lines_.rest().empty() && !lines_.rest().starts_with('#');
+  }
   Vec3d vector() { return {lines_.number(), lines_.number(), lines_.number()}; }
 
   void read_statement(std::string_view keyword) {
@@ -95,9 +101,8 @@ class ObjReader {
     std::vector<double> more;
     while (has_word()) more.push_back(lines_.number());
     if (more.size() < 3) return;
-    const Vec3 color = Vec3d{more[0], more[1], more[2]}.as<float>();
-    vertex.color = each(max_component(color) > 1.5F ? color / 255 : color,
-                        [](float v) { return srgb_to_linear(v); });
+    vertex.color = Vec3d{more[0], more[1], more[2]}.as<float>();
+    if (max_component(*vertex.color) > 1.5F) full_color_ = 255;
   }
 
   /// One name may have blanks in it, or there may be several.
@@ -136,6 +141,9 @@ class ObjReader {
     const auto [place, is_new] = corners_.try_emplace(key);
     if (is_new) {
       FileVertex vertex = points_[key[0]];
+      if (vertex.color) {
+        vertex.color = each(*vertex.color / full_color_, [](float v) { return srgb_to_linear(v); });
+      }
       if (key[1] != SIZE_MAX) vertex.uv = uvs_[key[1]];
       if (key[2] != SIZE_MAX) vertex.normal = normals_[key[2]];
       place->second = builder_.add_vertex(vertex);
@@ -168,7 +176,8 @@ class ObjReader {
   std::filesystem::path folder_;
   LineReader lines_;
   SceneBuilder builder_;
-  std::vector<FileVertex> points_;
+  std::vector<FileVertex> points_;  ///< With their colours as the file states them.
+  float full_color_ = 1;
   std::vector<Vec2> uvs_;
   std::vector<Vec3> normals_;
   std::map<std::array<std::size_t, 3>, std::uint32_t> corners_;  ///< To the scene's vertices.
