@@ -63,7 +63,7 @@ struct Testbed::State {
       info.config.training.refine_poses = true;
       warnings.push_back(fmt::format(
           "the photos' poses are off by {:.2g} degrees or more, so training corrects them; "
-          "--refine_poses=false keeps them as given",
+          "a new run with --refine_poses=false keeps them as given",
           *error * 180 / kPi));
     }
   }

@@ -98,7 +98,7 @@ struct BatchPlan {
                                       std::uint32_t earlier_rays = 0) const {
     constexpr int kTries = 8, kRaysPerSkyRay = 64;
     Random random(seed, index);
-    if (stepper.sky && (index + 1) % kRaysPerSkyRay == 0) return sky_ray(random);
+    if (stepper.sky && scramble(earlier_rays + index) % kRaysPerSkyRay == 0) return sky_ray(random);
     PhotoPixel drawn = PhotoPixel::of_sequence(set, earlier_rays + index);
     for (int tries = 1; drawn.is_masked(); ++tries) {
       if (tries == kTries) return {};  // It meets nothing, and has no error.
@@ -140,7 +140,10 @@ struct BatchPlan {
       const float slant = 1 / depth_of(intrinsics.lens, in_camera.direction);
       distance = prior.depth(point) * slant;
       ray.surface_weight = training.stereo_depth * prior.confidence;
-      ray.free_distance = prior.free_depth * slant;
+      // Without a sky, the field itself must hold what looks like one.
+      if (stepper.sky || prior.free_depth != DepthPrior::kSky) {
+        ray.free_distance = prior.free_depth * slant;
+      }
     }
     if (distance > 0) ray.surface = (stepper.steps(distance) - ray.path.start) * stepper.min_step;
   }
@@ -184,7 +187,7 @@ struct BatchPlan {
       // last samples would thicken without end.
       if (whole.total.transmittance < min_transmittance)
         whole.background = whole.total.pixel(min_transmittance).rgb;
-      gradient = surface_backward(whole, sample, ray.without_gain(ray.target), hdr);
+      gradient = surface_backward(whole, sample, ray.without_gain(ray.target), hdr) * ray.trust;
       whole.d_color = {};
     }
     gradient = gradient + composite_backward(whole, sample, interval(step), hdr);

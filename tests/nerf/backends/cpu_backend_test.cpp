@@ -202,8 +202,7 @@ TEST_F(CpuBackend, GradientsOfTheSkyAndOfDepthPriorsMatchFiniteDifferences) {
   }
   plan.stepper.sky = marcher.stepper.sky = true;
   plan.min_transmittance = 0.05F;
-  plan.training.batch_size = 1700;
-  ASSERT_GE(plan.ray_count({}), 64) << "the batch needs a sky ray";
+  ASSERT_LT(plan.draw_ray({&photo, 1}, marcher, 0).trust, 1) << "the batch needs a sky ray";
   for (const auto& [stereo_depth, free_space] : {std::pair(0.0F, 0.0F), {9, 0}, {0, 1}}) {
     plan.training.stereo_depth = stereo_depth;
     plan.training.free_space = free_space;
