@@ -74,9 +74,11 @@ class LiveView(BrowserTest):
         network = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
         tab.call("Network.emulateNetworkConditions", offline=True, **network)
         tab.until("document.querySelector('#banner').textContent.includes('reconnect')")
+        self.assertTrue(tab.value("document.querySelector('#save').matches(':disabled')"))
         tab.choose("#mode", "opacity")
         tab.call("Network.emulateNetworkConditions", offline=False, **network)
         tab.until("document.querySelector('#banner').hidden")
+        tab.until("document.querySelector('#save').matches(':enabled')")
         assert_picture_changes("the mode that was chosen meanwhile")
 
     def test_a_run_is_trained_saved_downloaded_and_finished(self) -> None:
@@ -107,6 +109,7 @@ class LiveView(BrowserTest):
         self.assertGreater(self.work()["step"], first)
         self.assertGreater(self.work()["progress"], 0)
         tab.until("!document.querySelector('#loss[hidden], #psnr[hidden]')")
+        self.assertTrue(tab.value("document.querySelector('#no-psnr').hidden"))
         tab.click("#save")
         tab.until("document.querySelector('#toast').textContent.startsWith('saved')")
         self.assertTrue((self.folder / f"{NAME}-2.hlight").exists())
@@ -119,6 +122,7 @@ class LiveView(BrowserTest):
         tab.click("#finish")
         self.assertEqual(self.program.wait(), 0)
         self.assertEqual(list(self.folder.glob("hashlight-*")), [])
+        tab.until("document.querySelector('#banner').textContent.includes('is finished')")
 
     def test_a_stalled_client_holds_nothing_up(self) -> None:
         self.serve("--n_steps", "1000000", "--report", "report.json")

@@ -124,6 +124,15 @@ class SplatPage(BrowserTest):
         tab.until("document.fullscreenElement !== null")
         self.assertEqual(tab.errors(), [])
 
+    def test_a_drag_steers_a_flight(self) -> None:
+        tab = self.open("#view=0,0,-3,0,0,0,50")
+        tab.press("e", "KeyE", ("keyDown",))
+        tab.drag((100, 120), (160, 120))
+        tab.press("e", "KeyE", ("keyUp",))
+        view = view_at_rest(tab)
+        np.testing.assert_allclose(view[[0, 2]], [0, -3], atol=1e-3)  # It has only risen.
+        self.assertGreater(abs(view[3]), 0.3)
+
     def test_fingers_pinch_and_focus_on_a_phone(self) -> None:
         tab = self.open("#view=0,0,-3,0,0,0,50", touch=True)
         start = next_view(tab)

@@ -35,7 +35,8 @@ function followDrags(surface, navigation) {
       navigation.zoom((gap(event, other) + 1) / (gap(last, other) + 1));
     } else if (event.shiftKey || event.buttons > 1) {
       navigation.pan(x, y);
-    } else if (event.ctrlKey || event.altKey) {
+    } else if (event.ctrlKey || event.altKey || navigation.course.some(Boolean)) {
+      // In flight no key is needed, since the control key with W would close the tab.
       navigation.lookAround(x, y);
     } else {
       navigation.orbit(x, y);

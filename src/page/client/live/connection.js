@@ -36,13 +36,13 @@ export async function request(address, body) {
 }
 
 /**
- * Sends a command, and returns its answer, if it has one. The user hears of a failure.
+ * Sends a command, and returns its answer, or true if it has none. The user hears of a failure.
  * @type {(name: string, body?: object) => Promise<any>}
  */
 export async function command(name, body = {}) {
   try {
     const response = await request(addressOf(name), body);
-    return response.status === 204 ? null : await response.json();
+    return response.status === 204 || (await response.json());
   } catch (error) {
     toast(error instanceof Refusal ? error.message : "The run cannot be reached", true);
     return null;

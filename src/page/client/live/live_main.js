@@ -1,6 +1,6 @@
 // The live view: a run's model as it trains, rendered by the program.
 import { startControls } from "../common/controls.js";
-import { announce, element, find, toast } from "../common/elements.js";
+import { announce, element, find, onClick, toast } from "../common/elements.js";
 import { Navigation } from "../common/navigation.js";
 import { addressOf, command, keepDoing, Refusal, request, sleep } from "./connection.js";
 import { CropTool } from "./crop.js";
@@ -23,7 +23,11 @@ class LivePage {
     this.revision = 0;
     /** @type {number | null} What was said before the page opened is not shown. */
     this.lastNotice = null;
+    this.isFinishing = false;
     element("cameras").addEventListener("change", () => this.overlay());
+    onClick("finish", async () => {
+      if (await command("finish")) this.isFinishing = true;
+    });
   }
 
   async refresh() {
@@ -33,6 +37,7 @@ class LivePage {
     if (state.work && state.revision !== this.revision) {
       this.meet(await (await request(addressOf("model"))).json());
       this.revision = state.revision;
+      this.isFinishing = false; // The run has gone on, as to the splats that it was asked for.
     }
     showState(state);
     if (state.work && this.model) this.crop.follow(this.model, state.work.crop);
@@ -41,6 +46,19 @@ class LivePage {
       if (this.lastNotice !== null && number > this.lastNotice) toast(text, isError);
     }
     this.lastNotice = Math.max(0, ...state.notices.map((notice) => notice.number));
+  }
+
+  /** @param {unknown} error Why the run has given no news. */
+  lose(error) {
+    if (error instanceof Refusal && error.status !== 403) return;
+    showState({ work: null, task: null, canFinish: false });
+    if (error instanceof Refusal) {
+      announce("Another run is on this port now. Open the address that it printed.");
+    } else if (this.isFinishing) {
+      announce("The run is finished. Its terminal names the files that it wrote.");
+    } else {
+      announce("The run has ended, or the connection is lost. Trying to reconnect…");
+    }
   }
 
   /**
@@ -82,18 +100,13 @@ class LivePage {
     if (!this.model) return;
     const drawings = find("cameras", HTMLInputElement).checked ? cameraDrawings(this.model) : [];
     if (this.crop.box) drawings.push(boxDrawing(this.crop.box));
-    this.screen.overlay(drawings, this.model.size / 15);
+    // Deeper than a camera's pyramid, so that the one at the home view does not frame the picture.
+    this.screen.overlay(drawings, this.model.size / 10);
   }
 }
 
 const livePage = new LivePage();
 keepDoing(
   () => livePage.refresh().then(() => sleep(STATE_MILLISECONDS)),
-  (error) => {
-    if (!(error instanceof Refusal)) {
-      announce("The run has ended, or the connection is lost. Trying to reconnect…");
-    } else if (error.status === 403) {
-      announce("Another run is on this port now. Open the address that it printed.");
-    }
-  },
+  (error) => livePage.lose(error),
 );

@@ -29,7 +29,7 @@ export function connectPanel() {
   onClick("extend", () => {
     command("extend", { seconds: Number(find("extension", HTMLSelectElement).value) });
   });
-  for (const id of ["save", "make_splats", "cancel", "finish"]) onClick(id, () => command(id));
+  for (const id of ["save", "make_splats", "cancel"]) onClick(id, () => command(id));
   const shown = find("shown", HTMLSelectElement);
   shown.addEventListener("change", () => command("show", { splats: shown.value === "splats" }));
 }
@@ -47,6 +47,7 @@ export function showModel(model) {
   find("shown", HTMLSelectElement).value = model.showsSplats ? "splats" : "field";
   element("shown-row").hidden = !(model.hasField && model.hasSplats);
   element("cameras-row").hidden = model.cameras.length === 0;
+  element("no-psnr").hidden = model.cameras.some((camera) => !camera.trains);
   element("make-splats-row").hidden = model.hasSplats || !model.canTrain;
   element("save-row").hidden = !model.hasField && !model.hasSplats;
   for (const id of ["training", "train", "train-rule"]) element(id).hidden = !model.canTrain;
@@ -61,12 +62,11 @@ function showWork(work) {
   setText("speed", training && work.stepsPerSecond > 0 ? `${whole(work.stepsPerSecond)}/s` : "–");
   find("budget", HTMLProgressElement).value = progress;
   setText("budget-share", progress > 0 ? `${Math.floor(100 * progress)}% used` : "");
-  setText("saved", work.unsaved ? "Not saved yet" : "No unsaved changes");
   plot("loss", work.loss, Math.log, (value) => value.toPrecision(3));
   plot("psnr", work.psnr, Number, (value) => `${value.toFixed(2)} dB`);
 }
 
-/** @param {import("./protocol").State} state */
+/** @param {Pick<import("./protocol").State, "work" | "task" | "canFinish">} state */
 export function showState({ work, task, canFinish }) {
   find("settings", HTMLFieldSetElement).disabled = !work;
   find("train", HTMLButtonElement).disabled = !work;
@@ -80,5 +80,6 @@ export function showState({ work, task, canFinish }) {
   }
   const activity = work && work.training ? `training, step ${whole(work.step)}` : "";
   setText("activity", activity || (work && !element("train").hidden ? "paused" : ""));
+  setText("saved", !work ? "" : work.unsaved ? "Not saved yet" : "No unsaved changes");
   if (work) showWork(work);
 }
