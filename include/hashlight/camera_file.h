@@ -10,8 +10,8 @@ namespace hashlight {
 /// transforms.json that opens as the same scene: with its framing, splits, points, masks and depth
 /// maps, and with the photos at their files' size.
 ///
-/// A folder, or a new name without an extension, gets a COLMAP model instead, and a name that ends
-/// in .tum or .txt a TUM trajectory.
+/// An existing folder, or a name that ends in "/", gets a COLMAP model instead, and a name that
+/// ends in .tum a TUM trajectory.
 void save_cameras(const std::filesystem::path& file, const Scene& scene, const Renderable& model);
 
 }  // namespace hashlight

@@ -163,7 +163,7 @@ class Flags {
     app_.add_flag("--compact_snapshot", options_.compact_snapshot,
                   "Save a small, lossy snapshot, for sharing");
     path("--save_cameras", options_.save_cameras,
-         "Write the refined cameras: .json, .tum, or a folder for COLMAP");
+         "Write the refined cameras: JSON, .tum, or FOLDER/ for COLMAP");
     path("--test_transforms", options_.test_transforms, "Evaluate on this camera file's photos");
     path("--report", options_.report, "Write times and scores as JSON");
     app_.add_flag("--time_frames", options_.time_frames, "Time 1920x1080 frames");

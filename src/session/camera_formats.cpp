@@ -42,12 +42,8 @@ std::vector<double> timestamps_of(std::span<const PosedPhoto> photos) {
 }  // namespace
 
 CameraFormat camera_format_of(const fs::path& file) {
-  if (is_folder(file)) return CameraFormat::kColmap;
-  const std::string extension = extension_of(file);
-  if (extension == ".tum" || extension == ".txt") return CameraFormat::kTum;
-  std::error_code unreadable;
-  return extension.empty() && !fs::exists(file, unreadable) ? CameraFormat::kColmap
-                                                            : CameraFormat::kTransforms;
+  if (is_folder(file) || file.native().ends_with('/')) return CameraFormat::kColmap;
+  return extension_of(file) == ".tum" ? CameraFormat::kTum : CameraFormat::kTransforms;
 }
 
 std::vector<fs::path> camera_files_at(const fs::path& file, std::span<const Frame> frames) {

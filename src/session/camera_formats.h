@@ -12,7 +12,7 @@ namespace hashlight {
 
 enum class CameraFormat : std::uint8_t { kTransforms, kColmap, kTum };
 
-/// A folder, or a new name without an extension, is for COLMAP, and .tum and .txt are for TUM.
+/// An existing folder, or a name that ends in "/", is for COLMAP, and .tum is for TUM.
 CameraFormat camera_format_of(const std::filesystem::path& file);
 
 /// The files that saving under this name writes. Throws if the format cannot state the frames'

@@ -63,7 +63,7 @@ TEST_F(Outputs, ReplaceTheirOwnEarlierFilesUnlessTheseAreRead) {
 }
 
 TEST_F(Outputs, ReplaceOnlyTheirOwnColmapModels) {
-  for (int run = 0; run < 2; ++run) ASSERT_TRUE(trains({"fog", "--save_cameras", "model"}));
+  for (const char* name : {"model/", "model"}) ASSERT_TRUE(trains({"fog", "--save_cameras", name}));
   expect_spared("model/cameras.txt", {"model", "--save_cameras", "model"});
   const std::string cameras = read_text(dir / "model/cameras.txt");
   dir.write("model/cameras.txt", cameras.substr(cameras.find('\n')));

@@ -48,8 +48,18 @@ class WrittenCameras : public ::testing::Test {
   std::vector<Vec3d> points{{1, 2, 3}, {0.1, -0.2, 1e-9}};
 };
 
+TEST_F(WrittenCameras, AreJsonUnlessTheNameIsAFoldersOrEndsInTum) {
+  for (const char* name : {"a.json", "a.txt", "a", "a.tum.json"}) {
+    EXPECT_EQ(camera_format_of(dir / name), CameraFormat::kTransforms) << name;
+  }
+  for (const char* name : {"photos", "a/", "a.json/", "a.tum/"}) {
+    EXPECT_EQ(camera_format_of(dir / name), CameraFormat::kColmap) << name;
+  }
+  EXPECT_EQ(camera_format_of(dir / "a.TUM"), CameraFormat::kTum);
+}
+
 TEST_F(WrittenCameras, AColmapModelOpensWithTheSameRaysAndPoints) {
-  for (int run = 0; run < 2; ++run) save_colmap_model(dir / "out/model", photos, points);
+  for (const char* name : {"out/model/", "out/model"}) save_colmap_model(dir / name, photos, points);
   const Scene scene = load_scene(dir / "out/model");
   EXPECT_EQ(scene.points, points);
   ASSERT_EQ(scene.frames.size(), photos.size());
@@ -91,7 +101,7 @@ TEST_F(WrittenCameras, ATrajectoryIsCameraToWorldInOpenCvsAxes) {
 TEST_F(WrittenCameras, WhatAFormatCannotStateIsRefusedBeforehand) {
   std::vector<Frame> frames(1);
   frames[0].camera.intrinsics.lens.model = LensModel::kFTheta;
-  EXPECT_TRUE(fails_with("this ftheta lens", [&] { camera_files_at(dir / "model", frames); }));
+  EXPECT_TRUE(fails_with("this ftheta lens", [&] { camera_files_at(dir / "model/", frames); }));
   EXPECT_EQ(camera_files_at(dir / "a.tum", frames).size(), 1);
   frames[0].camera.pose.rotation.x.x = -1;
   EXPECT_TRUE(fails_with("mirrored", [&] { camera_files_at(dir / "a.tum", frames); }));
