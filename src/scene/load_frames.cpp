@@ -21,6 +21,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Resizing a photo whose camera states no size moves the principal point along the diagonal.
+bool seems_resized(const Intrinsics& camera) {
+  const float x = camera.cx / static_cast<float>(camera.width) - 0.5F;
+  const float y = camera.cy / static_cast<float>(camera.height) - 0.5F;
+  return std::min(x, y) > 0.15F || std::max(x, y) < -0.15F;
+}
+
 /// One frame on its way in.
 class FrameLoader {
  public:
@@ -80,6 +87,10 @@ class FrameLoader {
       remark("differ in shape from their cameras; taken as stretched, not cropped");
     } else if (stated.width.value_or(width) != width || stated.height.value_or(height) != height) {
       remark("differ in size from their cameras; the intrinsics were rescaled");
+    } else if (!stated.width && !stated.height && seems_resized(frame_.camera.intrinsics)) {
+      remark(
+          "have their principal point far from the middle, and their cameras state no size; if "
+          "they were resized after posing, use the originals");
     }
     note_origin(width, height, downscale);
     apply_companions(photo);

@@ -57,13 +57,14 @@ void note_test_photos_in_training(Scene& scene) {
   }
 }
 
-[[noreturn]] void fail_for_lack_of_frames(const Scene& scene) {
+/// The first `unposed` of the skipped frames had no camera, which does not explain the others.
+[[noreturn]] void fail_for_lack_of_frames(const Scene& scene, std::size_t unposed) {
   if (scene.skipped.empty()) {
     fail("{}: no frame is left for training; check the split lists", scene.source.string());
   }
-  const SkippedFrame& first = scene.skipped.front();
-  fail("{}: no usable training frame; {} skipped, the first being {}: {}", scene.source.string(),
-       scene.skipped.size(), first.image, first.reason);
+  const SkippedFrame& example = scene.skipped[unposed < scene.skipped.size() ? unposed : 0];
+  fail("{}: no usable training frame; {} skipped, such as {}: {}", scene.source.string(),
+       scene.skipped.size(), example.image, example.reason);
 }
 
 /// BlenderNeRF's test file lists views to render. That none has a photo is no fault of each. Those
@@ -108,7 +109,9 @@ Scene gather_frames(const fs::path& path, const SceneDescription& description,
          path.string());
   }
   sort_frames(scene.frames);
-  if (frames_of(scene, Split::kTrain).empty()) fail_for_lack_of_frames(scene);
+  if (frames_of(scene, Split::kTrain).empty()) {
+    fail_for_lack_of_frames(scene, description.skipped.size());
+  }
   keep_views_without_photos(description, options, scene);
   if (options.holdout > 0) hold_out(scene, options.holdout);
   return scene;

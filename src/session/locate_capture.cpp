@@ -37,6 +37,16 @@ bool holds_photos(const fs::path& folder) {
   return photos_in(folder).size() >= kFewestPhotos || is_folder(folder / "images");
 }
 
+/// Whether the cameras in `posed` are those of the photos in `folder`.
+bool poses_photos_of(const fs::path& posed, const fs::path& folder) try {
+  const fs::path photos = CameraSearch(posed).describe_scene().folder;
+  std::error_code absent;
+  return fs::equivalent(photos, folder, absent) ||
+         fs::equivalent(photos, folder / "images", absent);
+} catch (const Error&) {
+  return false;
+}
+
 bool is_packed_capture(const fs::path& path) {
   return (extension_of(path) == ".zip" || extension_of(path) == ".r3d") && is_archive(path);
 }
@@ -97,13 +107,7 @@ class CaptureLocator {
   }
 
   bool go_down(const fs::path& folder) {
-    if (holds_photos(folder)) {
-      for (const fs::path& posed : entries_in(folder, is_posed_folder)) {
-        found_.notes.push_back(fmt::format(
-            "warning: the cameras in {} are not used; to use them, open that", posed.string()));
-      }
-      return false;
-    }
+    if (holds_photos(folder)) return go_to_cameras_of(folder);
     const std::vector<fs::path> inner = captures_within(folder);
     if (inner.size() > 1) {
       fail("{}: it holds no cameras itself, but {} captures, such as {} and {}; open one of them",
@@ -115,6 +119,20 @@ class CaptureLocator {
       found_.notes = {fmt::format("opened {}, the only capture in the folder", inner[0].string())};
     }
     return true;
+  }
+
+  bool go_to_cameras_of(const fs::path& folder) {
+    const std::vector<fs::path> posed = entries_in(folder, is_posed_folder);
+    if (posed.size() == 1 && poses_photos_of(posed[0], folder)) {
+      found_.path = posed[0];
+      found_.notes.push_back(fmt::format("took the cameras from {}", posed[0].string()));
+      return true;
+    }
+    for (const fs::path& other : posed) {
+      found_.passed_over.push_back(
+          fmt::format("the cameras in {} are not used; to use them, open that", other.string()));
+    }
+    return false;
   }
 
   /// Goes on in the cache's folder for `file`, which `fill` makes unless an earlier run has, from

@@ -14,6 +14,7 @@ struct LocatedCapture {
   /// The user's file or folder that `path` was unpacked from into the cache, if it was.
   std::filesystem::path packed;
   std::vector<std::string> notes;
+  std::vector<std::string> passed_over;  ///< Warnings about cameras that are not used.
 };
 
 /// Unpacks archives and Stray Scanner's video, and goes down into the only folder that holds a

@@ -131,7 +131,7 @@ void sharpen_training_photos(Scene& scene, float amount, const OnProgress& progr
 }
 
 Scene open_located(const CameraSearch& cameras, const SceneOptions& options,
-                   const CaptureOptions& capture) {
+                   const CaptureOptions& capture, std::vector<std::string> passed_over = {}) {
   const fs::path& path = cameras.opened().path();
   const bool is_camera_file = cameras.found_any() || cameras.opened().outline().is_object;
   const auto footage = is_camera_file ? std::nullopt : find_footage(path);
@@ -142,12 +142,15 @@ Scene open_located(const CameraSearch& cameras, const SceneOptions& options,
     fail("{}: the video is damaged, or this is no video or camera file at all; copy it again",
          path.string());
   }
+  if (!unread.empty()) passed_over.push_back(unread);
+  // The search for cameras is long and may fail, so these are also said before it.
+  if (capture.on_note) std::ranges::for_each(passed_over, capture.on_note);
   SceneOptions loading = options;
   if (footage) loading.poses = {};  // Only a camera file can be in another convention.
   Scene scene =
       footage ? scene_from_footage(*footage, loading, capture) : load_found_scene(cameras, loading);
   if (capture.check) scene.warnings = capture_warnings(scene, loading);
-  if (!unread.empty()) scene.warnings.push_back(unread);
+  scene.warnings.insert(scene.warnings.end(), passed_over.begin(), passed_over.end());
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;
 }
@@ -159,7 +162,7 @@ Scene open_scene(const fs::path& path, const SceneOptions& options, const Captur
     return open_located(cameras, options, capture);
   }
   const LocatedCapture located = locate_capture(path, capture, options.progress);
-  Scene scene = open_located(CameraSearch(located.path), options, capture);
+  Scene scene = open_located(CameraSearch(located.path), options, capture, located.passed_over);
   scene.notes.insert(scene.notes.begin(), located.notes.begin(), located.notes.end());
   if (!located.packed.empty()) {
     if (scene.photo_folder.empty()) scene.photo_folder = folder_of(scene.source);

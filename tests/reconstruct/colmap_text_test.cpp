@@ -59,7 +59,8 @@ TEST_F(WrittenCameras, AreJsonUnlessTheNameIsAFoldersOrEndsInTum) {
 }
 
 TEST_F(WrittenCameras, AColmapModelOpensWithTheSameRaysAndPoints) {
-  for (const char* name : {"out/model/", "out/model"}) save_colmap_model(dir / name, photos, points);
+  for (const char* name : {"out/model/", "out/model"})
+    save_colmap_model(dir / name, photos, points);
   const Scene scene = load_scene(dir / "out/model");
   EXPECT_EQ(scene.points, points);
   ASSERT_EQ(scene.frames.size(), photos.size());

@@ -111,6 +111,30 @@ TEST_F(Arrival, TheOnlySceneOneFolderDownOpensAndSeveralAreNamed) {
   EXPECT_TRUE(fails_with("kitchen; open one of them", [&] { open(""); }));
 }
 
+TEST_F(Arrival, CamerasInASubfolderAreTakenIfTheyPoseThePhotos) {
+  for (const std::string folder : {"images", "export"}) {
+    dir.write(folder + "/scan/images/a.png", plain_png(8, 6));
+    dir.write(folder + "/scan/" + folder + "/a.nvm", "NVM_V3\n1\na.png 9 1 0 0 0 1 2 3 0 0\n0\n");
+    const Scene scene = open(folder + "/scan");
+    EXPECT_EQ(scene.frames.at(0).camera.pose.position, (Vec3d{1, 2, 3}));
+    EXPECT_TRUE(has_note(scene, "took the cameras from"));
+  }
+}
+
+TEST_F(Arrival, CamerasThatAreNotUsedAreNamedBeforeTheSearch) {
+  for (const char* name : {"1.png", "2.png", "3.png"}) dir.write(name, "damaged");
+  write_scene("other");
+  const auto told = [&] {
+    std::string notes;
+    const auto tell = [&](std::string_view note) { notes += note; };
+    EXPECT_THROW(open_scene(dir.path(), {}, {.cache = cache.path(), .on_note = tell}), Error);
+    return notes;
+  };
+  EXPECT_NE(told().find("other are not used"), std::string::npos);
+  dir.write("scan.psx", "");
+  EXPECT_NE(told().find("is a Metashape project"), std::string::npos);
+}
+
 TEST_F(Arrival, StrayScannersVideoGivesFramesWithTheirOwnPosesAndDepth) {
   SKIP_WITHOUT_PROGRAM("ffmpeg");
   std::string odometry = "timestamp, frame, x, y, z, qx, qy, qz, qw\n";

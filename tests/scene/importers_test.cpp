@@ -78,6 +78,35 @@ TEST_F(ImportersTest, TablesAreReadAsSpreadsheetsSaveThem) {
   }
 }
 
+TEST_F(ImportersTest, RealityScansRenamedColumnsMeanTheSame) {
+  for (const char* header : {"#name,x,y,alt,yaw,pitch,roll,f_35mm,px_norm,py_norm",
+                             "#name,x,y,z,heading,pitch,roll,f,px,py"}) {
+    dir.write("cameras.csv", fmt::format("{}\na.png,1,2,3,90,90,0,40.5,0.125,-0.0625", header));
+    const Scene scene = open();
+    EXPECT_LT(pose_difference(scene.frames.at(0).camera.pose, kAlongX), 1e-8);
+    EXPECT_EQ(summary(scene.frames[0]), "8x6 f 9 9 c 5 2.5");
+  }
+}
+
+TEST_F(ImportersTest, LongitudesAndLatitudesAreNotTakenAsLengths) {
+  dir.write("cameras.csv",
+            "#name,x,y,alt,heading,pitch,roll,f,px,py\n"
+            "a.png,8.5411,47.3769,450.2,0,0,0,36,0,0\na.png,8.5415,47.3771,451,0,0,0,36,0,0");
+  EXPECT_TRUE(fails_with("seem to be degrees", [&] { open(); }));
+}
+
+TEST_F(ImportersTest, PhotosThatSeemResizedGetANoteIfNoSizeIsStated) {
+  EXPECT_TRUE(has_note(load(R"("fl_x": 18, "cx": 8, "cy": 6)"), "if they were resized"));
+  EXPECT_TRUE(has_note(load(R"("fl_x": 4.5, "cx": 2, "cy": 1.5)"), "if they were resized"));
+  EXPECT_FALSE(has_note(load(R"("fl_x": 9, "cx": 7, "cy": 3)"), "if they were resized"));
+}
+
+TEST_F(ImportersTest, MissingPhotosAreNotBlamedOnACameraThatWasNotPlaced) {
+  const Export metashape = all_exports()[0];
+  dir.write(metashape.files[0].first, metashape.files[0].second);
+  EXPECT_TRUE(fails_with("2 skipped, such as p: missing", [&] { open(); }));
+}
+
 TEST_F(ImportersTest, OversizedFilesAreRefused) {
   dir.write("a.nvm", "NVM_V3\n999999999\n");
   EXPECT_TRUE(fails_with("over 50000 frames", [&] { open("a.nvm"); }));

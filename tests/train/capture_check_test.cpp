@@ -85,7 +85,7 @@ TEST(CaptureCheck, TheLoaderAppliesACorrectionAndANeedlessOneIsNamed) {
 }
 
 TEST(CaptureCheck, PlainAndTinyPhotosAreNoEvidence) {
-  Scene plain = wall_scene(0);
+  Scene plain = wall_scene(0.002);
   for (Frame& frame : plain.frames) std::ranges::fill(frame.photo.bytes, 200);
   EXPECT_TRUE(capture_warnings(plain).empty());
   const Scene tiny = load_scene(demo_dir(), {.downscale = 8, .poses = {.invert = true}});
@@ -107,6 +107,12 @@ TEST(CaptureCheck, WarnsOfCamerasThatBarelyMove) {
   for (const double spacing : {0.0, 0.002}) {
     EXPECT_TRUE(warns_only(capture_warnings(wall_scene(spacing)), "barely move"));
   }
+}
+
+TEST(CaptureCheck, WarnsOfPosesThatLackTheirPositions) {
+  Scene scene = sound_demo();
+  for (Frame& frame : scene.frames) frame.camera.pose.position = {};
+  EXPECT_TRUE(warns_only(capture_warnings(scene), "the same position"));
 }
 
 TEST(CaptureCheck, CountsThePhotosWithoutACamera) {

@@ -35,15 +35,31 @@ StatedIntrinsics film_intrinsics(const fs::path& photo, double focal, double asp
 FrameDescription csv_frame(const CsvTable& table, std::size_t row, const fs::path& photo) {
   const auto get = [&](const char* column) { return table.number(row, column); };
   const auto term = [&](const char* column) { return table.number_or(row, column, 0); };
+  // RealityScan 2 renamed some columns.
+  const auto either = [&](const char* newer, const char* older) {
+    return table.text(row, newer).empty() ? older : newer;
+  };
   const auto turn = [&](Vec3d axis, const char* column) {
     return turn_about(axis, get(column) * kRadiansPerDegree);
   };
   return {.intrinsics = with_brown_lens(
-              film_intrinsics(photo, get("f"), 1, term("px"), term("py")),
+              film_intrinsics(photo, get(either("f_35mm", "f")), 1, term(either("px_norm", "px")),
+                              term(either("py_norm", "py"))),
               {term("k1"), term("k2"), term("k3"), term("k4"), term("t1"), term("t2")}),
-          .pose = pose_from_axes(
-              turn({0, 0, -1}, "heading") * turn({1, 0, 0}, "pitch") * turn({0, 1, 0}, "roll"),
-              {get("x"), get("y"), get("alt")})};
+          .pose = pose_from_axes(turn({0, 0, -1}, either("yaw", "heading")) *
+                                     turn({1, 0, 0}, "pitch") * turn({0, 1, 0}, "roll"),
+                                 {get("x"), get("y"), get(either("z", "alt"))})};
+}
+
+/// A project with GPS may state longitudes and latitudes, which hardly vary beside its altitudes.
+bool is_in_degrees(const std::vector<FrameDescription>& frames) {
+  double across = 0, up = 0;
+  for (const FrameDescription& frame : frames) {
+    const Vec3d step = frame.pose.position - frames[0].pose.position;
+    across = std::max(across, std::hypot(step.x, step.y));
+    up = std::max(up, std::abs(step.z));
+  }
+  return across > 0 && across < 0.02 && up > 20 * across;
 }
 
 /// A value may be an attribute or an element.
@@ -75,7 +91,8 @@ FrameDescription xmp_frame(const fs::path& file, const fs::path& photo) {
 }
 
 bool is_reality_capture_csv(const InputPath& file) {
-  return has_csv_columns(file, {"heading", "name", "alt", "px"});
+  return has_csv_columns(file, {"roll", "name", "heading", "px"}) ||
+         has_csv_columns(file, {"roll", "name", "yaw", "px_norm"});
 }
 
 bool is_reality_capture_xmp(const InputPath& file) {
@@ -89,13 +106,17 @@ std::optional<InputPath> find_reality_capture_csv(const InputPath& opened) {
 }
 
 SceneDescription import_reality_capture_csv(const fs::path& /*opened*/, const InputPath& found) {
-  const CsvTable table(found.path(), "heading");
+  const CsvTable table(found.path(), "roll");
   std::vector<std::string> names(table.rows());
   for (std::size_t row = 0; row < names.size(); ++row) names[row] = table.text(row, "name");
   const ListedPhotos photos(found.path(), names);
   SceneDescription scene{.folder = photos.folder()};
   for (std::size_t row = 0; row < names.size(); ++row) {
     scene.add(photos[row], [&] { return csv_frame(table, row, scene.folder / photos[row]); });
+  }
+  if (is_in_degrees(scene.frames)) {
+    fail("{}: its x and y seem to be degrees; export it in a local or projected coordinate system",
+         found.path().string());
   }
   return scene;
 }

@@ -155,6 +155,12 @@ bool barely_move(std::span<const FramePair> pairs) {
   return still >= kFewestMatches && 4 * still > corners && 5 * still > 4 * matched;
 }
 
+bool share_one_position(std::span<const Frame* const> frames) {
+  return frames.size() > 1 && std::ranges::all_of(frames, [&](const Frame* frame) {
+           return frame->camera.pose.position == frames[0]->camera.pose.position;
+         });
+}
+
 }  // namespace
 
 std::vector<std::string> capture_warnings(const Scene& scene, const SceneOptions& options) {
@@ -173,6 +179,10 @@ std::vector<std::string> capture_warnings(const Scene& scene, const SceneOptions
     warnings.emplace_back(
         "the cameras barely move, so the photos do not show how far away things are; capture "
         "again, walking around the subject rather than turning on the spot");
+  } else if (share_one_position(frames)) {
+    warnings.emplace_back(
+        "the cameras do not move at all, since every pose states the same position; export them "
+        "again, or let Hashlight find them from the photos alone");
   }
   if (ballot.supports(winner)) {
     const auto warning = depth_scale_warning(ballot.votes[winner], options.depth_scale);
