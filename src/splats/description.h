@@ -18,6 +18,7 @@ struct Description {
   Calibration calibration;
   std::int64_t step = 0;
   Workspace workspace;
+  bool is_imported = false;  ///< They came fitted, by steps that `step` does not count.
 
   /// For splats that come with nothing else. The scene may be null.
   static Description guessed(const SplatCloud& cloud, const Scene* scene, Vec3d up);

@@ -27,6 +27,8 @@ namespace {
 
 /// The steps over which the schedules run if there is no budget.
 constexpr double kStepsWithoutBudget = 10'000;
+/// The steps that count as taken by splats whose file does not tell.
+constexpr std::int64_t kStepsOfImport = 5000;
 /// Looking for splats that have strayed into erased space takes a copy of them all.
 constexpr int kStepsPerSweep = 1000;
 
@@ -121,7 +123,8 @@ struct SplatModel::State {
   void start_training() {
     std::vector<Lesson> all = lessons();
     settle_max_splats(all);
-    trainer.emplace(*backend, std::move(all), setup.settings, description.near(), degree, seed());
+    trainer.emplace(*backend, std::move(all), setup.settings, description.near(), degree, seed(),
+                    earlier_steps());
     description.record.add(*setup.scene);
   }
 
@@ -134,6 +137,25 @@ struct SplatModel::State {
     const auto steps = static_cast<double>(description.step - budget_step);
     return greater(budget.steps ? share(steps, static_cast<double>(*budget.steps)) : 0,
                    budget.seconds ? share(seconds + more - budget_second, *budget.seconds) : 0);
+  }
+
+  /// The steps before the budget was set.
+  std::int64_t earlier_steps() const {
+    return budget_step + (description.is_imported ? kStepsOfImport : 0);
+  }
+
+  /// The place in the schedules, from 0 to 1. They span the earlier steps and the budget together,
+  /// so a short budget only polishes fitted splats.
+  double place_in_schedule(double more) const {
+    const auto earlier = static_cast<double>(earlier_steps());
+    const auto steps = static_cast<double>(description.step - budget_step);
+    if (!budget.steps && !budget.seconds) {
+      return lesser((earlier + steps) / kStepsWithoutBudget, 1.0);
+    }
+    const double used = progress(more);
+    if (earlier == 0) return used;
+    const double expected = used > 0 ? steps / used : 0;
+    return (earlier + steps) / (earlier + expected);
   }
 
   SplatSetup setup;
@@ -305,11 +327,7 @@ bool SplatModel::train(double seconds) {
   const std::int64_t sweeps = s.description.step / kStepsPerSweep;
   if (!s.trainer) s.start_training();
   do {
-    const double progress =
-        s.budget.steps || s.budget.seconds
-            ? s.progress(slice.seconds())
-            : lesser(static_cast<double>(s.description.step) / kStepsWithoutBudget, 1.0);
-    s.batch = s.trainer->step(static_cast<float>(progress));
+    s.batch = s.trainer->step(static_cast<float>(s.place_in_schedule(slice.seconds())));
     s.degree = s.trainer->degree();
     ++s.description.step;
   } while (slice.seconds() < seconds && s.progress(slice.seconds()) < 1);

@@ -9,7 +9,7 @@
 namespace hashlight::splats {
 namespace {
 
-// The schedule, in shares of the budget.
+// The schedule, in shares of the whole fit.
 constexpr float kShareForEachDegree = 0.01F;
 constexpr float kGrowthEnd = 0.45F;    ///< The count reaches `max_splats`.
 constexpr float kReplacingEnd = 0.6F;  ///< Until then, splits make up for what is pruned.
@@ -22,7 +22,7 @@ constexpr float kTrainedTransmittance = 0.003F;
 
 /// Most fits have few steps, so the rates are high and Adam's memory is short. A long one calms
 /// down.
-UpdatePlan plan_at(float progress, std::uint32_t step) {
+UpdatePlan plan_at(float progress, std::int64_t step) {
   constexpr float kHastySteps = 5000;
   const float pace = 1 / std::sqrt(greater(static_cast<float>(step) / kHastySteps, 1.0F));
   const float shape = pace * std::pow(0.1F, square(progress));
@@ -74,7 +74,7 @@ bool Lesson::shows_through(const Photo& photo) {
 
 SplatTrainer::SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons,
                            const SplatSettings& settings, float near, int degree,
-                           std::uint32_t seed)
+                           std::uint32_t seed, std::int64_t earlier_steps)
     : backend_(backend),
       lessons_(std::move(lessons)),
       order_(lessons_.size()),
@@ -83,6 +83,7 @@ SplatTrainer::SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons,
       near_(near),
       degree_(degree),
       seed_(seed),
+      earlier_steps_(earlier_steps),
       first_count_(backend.count()),
       round_steps_(steps_between_rounds(static_cast<int>(lessons_.size()))) {
   std::iota(order_.begin(), order_.end(), 0);
@@ -136,7 +137,7 @@ BatchStats SplatTrainer::step(float progress) {
                      .background = lesson.is_cut_out ? Random(~seed_, steps_).uniform3() : Vec3{},
                      .ssim_share = kSsimShare,
                      .l2_weight = kL2Weight});
-  backend_.update(plan_at(progress, steps_));
+  backend_.update(plan_at(progress, earlier_steps_ + steps_));
   ++steps_;
   return {.rays = view.pixels(),
           .samples_evaluated = pairs,

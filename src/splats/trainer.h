@@ -22,11 +22,11 @@ struct Lesson {
 class SplatTrainer {
  public:
   /// The backend holds the splats, whose harmonics go up to `degree`. `settings.max_splats` is not
-  /// 0.
+  /// 0. They have taken `earlier_steps` already.
   SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons, const SplatSettings& settings,
-               float near, int degree, std::uint32_t seed);
+               float near, int degree, std::uint32_t seed, std::int64_t earlier_steps);
 
-  /// `progress` is the share of the budget that is used. Returns the pixels and the pairs drawn.
+  /// `progress` is the place in the schedules, from 0 to 1. Returns the pixels and the pairs drawn.
   BatchStats step(float progress);
   int degree() const { return degree_; }
 
@@ -43,6 +43,7 @@ class SplatTrainer {
   float near_;
   int degree_;
   std::uint32_t seed_;
+  std::int64_t earlier_steps_;
   int first_count_;
   int round_steps_;
   std::uint32_t steps_ = 0;

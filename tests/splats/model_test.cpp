@@ -74,6 +74,11 @@ class SplatSeeding : public EngineContract<SplatEngine> {
     return copy;
   }
 
+  double psnr_of(SplatModel& model) const {
+    const View view{frame.image, frame.camera, &frame.photo};
+    return evaluate(model, {&view, 1}, {}).mean.psnr;
+  }
+
   double from_middle(const Splat& splat) const {
     return length(scene->framing.to_model(splat.shape.position.as<double>()) - 0.5);
   }
@@ -128,17 +133,45 @@ TEST_F(SplatSeeding, MaskedPixelsGetNoSeeds) {
 
 TEST_F(SplatSeeding, GrowsWithinItsLimitAndImproves) {
   const auto model = SplatEngine::make(scene);
-  const View view{frame.image, frame.camera, &frame.photo};
-  const double before = evaluate(*model, {&view, 1}, {}).mean.psnr;
+  const double before = psnr_of(*model);
   const int seeds = model->count();
   train_for(*model, 400);
-  EXPECT_GT(evaluate(*model, {&view, 1}, {}).mean.psnr, before + 4);
+  EXPECT_GT(psnr_of(*model), before + 4);
   EXPECT_GT(model->count(), seeds);
   EXPECT_LE(model->count(), 2000);
   EXPECT_EQ(model->cloud().degree, 3);
   model->set_max_splats(500);
   train_for(*model, 2);
   EXPECT_EQ(model->count(), 500);
+}
+
+TEST_F(SplatSeeding, AFewFurtherStepsOnlyPolishFittedSplats) {
+  const auto expect_polish = [&](SplatModel& model) {
+    const double before = psnr_of(model);
+    const std::vector<Splat> old = model.cloud().splats;
+    train_for(model, 5);
+    const std::vector<Splat> now = model.cloud().splats;
+    ASSERT_EQ(now.size(), old.size());
+    float change = 0;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+      change += length(now[i].shape.log_scale - old[i].shape.log_scale) / std::ssize(now);
+    }
+    EXPECT_GT(change, 0);
+    EXPECT_LT(change, 0.04);
+    EXPECT_GT(psnr_of(model), before - 0.2);
+  };
+  const auto model = SplatEngine::make(scene);
+  train_for(*model, 100);
+  model->save(dir / "a.ply");
+  expect_polish(*model);
+  expect_polish(*SplatEngine::open(dir / "a.ply", scene));
+
+  // A .splat file tells no steps, like those of other programs. Later files remember that.
+  model->save(dir / "a.splat", SplatFrame::kDataset);
+  const auto imported = SplatEngine::open(dir / "a.splat", scene);
+  imported->save(dir / "b.ply");
+  expect_polish(*imported);
+  expect_polish(*SplatEngine::open(dir / "b.ply", scene));
 }
 
 TEST_F(SplatSeeding, RefusesBadSettingsAndSplats) {

@@ -131,6 +131,7 @@ LoadedSplats load_splats(const fs::path& file, const Scene* scene) {
   loaded.description =
       notes ? std::move(notes->description)
             : Description::guessed(loaded.cloud, scene, {0, format->y_is_up ? 1.0 : -1.0, 0});
+  loaded.description.is_imported |= !notes;
   return loaded;
 }
 
