@@ -128,7 +128,8 @@ std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
                                  const CameraFiles& cameras) {
   std::vector<Job> jobs;
   if (!options.splats.file.empty()) {
-    jobs.emplace_back(job::SaveSplats{options.splats.file, options.splats.frame});
+    jobs.emplace_back(job::SaveSplats{options.splats.file, options.splats.frame,
+                                      options.exports.mesh.surface.isolate});
   }
   if (!options.splats.page.empty()) {
     jobs.emplace_back(job::SavePage{options.splats.page, options.splats.page_title,

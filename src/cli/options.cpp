@@ -254,7 +254,11 @@ class Flags {
       return is_idle ? "it needs --save_mesh, --save_asset or --save_points" : "";
     };
     app_.add_flag("--isolate", surface.isolate, "Keep only what the cameras circle")
-        ->check(needs_surface);
+        ->check([this, needs_surface](const std::string& value) {
+          const bool is_idle = *needs_surface(value) != 0 && app_.count("--save_splats") == 0;
+          return is_idle ? "it needs --save_mesh, --save_asset, --save_points or --save_splats"
+                         : "";
+        });
     app_.add_flag("--watertight", surface.watertight, "Close the holes and the underside")
         ->check(needs_surface)
         ->excludes("--marching_cubes_density_thresh");

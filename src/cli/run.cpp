@@ -212,6 +212,9 @@ void write_results(Session& session, std::span<const Job> jobs) {
 std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
   if (!options.splats.any()) return std::nullopt;
   if (auto* const splats = model.as<SplatModel>()) {
+    if (options.splats.start != SplatStart::kField) {
+      throw UsageError("--splat_start: the model has splats already; open the scene alone");
+    }
     splats->set_max_splats(options.splats.max_splats);
     if (options.splats.seconds) options.budget.seconds = options.splats.seconds;
     return std::nullopt;

@@ -33,8 +33,14 @@ TEST_F(SplatFlags, AFileIsConvertedThinnedAndTrainedFurther) {
   EXPECT_EQ(report()["steps"], 5);
   EXPECT_EQ(count_in("c.splat"), 20);
   EXPECT_TRUE(holds_splats(dir / "b.hlight"));
+  ASSERT_TRUE(succeeds({"a.spz", "--level", "--save_splats", "level.ply"}));
+  EXPECT_TRUE(contains(err, "name their scene")) << err;
 
   EXPECT_TRUE(refuses({"a.spz", "--save_splats", "a.spz"}, "would be replaced"));
+  EXPECT_TRUE(refuses({"a.spz", "--save_splats", "d.ply", "--isolate"}, "no field"));
+  EXPECT_TRUE(
+      refuses({"fog", "a.spz", "--no-gui", "--save_splats", "d.ply", "--splat_start", "points"},
+              "has splats already", 2));
   EXPECT_TRUE(refuses({"a.spz", "--save_mesh", "a.obj"}, "cannot"));
   EXPECT_TRUE(refuses({"a.spz", "--save_snapshot", "a.ingp"}, "--save_splats"));
   EXPECT_TRUE(refuses({"fog", "--save_snapshot", "a.spz"}, "would be replaced"));
@@ -71,6 +77,23 @@ TEST_F(SplatFlags, APageGetsSplatsAndOpensAsTheModel) {
   EXPECT_EQ(report()["held_out_verified"], true);
   EXPECT_TRUE(refuses({"a.html", "--save_page", "a.html"}, "would be replaced"));
   EXPECT_TRUE(refuses({"fog", "--save_page", "a.ply"}, ".html"));
+}
+
+TEST_F(SplatFlags, IsolatingLeavesOutWhatIsFarFromTheSubject) {
+  const Arguments demo{demo_dir(), "--downscale", "8"};
+  ASSERT_TRUE(succeeds(demo + Arguments{"--n_steps", "100", "--set", "training.batch_size=4096",
+                                        "--set", "marching.occupancy_resolution=32",
+                                        "--save_splats", "a.ply", "--max_splats", "500"}));
+  SplatModel splats(dir / "a.ply", {.backend = BackendChoice::kCpu});
+  const Splat stray{{.position = {40, 0, 0}}};
+  splats.restore({&stray, 1});
+  Testbed({.backend = BackendChoice::kCpu, .snapshot = dir / "demo.hlight"})
+      .save_snapshot_with(splats.to_bytes(), dir / "stray.hlight", false);
+
+  ASSERT_TRUE(succeeds(demo + Arguments{"stray.hlight", "--save_splats", "b.ply", "--isolate"}));
+  const SplatModel subject(dir / "b.ply", {.backend = BackendChoice::kCpu});
+  EXPECT_GT(subject.count(), splats.count() / 2);
+  EXPECT_LT(length(subject.bounds().size), 30);
 }
 
 TEST_F(SplatFlags, AStartFromSparsePointsNeedsSome) {

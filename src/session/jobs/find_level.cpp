@@ -13,6 +13,11 @@ Answer FindLevel::run(const Context& context) const {
   const OpenModel& model = context.model;
   std::vector<Camera> views = model.photo_views();
   for (Camera& view : views) view = moved(view, inverse(model.frame().from_dataset));
+  if (model.shows_splats() && views.size() == 1) {
+    context.on_message(
+        {Message::Kind::kWarning,
+         "one view of splats may show the ground far off level; name their scene too"});
+  }
   const Survey survey = Survey::of(model.engine(), views);
   const std::optional<Ground> found = find_ground(survey);
   const Ground ground = found ? *found : ground_by_cameras(survey);

@@ -10,6 +10,7 @@ namespace hashlight::job {
 struct SaveSplats {
   std::filesystem::path file;
   SplatFrame frame = SplatFrame::kUpright;
+  bool isolate = false;  ///< Writes only those in the box of the field's `Subject`.
 
   std::string title() const { return writing_title(file); }
   std::vector<Output> outputs(const OpenModel& model) const;
