@@ -18,7 +18,9 @@ struct Description {
   Calibration calibration;
   std::int64_t step = 0;
   Workspace workspace;
-  bool is_imported = false;  ///< They came fitted, by steps that `step` does not count.
+  /// How many steps more than `step` the splats are worth: another program may have fitted them,
+  /// and thinning undoes some.
+  std::int64_t credit = 0;
 
   /// For splats that come with nothing else. The scene may be null.
   static Description guessed(const SplatCloud& cloud, const Scene* scene, Vec3d up);

@@ -27,8 +27,6 @@ namespace {
 
 /// The steps over which the schedules run if there is no budget.
 constexpr double kStepsWithoutBudget = 10'000;
-/// The steps that count as taken by splats whose file does not tell.
-constexpr std::int64_t kStepsOfImport = 5000;
 /// Looking for splats that have strayed into erased space takes a copy of them all.
 constexpr int kStepsPerSweep = 1000;
 
@@ -139,9 +137,9 @@ struct SplatModel::State {
                    budget.seconds ? share(seconds + more - budget_second, *budget.seconds) : 0);
   }
 
-  /// The steps before the budget was set.
+  /// The steps that the splats were worth when the budget was set.
   std::int64_t earlier_steps() const {
-    return budget_step + (description.is_imported ? kStepsOfImport : 0);
+    return greater<std::int64_t>(budget_step + description.credit, 0);
   }
 
   /// The place in the schedules, from 0 to 1. They span the earlier steps and the budget together,
@@ -246,6 +244,10 @@ void SplatModel::set_max_splats(int count) {
   s.trainer.reset();
   if (count == 0 || count >= s.backend->count()) return;
   std::vector<Splat> splats = s.backend->splats();
+  // Closing the holes takes high rates again. Dropping the faintest few leaves hardly any.
+  const double kept = std::pow(count / static_cast<double>(splats.size()), 4);
+  Description& about = s.description;
+  about.credit = std::llround(kept * static_cast<double>(about.step + about.credit)) - about.step;
   keep_most_visible(splats, count, home_view().pose.position);
   s.load(splats, s.degree);
 }

@@ -146,16 +146,19 @@ TEST_F(SplatSeeding, GrowsWithinItsLimitAndImproves) {
 }
 
 TEST_F(SplatSeeding, AFewFurtherStepsOnlyPolishFittedSplats) {
-  const auto expect_polish = [&](SplatModel& model) {
-    const double before = psnr_of(model);
+  const auto change_in_size = [&](SplatModel& model) {
     const std::vector<Splat> old = model.cloud().splats;
     train_for(model, 5);
     const std::vector<Splat> now = model.cloud().splats;
-    ASSERT_EQ(now.size(), old.size());
     float change = 0;
-    for (std::size_t i = 0; i < now.size(); ++i) {
-      change += length(now[i].shape.log_scale - old[i].shape.log_scale) / std::ssize(now);
+    for (std::size_t i = 0; i < old.size(); ++i) {
+      change += length(now.at(i).shape.log_scale - old[i].shape.log_scale) / std::ssize(old);
     }
+    return change;
+  };
+  const auto expect_polish = [&](SplatModel& model) {
+    const double before = psnr_of(model);
+    const float change = change_in_size(model);
     EXPECT_GT(change, 0);
     EXPECT_LT(change, 0.04);
     EXPECT_GT(psnr_of(model), before - 0.2);
@@ -172,6 +175,9 @@ TEST_F(SplatSeeding, AFewFurtherStepsOnlyPolishFittedSplats) {
   imported->save(dir / "b.ply");
   expect_polish(*imported);
   expect_polish(*SplatEngine::open(dir / "b.ply", scene));
+
+  imported->set_max_splats(imported->count() / 10);
+  EXPECT_GT(change_in_size(*imported), 0.08);
 }
 
 TEST_F(SplatSeeding, RefusesBadSettingsAndSplats) {

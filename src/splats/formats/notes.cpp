@@ -112,7 +112,7 @@ std::string encode_notes(const Notes& notes) {
                       {"photos", photos},
                       {"all_photos", d.record.is_complete()}};
   json["workspace"] = write_workspace(d.workspace);
-  if (d.is_imported) json["imported"] = true;
+  if (d.credit != 0) json["credit"] = d.credit;
   if (d.crop) json["crop"] = to_list(*d.crop);
   for (const auto& shot : d.calibration.shots) json["shots"].push_back(to_list(shot));
   for (const auto& optics : d.calibration.lenses) json["lenses"].push_back(to_list(optics));
@@ -131,7 +131,7 @@ Notes decode_notes(const std::string& text) {
                .step = root["step"].integer({0, 1e15})}};
   Description& d = notes.description;
   d.workspace = read_workspace(root["workspace"]);
-  d.is_imported = root["imported"] && root["imported"].boolean();
+  if (root["credit"]) d.credit = root["credit"].integer({-1e15, 1e15});
   notes.in_world = root["in_world"] && root["in_world"].boolean();
   check_pose({notes.turn});
   check_framing(d.framing);

@@ -23,6 +23,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// What splats are taken to be worth if their file does not tell their steps.
+constexpr std::int64_t kStepsOfImport = 5000;
+
 /// The last is known only by its name.
 constexpr const Format* kFormats[] = {&kPlyFormat, &kSpzFormat, &kGlbFormat, &kHtmlFormat,
                                       &kSplatFormat};
@@ -131,7 +134,7 @@ LoadedSplats load_splats(const fs::path& file, const Scene* scene) {
   loaded.description =
       notes ? std::move(notes->description)
             : Description::guessed(loaded.cloud, scene, {0, format->y_is_up ? 1.0 : -1.0, 0});
-  loaded.description.is_imported |= !notes;
+  if (!notes) loaded.description.credit = kStepsOfImport;
   return loaded;
 }
 
