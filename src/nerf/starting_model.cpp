@@ -62,7 +62,7 @@ void fit_to_capture(Config& config, const TestbedSetup& setup, std::size_t devic
   config.training.batch_size <<= doublings - 1;  // The optimizer's time is spread over more rays.
   if (wide) config.grid.base_resolution = kWideBaseResolution;
   // Each value of a larger table holds less, so a compact snapshot needs fewer bits for it.
-  config.training.compact_bits *= wide ? 0.85F : 0.65F;
+  config.training.compact_bits *= wide ? 0.85F : 0.78F;
 }
 
 /// Leaves out what is meant for photos of a whole place, if these show something else.

@@ -281,7 +281,8 @@ INSTANTIATE_TEST_SUITE_P(Testbed, OnBackend,
 TEST(Sky, IsPlainWhereNoPhotoLooked) {
   auto scene = std::make_shared<Scene>(load_scene(testing::demo_dir(), {.downscale = 8}));
   scene->frames.resize(1);
-  Testbed testbed({.scene = scene, .network = "cpu", .overrides = {"marching.sky=true"}});
+  Testbed testbed(
+      {.backend = BackendChoice::kCpu, .scene = scene, .overrides = {"marching.sky=true"}});
   testbed.set_budget({.steps = 150});
   while (testbed.train(1)) {
   }

@@ -18,6 +18,10 @@ std::size_t sampled_entry(std::uint32_t number, std::size_t entries) {
   return Random(number, 0).below(static_cast<std::uint32_t>(entries));
 }
 
+/// A moment covers only an entry's last few gradients, and holds only for small errors. Its root
+/// trusts it less, and loses less for that.
+float importance(float second_moment) { return std::sqrt(second_moment); }
+
 /// ⌊log2 value⌋ for a positive number.
 int binary_exponent(float value) { return static_cast<int>(float_bits(value) >> 23 & 0xff) - 127; }
 
@@ -45,16 +49,15 @@ LevelQuantizer::LevelQuantizer(const Model& model, const NetworkLayout& layout,
   }
   moments_ = std::span(model.optimizer->second_moments).subspan(first, values_.size());
   // A gradient also vanishes where the density is nearly zero, and a large error would end that.
-  // So every entry that was trained counts for at least a share of the typical one.
-  constexpr float kLeastShare = 0.1F;
-  double log_sum = 0, trained = 0;
+  // So every entry that was trained counts for at least a share of the mean one.
+  constexpr double kLeastShare = 0.1;
+  double sum = 0, trained = 0;
   for (std::uint32_t i = 0; i < kSampledEntries; ++i) {
     const float moment = moments_[sampled_entry(i, entries_) * features_];
-    if (moment == 0) continue;
-    log_sum += std::log(moment);
-    ++trained;
+    sum += importance(moment);
+    trained += moment > 0 ? 1 : 0;
   }
-  if (trained > 0) least_weight_ = kLeastShare * static_cast<float>(std::exp(log_sum / trained));
+  if (trained > 0) least_weight_ = static_cast<float>(kLeastShare * sum / trained);
 }
 
 QuantizedEntry LevelQuantizer::quantize(std::size_t entry) const {
@@ -66,7 +69,7 @@ QuantizedEntry LevelQuantizer::quantize(std::size_t entry) const {
     if (moments_.empty()) {
       weights[f] = trade_off_ * least_weight_;
     } else if (moments_[i] > 0) {
-      weights[f] = trade_off_ * (moments_[i] + least_weight_);
+      weights[f] = trade_off_ * (importance(moments_[i]) + least_weight_);
     }
     least_cost += weights[f] * square(values[f]);
     total_weight += weights[f];

@@ -3,8 +3,8 @@
 // Each entry takes one *grade*: 0 drops it, and each grade above that rounds its features to twice
 // the step of the grade before. It takes the one with the least sum of bits and weighted squared
 // error, as in Chou, Lookabaugh and Gray, "Entropy-Constrained Vector Quantization" (1989). The
-// weight is Adam's second moment, which estimates the diagonal of the Fisher information (Kingma
-// and Ba, 2015), times one trade-off for the whole grid.
+// weight follows Adam's second moment, which estimates the diagonal of the Fisher information
+// (Kingma and Ba, 2015), times one trade-off for the whole grid.
 #pragma once
 
 #include <array>
