@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/fail.h"
 #include "core/folders.h"
 #include "core/names.h"
 #include "core/subprocess.h"
+#include "scene/frame_files.h"
 #include "scene/import/importers.h"
 
 namespace hashlight {
@@ -32,9 +34,25 @@ std::vector<fs::path> videos_in(const fs::path& folder) {
   return videos;
 }
 
+/// The photos in `folder`, less those that the loader would take as another's mask.
+std::vector<std::string> photos_without_masks(const fs::path& folder) {
+  std::vector<std::string> names = photos_in(folder);
+  const auto says_mask = [](const std::string& name) {
+    return lower_case(name).find("mask") != std::string::npos;
+  };
+  if (std::ranges::none_of(names, says_mask)) return names;
+  SceneDescription photos{.folder = folder};
+  for (const std::string& name : names) photos.frames.push_back({.image = name});
+  std::set<fs::path> masks;
+  for (const FrameFiles& files : find_frame_files(photos)) masks.insert(files.mask);
+  std::erase_if(names, [&](const std::string& name) { return masks.contains(name); });
+  return names;
+}
+
 void list_photos(const fs::path& root, const fs::path& folder, int depth,
                  std::vector<std::string>& photos) {
-  for (const std::string& name : photos_in(root / folder)) photos.push_back(folder / name);
+  for (const std::string& name : photos_without_masks(root / folder))
+    photos.push_back(folder / name);
   if (depth == 0) return;
   for (const std::string& name : names_in(root / folder)) {
     if (!is_hidden(name) && is_folder(root / folder / name)) {

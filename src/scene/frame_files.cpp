@@ -66,12 +66,20 @@ std::vector<fs::path> mask_places(const fs::path& photo, PhotoFinder& finder) {
     folders.push_back(parent / masks);
   }
   folders.push_back(parent);
+  std::erase_if(folders, [&](const fs::path& folder) { return !finder.has_folder(folder); });
   std::vector<fs::path> places;
   for (const fs::path& folder : folders) {
-    if (!finder.has_folder(folder)) continue;
     if (folder != parent) places.insert(places.end(), {folder / name, folder / stem});
     for (const std::string& file :
          {name + ".png", name + ".mask", stem + ".mask", stem + "_mask"}) {
+      places.push_back(folder / file);
+    }
+  }
+  // The rarer spellings count only where there is no usual one.
+  for (const fs::path& folder : folders) {
+    for (const std::string& file :
+         {stem + "-mask", stem + " mask", stem + "mask", name + "-mask", name + "_mask",
+          "mask_" + stem, "mask-" + stem, "mask_" + name, "mask-" + name}) {
       places.push_back(folder / file);
     }
   }

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <span>
@@ -31,7 +32,52 @@ std::string normalized(const std::string& name, bool fold_case) {
 
 std::string folded(const std::string& name) { return normalized(name, /*fold_case=*/true); }
 
+/// Whether a folder's pictures go with the photos, whose names they may share.
+bool holds_companions(const fs::path& folder) {
+  const std::string name = lower_case(folder.string());
+  return std::ranges::any_of(std::array{"mask", "depth", "confidence", "thumbnail"},
+                             [&](const char* word) { return name.find(word) != name.npos; });
+}
+
+/// Photos by their folded names, both with and without the extension.
+using PhotoIndex = std::map<std::string, std::vector<fs::path>>;
+
+/// Of several photos with the name of `listed`, only its last folder can single one out.
+std::optional<fs::path> only_fit(const PhotoIndex& index, const fs::path& listed) {
+  auto named = index.find(folded(listed.filename().string()));
+  if (named == index.end() && names_a_photo(listed.string())) {
+    named = index.find(folded(listed.stem().string()));
+  }
+  if (named == index.end()) return std::nullopt;
+  if (named->second.size() == 1) return named->second[0];
+  const auto shares_folder = [&](const fs::path& photo) {
+    return photo.parent_path().filename() == listed.parent_path().filename();
+  };
+  if (!listed.has_parent_path() || std::ranges::count_if(named->second, shares_folder) != 1) {
+    return std::nullopt;
+  }
+  return *std::ranges::find_if(named->second, shares_folder);
+}
+
 }  // namespace
+
+std::vector<fs::path> folders_below(const fs::path& root) {
+  constexpr int kMaxDepth = 3;
+  constexpr std::size_t kMaxFolders = 1000;
+  std::vector<fs::path> folders{""};
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    const fs::path parent = folders[i];
+    if (std::distance(parent.begin(), parent.end()) == kMaxDepth) break;
+    std::vector<std::string> names = names_in(root / parent);
+    std::erase_if(names, [&](const std::string& name) {
+      return is_hidden(name) || names_a_photo(name) || !is_folder(root / parent / name);
+    });
+    std::ranges::sort(names, natural_less);
+    for (const std::string& name : names) folders.push_back(parent / name);
+    if (folders.size() - 1 > kMaxFolders) return {};
+  }
+  return {folders.begin() + 1, folders.end()};
+}
 
 PhotoFinder::PhotoFinder(const fs::path& folder)
     : folder_(fs::absolute(folder / ".").lexically_normal()),
@@ -98,6 +144,24 @@ std::vector<fs::path> PhotoFinder::other_places(const fs::path& path, bool resiz
     if (!resizable) break;
   }
   return places;
+}
+
+bool PhotoFinder::find_below(std::vector<std::string>& names) const {
+  PhotoIndex index;
+  for (const fs::path& folder : folders_below(folder_)) {
+    if (holds_companions(folder)) continue;
+    for (const fs::path photo : photos_in(folder_ / folder)) {
+      index[folded(photo.string())].push_back(folder / photo);
+      index[folded(photo.stem().string())].push_back(folder / photo);
+    }
+  }
+  std::map<fs::path, std::vector<std::string*>> claims;
+  for (std::string& name : names) {
+    if (const auto photo = only_fit(index, name)) claims[*photo].push_back(&name);
+  }
+  std::erase_if(claims, [](const auto& claim) { return claim.second.size() > 1; });
+  for (const auto& [photo, claimants] : claims) *claimants[0] = photo.generic_string();
+  return !claims.empty();
 }
 
 std::string PhotoFinder::name_of(const fs::path& file) const {

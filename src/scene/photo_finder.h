@@ -8,6 +8,10 @@
 
 namespace hashlight {
 
+/// The visible folders up to three levels below `root`, relative to it and nearest first. There are
+/// none if there are over 1,000.
+std::vector<std::filesystem::path> folders_below(const std::filesystem::path& root);
+
 /// Finds the files that a camera file means, also after it came from another computer. Paths in
 /// and out are relative to its folder, or absolute.
 class PhotoFinder {
@@ -28,6 +32,10 @@ class PhotoFinder {
   /// in folders such as `images_4`.
   std::vector<std::filesystem::path> other_places(const std::filesystem::path& path,
                                                   bool resizable) const;
+
+  /// Replaces each of `names` that only one photo in the folders below fits with that photo's
+  /// path. Returns whether there was any.
+  bool find_below(std::vector<std::string>& names) const;
 
   /// How the scene names a file that was found: relative to the folder.
   std::string name_of(const std::filesystem::path& file) const;

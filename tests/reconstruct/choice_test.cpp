@@ -10,6 +10,15 @@
 namespace hashlight::testing {
 namespace {
 
+TEST(FootagePhotos, LeaveOutMasksInAnySpelling) {
+  const ScratchDir dir;
+  for (const char* name : {"1.jpg", "1-mask.png", "2.jpg", "mask_2.png", "mask.jpg"}) {
+    dir.write(name, "");
+  }
+  EXPECT_EQ(find_footage(dir.path()).value_or(Footage{}).photos,
+            (std::vector<std::string>{"1.jpg", "2.jpg", "mask.jpg"}));
+}
+
 TEST(FrameChoice, GivesDistinctFramesUpToTheLimitWhateverTheVideo) {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
     Random random(seed, 0);

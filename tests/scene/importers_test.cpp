@@ -66,6 +66,67 @@ TEST_F(ImportersTest, UnsupportedCameraFilesAreNamed) {
   EXPECT_TRUE(fails_with("Export Cameras", [&] { open("scan.psx"); }));
 }
 
+TEST_F(ImportersTest, BrokenExportsAndDeepCamerasBesidePhotosAreNamed) {
+  add_photos({"images/1.png"});
+  dir.write("notes.json", "{}");
+  EXPECT_EQ(describe_unread_cameras(dir.path()), "");
+  for (const auto& [name, text] : {std::pair{"cameras.json", R"([{"id": 0, "img)"},
+                                   {"scan.csv", ""},
+                                   {"scan.csv", "#name,x,y"},
+                                   {"poses.json", R"({"frames": [)"}}) {
+    const auto file = dir.write(name, text);
+    EXPECT_TRUE(describe_unread_cameras(dir.path()).starts_with(file.string())) << name;
+    std::filesystem::remove(file);
+  }
+  dir.write("output/run/cameras.json", R"([{"img_name": "1"}])");
+  EXPECT_TRUE(fails_with("output/run are not used", [&] { open(); }));
+  // Nothing stands in the way of cameras one folder down.
+  dir.write("cameras.json", "");
+  dir.write("export/a.nvm", "NVM_V3");
+  EXPECT_EQ(describe_unread_cameras(dir.path()), "");
+}
+
+TEST_F(ImportersTest, ListedPhotosAreFoundInAnyFolderBelowIfTheyAreUnique) {
+  add_photos({"Fotos/p.png", "masks/p.png", "images/a/Q.png", "x/twice.png", "y/twice.png",
+              "1/2/3/4/deep.png"});
+  std::string table = "#name,x,y,alt,heading,pitch,roll,f,px,py\n";
+  std::string images;
+  for (const char* name : {"p.png", "q.jpg", "twice.png", "deep.png"}) {
+    table += fmt::format("{},1,2,3,0,0,0,36,0,0\n", name);
+    images += fmt::format("{} 1 0 0 0 0 0 0 1 {}\n\n", images.size() + 1, name);
+  }
+  dir.write("scan.csv", table);
+  EXPECT_EQ(names(open()), (Names{"Fotos/p.png", "images/a/Q.png"}));
+  dir.write("sparse/cameras.txt", "1 SIMPLE_PINHOLE 8 6 9 4 3\n");
+  dir.write("sparse/images.txt", images);
+  const Scene colmap = open();
+  EXPECT_TRUE(has_note(colmap, "took the cameras from sparse"));
+  EXPECT_EQ(names(colmap), (Names{"Fotos/p.png", "images/a/Q.png"}));
+}
+
+TEST_F(ImportersTest, ObservationsBetrayResizedPhotos) {
+  const auto repeated = [](const char* pair) {
+    std::string list = "60";
+    for (int i = 0; i < 30; ++i) list += pair;
+    return list + "\n";
+  };
+  const std::string centred = repeated(" 0 0 -7 5 0 0 6 -4");
+  const std::string nvm = "NVM_V3\n1\na.png 9 1 0 0 0 1 2 3 0 0\n1\n5 2 3 0 0 0 ";
+  dir.write("centred.nvm", nvm + centred);
+  dir.write("corner.nvm", nvm + repeated(" 0 0 1 1 0 0 15 11"));
+  dir.write("list.txt", "a.png");
+  dir.write("bundle.out",
+            "# Bundle file v0.3\n1 1\n9 0 0\n1 0 0\n0 1 0\n0 0 1\n0 0 0\n5 2 3\n0 0 0\n" + centred);
+  for (const int width : {8, 16, 32}) {
+    dir.write("a.png", plain_png(width, width * 3 / 4));
+    for (const char* file : {"centred.nvm", "corner.nvm", "bundle.out"}) {
+      const Scene scene = open(file);
+      EXPECT_EQ(has_note(scene, "use the photos that were posed"), width == 8) << file;
+      EXPECT_EQ(has_note(scene, "if smaller copies were posed"), width == 32) << file;
+    }
+  }
+}
+
 TEST_F(ImportersTest, TablesAreReadAsSpreadsheetsSaveThem) {
   for (const char* table :
        {"sep=;\nMy "

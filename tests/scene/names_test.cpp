@@ -37,6 +37,18 @@ TEST_F(FileNames, MasksAreFoundUnderEachUsualName) {
   }
 }
 
+TEST_F(FileNames, RarerSpellingsOfMasksYieldToTheUsualOnes) {
+  const auto found = [&] { return load(kFocal).frames.at(0).origin.mask; };
+  for (const char* name : {"a-mask.png", "a Mask.png", "aMask.jpg", "a.png_mask.png", "mask_a.png",
+                           "masks/a-mask.png", "masks/mask-a.png.png"}) {
+    const auto mask = dir.write(name, plain_png(8, 6));
+    EXPECT_EQ(found(), mask);
+    std::filesystem::remove(mask);
+  }
+  add_photos({"masks/a-mask.png", "a_mask.png"});
+  EXPECT_EQ(found(), dir / "a_mask.png");
+}
+
 TEST_F(FileNames, ARawFileCountsOnlyWithoutADevelopedCopy) {
   add_photos({"a.CR3", "b.NEF", "c_mask.png"});
   EXPECT_EQ(photos_in(dir.path()), (Names{"a.png", "b.NEF", "c_mask.png"}));

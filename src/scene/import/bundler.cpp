@@ -6,6 +6,7 @@
 #include "scene/import/conventions.h"
 #include "scene/import/importers.h"
 #include "scene/import/listed_photos.h"
+#include "scene/import/observed_extents.h"
 
 namespace hashlight {
 namespace {
@@ -56,7 +57,7 @@ std::optional<InputPath> find_bundler(const InputPath& opened) {
   return find_camera_file(opened, {{"", "bundle"}, {".out"}, is_bundler});
 }
 
-SceneDescription import_bundler(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_bundler(const fs::path& opened, const InputPath& found) {
   LineReader in(found.path());
   next_bundler_line(in);
   const std::uint64_t count = in.index();
@@ -68,7 +69,7 @@ SceneDescription import_bundler(const fs::path& /*opened*/, const InputPath& fou
     fail("{}: it has {} cameras, but {} names {} photos; export both again", found.path().string(),
          count, list.string(), names.size());
   }
-  const ListedPhotos photos(found.path(), names);
+  const ListedPhotos photos(opened, found.path(), names);
   SceneDescription scene{.folder = photos.folder(), .sources = {list}};
   for (std::size_t i = 0; i < count; ++i) {
     const Vec3d lens = bundler_vector(in);
@@ -81,15 +82,18 @@ SceneDescription import_bundler(const fs::path& /*opened*/, const InputPath& fou
           .pose = pose_from_axes(axes, -(axes * translation))};
     });
   }
+  ObservedExtents observed(count);
   scene.add_points([&] {
     std::vector<Vec3d> points;
     while (points.size() < point_count) {
       points.push_back(bundler_vector(in));
       next_bundler_line(in);  // The colour.
-      next_bundler_line(in);  // The observations.
+      next_bundler_line(in);
+      observed.add(in.rest());
     }
     return points;
   });
+  observed.note_resizing(photos, scene);
   return scene;
 }
 

@@ -132,11 +132,18 @@ SceneDescription import_colmap(const fs::path& opened, const InputPath& found) {
   SceneDescription scene;
   const ColmapModel model = largest_model(models, scene.notes);
   const auto cameras = read_colmap_cameras(model.folder);
-  const PhotoPlace place =
-      find_photo_place(model).value_or(PhotoPlace{is_folder(opened) ? opened : models, "images"});
-  scene.folder = place.workspace;
-  for (const ColmapImage& image : model.images) {
-    scene.add((place.subfolder / tidy_path(image.name)).generic_string(), [&] {
+  std::vector<std::string> names;
+  names.reserve(model.images.size());
+  for (const ColmapImage& image : model.images) names.push_back(tidy_path(image.name));
+  std::optional<PhotoPlace> place = find_photo_place(model);
+  if (!place) {
+    const fs::path& capture = is_folder(opened) ? opened : models;
+    place = PhotoPlace{capture, PhotoFinder(capture).find_below(names) ? "" : "images"};
+  }
+  scene.folder = place->workspace;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const ColmapImage& image = model.images[i];
+    scene.add((place->subfolder / names[i]).generic_string(), [&] {
       const auto camera = cameras.find(image.camera);
       if (camera == cameras.end()) fail("the model lacks camera {}; export it again", image.camera);
       const auto& [lens, width, height, parameters] = camera->second;

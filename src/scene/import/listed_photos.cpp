@@ -11,7 +11,8 @@ namespace hashlight {
 
 namespace fs = std::filesystem;
 
-ListedPhotos::ListedPhotos(const fs::path& file, std::vector<std::string> names)
+ListedPhotos::ListedPhotos(const fs::path& opened, const fs::path& file,
+                           std::vector<std::string> names)
     : folder_(file.parent_path()), names_(std::move(names)) {
   check_frame_count(file, names_.size());
   std::set<fs::path> bare;
@@ -21,7 +22,10 @@ ListedPhotos::ListedPhotos(const fs::path& file, std::vector<std::string> names)
   }
   distinct_ = bare.size() == names_.size();
   fs::path folder = fs::absolute(file).lexically_normal().parent_path();
-  for (int level = 0; level < 4 && !settle_in(folder); ++level) folder = folder.parent_path();
+  for (int level = 0; level < 4; ++level, folder = folder.parent_path()) {
+    if (settle_in(folder)) return;
+  }
+  if (PhotoFinder(folder_of(opened)).find_below(names_)) folder_ = folder_of(opened);
 }
 
 std::optional<fs::path> ListedPhotos::find(PhotoFinder& finder, const fs::path& subfolder,

@@ -10,10 +10,12 @@
 namespace hashlight {
 
 /// The photos of a camera file that gives only their names, or another computer's paths. They are
-/// looked for in the usual folders beside and above it, nearest first.
+/// looked for in the usual folders beside and above it, nearest first, and failing that in any
+/// folder below what was `opened`.
 class ListedPhotos {
  public:
-  ListedPhotos(const std::filesystem::path& file, std::vector<std::string> names);
+  ListedPhotos(const std::filesystem::path& opened, const std::filesystem::path& file,
+               std::vector<std::string> names);
 
   const std::filesystem::path& folder() const { return folder_; }
   /// Relative to `folder()`. A photo that was not found keeps its listed name.

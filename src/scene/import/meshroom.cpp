@@ -63,13 +63,13 @@ StatedIntrinsics meshroom_intrinsics(const Json& camera, bool from_middle) {
       camera);
 }
 
-SceneDescription describe_meshroom(const fs::path& file, const Json& root) {
+SceneDescription describe_meshroom(const fs::path& opened, const fs::path& file, const Json& root) {
   const bool from_middle = numbers_at(root, "version", 3) >= std::vector<double>{1, 2, 1};
   const JsonById cameras = items_by_id(value_at(root, "intrinsics"), "intrinsicId");
   const JsonById poses = items_by_id(value_at(root, "poses"), "poseId");
   std::vector<std::string> names;
   for (const Json& view : value_at(root, "views")) names.push_back(text_at(view, "path"));
-  const ListedPhotos photos(file, names);
+  const ListedPhotos photos(opened, file, names);
   SceneDescription scene{.folder = photos.folder()};
   std::size_t index = 0;
   for (const Json& view : value_at(root, "views")) {
@@ -108,9 +108,10 @@ std::optional<InputPath> find_meshroom(const InputPath& opened) {
   return find_camera_file(opened, signs);
 }
 
-SceneDescription import_meshroom(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_meshroom(const fs::path& opened, const InputPath& found) {
   const Json root = found.read("views");
-  return with_source(found.path().string(), [&] { return describe_meshroom(found.path(), root); });
+  return with_source(found.path().string(),
+                     [&] { return describe_meshroom(opened, found.path(), root); });
 }
 
 }  // namespace hashlight

@@ -99,7 +99,7 @@ std::optional<InputPath> find_metashape(const InputPath& opened) {
   return find_camera_file(opened, {{"", "metashape"}, {".xml"}, is_metashape});
 }
 
-SceneDescription import_metashape(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_metashape(const fs::path& opened, const InputPath& found) {
   const pugi::xml_document document = read_xml(found.path(), 256);
   const pugi::xml_node chunk = document.child("document").child("chunk");
   const pugi::xpath_node_set cameras = chunk.select_nodes("cameras//camera");
@@ -108,7 +108,7 @@ SceneDescription import_metashape(const fs::path& /*opened*/, const InputPath& f
   for (const pugi::xpath_node& camera : cameras) {
     names.emplace_back(camera.node().attribute("label").value());
   }
-  const ListedPhotos photos(found.path(), names);
+  const ListedPhotos photos(opened, found.path(), names);
   const std::string_view component = largest_component(cameras);
   pugi::xml_node placing = children_by_id(chunk.child("components"))[component].child("transform");
   if (!placing) placing = chunk.child("transform");

@@ -6,6 +6,7 @@
 #include "scene/import/conventions.h"
 #include "scene/import/importers.h"
 #include "scene/import/listed_photos.h"
+#include "scene/import/observed_extents.h"
 
 namespace hashlight {
 namespace {
@@ -44,7 +45,7 @@ std::optional<InputPath> find_nvm(const InputPath& opened) {
   return find_camera_file(opened, {{""}, {".nvm"}, is_nvm});
 }
 
-SceneDescription import_nvm(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_nvm(const fs::path& opened, const InputPath& found) {
   constexpr int kNumbers = 10;
   LineReader in(found.path());
   const StatedIntrinsics fixed = nvm_fixed_intrinsics(in);
@@ -59,19 +60,23 @@ SceneDescription import_nvm(const fs::path& /*opened*/, const InputPath& found) 
     names.emplace_back(words[0].begin(), words.end()[-kNumbers - 1].end());
     cameras.emplace_back(words.end()[-kNumbers].begin(), words.back().end());
   }
-  const ListedPhotos photos(found.path(), names);
+  const ListedPhotos photos(opened, found.path(), names);
   SceneDescription scene{.folder = photos.folder()};
   for (std::size_t i = 0; i < count; ++i) {
     scene.add(photos[i],
               [&] { return nvm_frame(numbers_in(cameras[i], "its line", kNumbers), fixed); });
   }
+  ObservedExtents observed(count);
   scene.add_points([&] {
     std::vector<Vec3d> points;
     for (std::uint64_t left = next_nvm_line(in).index(); left > 0; --left) {
       points.push_back({next_nvm_line(in).number(), in.number(), in.number()});
+      for (int channel = 0; channel < 3; ++channel) in.word();  // The colour.
+      observed.add(in.rest());
     }
     return points;
   });
+  if (!fixed.cx) observed.note_resizing(photos, scene);
   return scene;
 }
 

@@ -67,14 +67,14 @@ std::optional<InputPath> find_opensfm(const InputPath& opened) {
   return find_camera_file(opened, {{"", "opensfm"}, {".json"}, is_opensfm});
 }
 
-SceneDescription import_opensfm(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_opensfm(const fs::path& opened, const InputPath& found) {
   const Json models = read_json(found.path());
   const std::string source = found.path().string();
   const Json& model = *with_source(source, [&] { return &largest_reconstruction(models); });
   const Json& shots = *with_source(source, [&] { return &value_at(model, "shots"); });
   std::vector<std::string> names;
   for (const auto& shot : shots.items()) names.push_back(shot.key());
-  const ListedPhotos photos(found.path(), names);
+  const ListedPhotos photos(opened, found.path(), names);
   SceneDescription scene{.folder = photos.folder()};
   if (models.size() > 1) {
     scene.notes.push_back(fmt::format("took the largest of {} separate models", models.size()));

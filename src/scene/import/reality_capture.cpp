@@ -105,11 +105,11 @@ std::optional<InputPath> find_reality_capture_csv(const InputPath& opened) {
   return find_camera_file(opened, {{"", "images"}, {".csv"}, is_reality_capture_csv});
 }
 
-SceneDescription import_reality_capture_csv(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_reality_capture_csv(const fs::path& opened, const InputPath& found) {
   const CsvTable table(found.path(), "roll");
   std::vector<std::string> names(table.rows());
   for (std::size_t row = 0; row < names.size(); ++row) names[row] = table.text(row, "name");
-  const ListedPhotos photos(found.path(), names);
+  const ListedPhotos photos(opened, found.path(), names);
   SceneDescription scene{.folder = photos.folder()};
   for (std::size_t row = 0; row < names.size(); ++row) {
     scene.add(photos[row], [&] { return csv_frame(table, row, scene.folder / photos[row]); });

@@ -31,13 +31,13 @@ std::optional<InputPath> find_splat_cameras(const InputPath& opened) {
   return find_camera_file(opened, {{""}, {".json"}, is_splat_cameras});
 }
 
-SceneDescription import_splat_cameras(const fs::path& /*opened*/, const InputPath& found) {
+SceneDescription import_splat_cameras(const fs::path& opened, const InputPath& found) {
   const Json cameras = read_json(found.path());
   std::vector<std::string> names;
   with_source(found.path().string(), [&] {
     for (const Json& camera : cameras) names.push_back(text_at(camera, "img_name"));
   });
-  const ListedPhotos photos(found.path(), names);
+  const ListedPhotos photos(opened, found.path(), names);
   SceneDescription scene{.folder = photos.folder()};
   for (std::size_t i = 0; i < names.size(); ++i) {
     scene.add(photos[i], [&] { return splat_frame(cameras[i]); });

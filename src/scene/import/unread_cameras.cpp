@@ -1,8 +1,11 @@
 // Files that hold cameras in a form that no importer reads.
+#include <algorithm>
+
 #include "core/fail.h"
 #include "core/folders.h"
 #include "core/names.h"
 #include "scene/import/importers.h"
+#include "scene/photo_finder.h"
 
 namespace hashlight {
 namespace {
@@ -44,6 +47,49 @@ constexpr UnreadFormat kUnreadFormats[] = {
 constexpr std::string_view kOtherArchives[] = {".7z",     ".rar",    ".tar",    ".tgz",
                                                ".tar.gz", ".tar.xz", ".tar.bz2"};
 
+bool has_extension(const std::string& name, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::count(extensions, extension_of(name)) > 0;
+}
+
+/// Whether a file that no importer has recognised seems to be what is left of an export.
+bool is_broken_export(const InputPath& file) {
+  const std::string name = lower_case(file.path().filename().string());
+  if (is_hidden(name) || !has_extension(name, {".json", ".csv", ".xml", ".npz"})) return false;
+  return name.starts_with("cameras") || name.starts_with("transforms") || file.head().empty() ||
+         file.head().starts_with("#name") || !file.outline().problem.empty();
+}
+
+/// Names the cameras that a search among the photos or the video in `folder` would pass over. A
+/// folder that may stand for another in it is left to that one.
+std::string describe_overlooked_cameras(const fs::path& folder) {
+  std::vector<std::string> names = names_in(folder);
+  std::ranges::sort(names, natural_less);
+  const auto is_film = [](const std::string& name) {
+    return !is_hidden(name) && has_extension(name, {".mp4", ".mov", ".mkv", ".webm", ".avi"});
+  };
+  if (photos_in(folder).size() < 3 && !is_folder(folder / "images") &&
+      std::ranges::none_of(names, is_film)) {
+    return "";
+  }
+  const auto is_posed = [&](const fs::path& inner) {
+    return !is_hidden(inner.string()) && is_folder(folder / inner) &&
+           (describes_cameras(folder / inner) || find_stray_video(folder / inner));
+  };
+  if (std::ranges::any_of(names, is_posed)) return "";
+  for (const std::string& name : names) {
+    if (!is_broken_export(InputPath(folder / name))) continue;
+    return fmt::format(
+        "{}: is empty, cut short or of an unknown kind; if it should hold cameras, {}",
+        (folder / name).string(), kExportAgain);
+  }
+  for (const fs::path& inner : folders_below(folder)) {
+    if (!inner.has_parent_path() || !is_posed(inner)) continue;
+    return fmt::format("the cameras in {} are not used; to use them, open that",
+                       (folder / inner).string());
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string describe_unread_cameras(const fs::path& path) {
@@ -61,7 +107,7 @@ std::string describe_unread_cameras(const fs::path& path) {
                          (in_folder ? path / name : path).string(), format.kind, format.remedy);
     }
   }
-  return "";
+  return in_folder ? describe_overlooked_cameras(path) : "";
 }
 
 }  // namespace hashlight
