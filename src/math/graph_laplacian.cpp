@@ -47,8 +47,8 @@ bool GraphLaplacian::solve(std::span<const double> edge_weights, std::span<const
   factors.factorize(lower);
   if (factors.info() != Eigen::Success) return false;
   Eigen::Map<Eigen::VectorXcd> both(values.data(), lower.rows());
-  const auto solved = [&](const Eigen::VectorXd& part) -> Eigen::VectorXd {
-    return factors.solve(part);
+  const auto solved = [this](const Eigen::VectorXd& part) -> Eigen::VectorXd {
+    return state_->factors.solve(part);
   };
   both.real() = solved(both.real());
   both.imag() = solved(both.imag());

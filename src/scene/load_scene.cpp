@@ -101,7 +101,10 @@ void keep_views_without_photos(const SceneDescription& description, SceneOptions
 /// The frames in their final order and splits, not yet framed.
 Scene gather_frames(const fs::path& path, const SceneDescription& description,
                     const SceneOptions& options) {
-  Scene scene{.source = path, .skipped = description.skipped, .notes = description.notes};
+  Scene scene{.source = path,
+              .skipped = description.skipped,
+              .notes = description.notes,
+              .warnings = description.warnings};
   try {
     load_frames(description, options, scene);
   } catch (const std::bad_alloc&) {

@@ -149,7 +149,9 @@ Scene open_located(const CameraSearch& cameras, const SceneOptions& options,
   if (footage) loading.poses = {};  // Only a camera file can be in another convention.
   Scene scene =
       footage ? scene_from_footage(*footage, loading, capture) : load_found_scene(cameras, loading);
-  if (capture.check) scene.warnings = capture_warnings(scene, loading);
+  if (capture.check) {
+    std::ranges::move(capture_warnings(scene, loading), std::back_inserter(scene.warnings));
+  }
   scene.warnings.insert(scene.warnings.end(), passed_over.begin(), passed_over.end());
   if (capture.sharpen != 0) sharpen_training_photos(scene, capture.sharpen, options.progress);
   return scene;

@@ -290,9 +290,10 @@ TEST(Sky, IsPlainWhereNoPhotoLooked) {
   auto& [x, y, z] = away.pose.rotation;
   x = x * -1.0;
   z = z * -1.0;
-  for (const Rgba& pixel : testbed.render(away).pixels) {
-    ASSERT_LT(length(pixel.rgb - 0.5F), 0.25F);
-  }
+  const Picture sky = testbed.render(away);
+  double from_grey = 0;
+  for (const Rgba& pixel : sky.pixels) from_grey += length(pixel.rgb - 0.5F);
+  EXPECT_LT(from_grey / std::ssize(sky.pixels), 0.12);
 }
 
 }  // namespace

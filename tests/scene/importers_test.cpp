@@ -121,8 +121,9 @@ TEST_F(ImportersTest, ObservationsBetrayResizedPhotos) {
     dir.write("a.png", plain_png(width, width * 3 / 4));
     for (const char* file : {"centred.nvm", "corner.nvm", "bundle.out"}) {
       const Scene scene = open(file);
-      EXPECT_EQ(has_note(scene, "use the photos that were posed"), width == 8) << file;
-      EXPECT_EQ(has_note(scene, "if smaller copies were posed"), width == 32) << file;
+      const std::string warning = scene.warnings.empty() ? "" : scene.warnings.front();
+      EXPECT_EQ(warning.ends_with("--downscale if need be"), width == 8) << file;
+      EXPECT_EQ(warning.ends_with("so use those copies"), width == 32) << file;
     }
   }
 }

@@ -93,7 +93,7 @@ SceneDescription import_bundler(const fs::path& opened, const InputPath& found) 
     }
     return points;
   });
-  observed.note_resizing(photos, scene);
+  observed.warn_of_resizing(photos, scene);
   return scene;
 }
 

@@ -35,7 +35,7 @@ struct SceneDescription {
   std::filesystem::path folder;  ///< What the frames' paths are relative to.
   std::vector<FrameDescription> frames;
   std::vector<SkippedFrame> skipped;
-  std::vector<std::string> notes;
+  std::vector<std::string> notes, warnings;
   StatedFraming framing;
   std::vector<Vec3d> points;
   std::optional<CropBox> crop;

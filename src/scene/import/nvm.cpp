@@ -76,7 +76,7 @@ SceneDescription import_nvm(const fs::path& opened, const InputPath& found) {
     }
     return points;
   });
-  if (!fixed.cx) observed.note_resizing(photos, scene);
+  if (!fixed.cx) observed.warn_of_resizing(photos, scene);
   return scene;
 }
 

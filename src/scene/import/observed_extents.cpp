@@ -26,7 +26,7 @@ void ObservedExtents::add(std::string_view list) {
   }
 }
 
-void ObservedExtents::note_resizing(const ListedPhotos& photos, SceneDescription& scene) const {
+void ObservedExtents::warn_of_resizing(const ListedPhotos& photos, SceneDescription& scene) const {
   constexpr double kWellPast = 1.15, kSmallPart = 0.52;
   constexpr std::size_t kFewestObservations = 50;
   if (count_ < kFewestObservations) return;
@@ -42,19 +42,16 @@ void ObservedExtents::note_resizing(const ListedPhotos& photos, SceneDescription
     example = i;
   }
   if (farthest > kWellPast) {
-    scene.notes.push_back(fmt::format(
-        "warning: the camera file's observations span {:.1f} times the size of {}, so photos were "
-        "resized "
-        "or "
-        "turned after posing and their cameras do not fit; use the photos that were posed, with "
+    scene.warnings.push_back(fmt::format(
+        "the camera file's observations span {:.1f} times the size of {}, so photos were resized "
+        "or turned after posing and their cameras do not fit; use the photos that were posed, with "
         "--downscale if need be",
         farthest, photos[example]));
   } else if (farthest > 0 && farthest < kSmallPart) {
-    scene.notes.push_back(
-        fmt::format("warning: the camera file's observations span at most {:.0f}% of a photo's "
-                    "sides; if smaller copies "
-                    "were posed, the cameras do not fit these photos, so use those copies",
-                    100 * farthest));
+    scene.warnings.push_back(fmt::format(
+        "the camera file's observations span at most {:.0f}% of a photo's sides; if smaller copies "
+        "were posed, the cameras do not fit these photos, so use those copies",
+        100 * farthest));
   }
 }
 

@@ -20,7 +20,7 @@ class ObservedExtents {
   void add(std::string_view list);
 
   /// Adds a note if the observations reach well past the photos, or fill little of them.
-  void note_resizing(const ListedPhotos& photos, SceneDescription& scene) const;
+  void warn_of_resizing(const ListedPhotos& photos, SceneDescription& scene) const;
 
  private:
   struct Extent {
