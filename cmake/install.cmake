@@ -12,6 +12,8 @@ if(HASHLIGHT_VIEWER)
   install(FILES ${templates}/hashlight.svg DESTINATION share/icons/hicolor/scalable/apps)
 endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN)
+# An RPATH, unlike a RUNPATH, also finds the libraries that the carried ones need.
+set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET carried DESTINATION ${private})
 # The graphics driver is loaded into our process, and needs the system's own copies of these.
 # So does fontconfig, which must understand the system's settings.

@@ -19,7 +19,7 @@ class ObservedExtents {
   /// is passed over.
   void add(std::string_view list);
 
-  /// Adds a note if the observations reach well past the photos, or fill little of them.
+  /// Warns if the observations reach well past the photos, or fill little of them.
   void warn_of_resizing(const ListedPhotos& photos, SceneDescription& scene) const;
 
  private:
