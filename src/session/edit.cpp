@@ -11,10 +11,10 @@ namespace hashlight {
 namespace {
 
 /// All dabs look before any erases, or each would dig into the hole that the last one left.
-std::vector<Ball> balls_under(const edit::EraseDabs& edit, const OpenModel& model,
-                              const OnProgress& progress) {
+std::vector<ErasedBall> balls_under(const edit::EraseDabs& edit, const OpenModel& model,
+                                    const OnProgress& progress) {
   const Similarity to_dataset = inverse(model.frame().from_dataset);
-  std::vector<Ball> balls;
+  std::vector<ErasedBall> balls;
   double done = 0;
   for (const Camera& dab : edit.dabs) {
     progress("finding the surface", done++ / std::ssize(edit.dabs));
@@ -27,7 +27,7 @@ std::vector<Ball> balls_under(const edit::EraseDabs& edit, const OpenModel& mode
   return balls;
 }
 
-std::vector<OccupancyCell> cells_in(std::span<const Ball> balls, Field& field,
+std::vector<OccupancyCell> cells_in(std::span<const ErasedBall> balls, Field& field,
                                     const OnProgress& progress) {
   std::vector<OccupancyCell> cells;
   double done = 0;
@@ -63,7 +63,7 @@ std::string EditHistory::apply(const Edit& edit, OpenModel& model, const OnProgr
   auto& erasure = std::get<Erasure>(record(Erasure{}));
   if (const auto* const dabs = std::get_if<edit::EraseDabs>(&edit)) {
     model.require<Trainable>("have parts erased");
-    const std::vector<Ball> balls = balls_under(*dabs, model, progress);
+    const std::vector<ErasedBall> balls = balls_under(*dabs, model, progress);
     if (balls.empty()) return "the eraser met no surface";
     if (!model.shows_splats()) {
       erasure.make(model, cells_in(balls, *model.as<Testbed>(), progress));
@@ -95,7 +95,7 @@ void EditHistory::Erasure::make(const OpenModel& model, std::span<const Occupanc
   if (!chosen.empty()) cells = model.as<Testbed>()->erase(chosen);
   if (!balls.empty()) {
     Workspace& workspace = model.as<Trainable>()->workspace();
-    std::vector<Ball> all = erased_balls(workspace);
+    std::vector<ErasedBall> all = erased_balls(workspace);
     all.insert(all.end(), balls.begin(), balls.end());
     set_erased_balls(workspace, all);
   }
@@ -106,7 +106,7 @@ void EditHistory::Erasure::take_back(const OpenModel& model) {
   if (!cells.empty()) model.as<Testbed>()->restore(cells);
   if (!balls.empty()) {
     Workspace& workspace = model.as<Trainable>()->workspace();
-    const std::vector<Ball> all = erased_balls(workspace);
+    const std::vector<ErasedBall> all = erased_balls(workspace);
     set_erased_balls(workspace, std::span(all).first(all.size() - balls.size()));
   }
   if (auto* const engine = model.as<SplatModel>()) {

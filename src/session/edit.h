@@ -61,7 +61,7 @@ class EditHistory {
  private:
   struct Erasure {
     std::vector<ErasedCell> cells;
-    std::vector<Ball> balls;
+    std::vector<ErasedBall> balls;
     std::vector<Splat> splats;
 
     void make(const OpenModel& model, std::span<const OccupancyCell> chosen);

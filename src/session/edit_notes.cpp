@@ -28,8 +28,8 @@ std::vector<ErasedCell> read_erased_cells(const JsonNode& numbers) {
 void EditHistory::note_erasures(Workspace& workspace) const {
   nlohmann::json list;
   std::size_t cells = 0;
-  for (auto step = done_.rbegin(); step != done_.rend(); ++step) {
-    const auto* const erasure = std::get_if<Erasure>(&*step);
+  for (std::size_t step = done_.size(); step-- > 0;) {
+    const auto* const erasure = std::get_if<Erasure>(&done_[step]);
     if (erasure == nullptr || erasure->cells.empty()) continue;
     cells += erasure->cells.size();
     if (cells > kMostNotedCells || !erasure->splats.empty()) break;

@@ -27,10 +27,10 @@ SplatModel::Region erased_part_of(Testbed& field) {
 
 }  // namespace
 
-std::vector<Ball> erased_balls(const Workspace& workspace) {
+std::vector<ErasedBall> erased_balls(const Workspace& workspace) {
   const nlohmann::json json = read_note(workspace, kErasedNote);
   const JsonNode list(json);
-  std::vector<Ball> balls;
+  std::vector<ErasedBall> balls;
   try {
     for (std::size_t ball = 0; ball < list.size(); ++ball) {
       const auto at = [&](int i) { return list.at(ball).at(i).number(); };
@@ -42,7 +42,7 @@ std::vector<Ball> erased_balls(const Workspace& workspace) {
   return balls;
 }
 
-void set_erased_balls(Workspace& workspace, std::span<const Ball> balls) {
+void set_erased_balls(Workspace& workspace, std::span<const ErasedBall> balls) {
   nlohmann::json list;
   for (const auto& [center, radius] : balls) list.push_back({center.x, center.y, center.z, radius});
   write_note(workspace, kErasedNote, std::move(list));
@@ -51,10 +51,10 @@ void set_erased_balls(Workspace& workspace, std::span<const Ball> balls) {
 SplatModel::Region erased_space(const OpenModel& model) {
   auto* const field = model.as<Testbed>();
   SplatModel::Region cells = field != nullptr ? erased_part_of(*field) : nullptr;
-  std::vector<Ball> balls = erased_balls(model.as<Trainable>()->workspace());
+  std::vector<ErasedBall> balls = erased_balls(model.as<Trainable>()->workspace());
   if (balls.empty()) return cells;
   return [cells = std::move(cells), balls = std::move(balls)](Vec3d point) {
-    return (cells && cells(point)) || std::ranges::any_of(balls, [&](const Ball& ball) {
+    return (cells && cells(point)) || std::ranges::any_of(balls, [&](const ErasedBall& ball) {
              return dot(point - ball.center, point - ball.center) < ball.radius * ball.radius;
            });
   };

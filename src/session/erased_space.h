@@ -9,14 +9,14 @@
 
 namespace hashlight {
 
-struct Ball {
+struct ErasedBall {
   Vec3d center;
   double radius = 0;
 };
 
 /// They are a note of the workspace, so snapshots keep them. There are none if it is damaged.
-std::vector<Ball> erased_balls(const Workspace& workspace);
-void set_erased_balls(Workspace& workspace, std::span<const Ball> balls);
+std::vector<ErasedBall> erased_balls(const Workspace& workspace);
+void set_erased_balls(Workspace& workspace, std::span<const ErasedBall> balls);
 
 /// For `SplatModel::keep_empty`. It is null if nothing is erased.
 SplatModel::Region erased_space(const OpenModel& model);

@@ -39,6 +39,17 @@ void add_surface_rows(SurfaceMap& surface, const SurfaceMap& rows) {
   append_rows(surface.normals, rows.normals);
 }
 
+void tell_what_was_written(const Screenshots& job, const Context& context) {
+  if (job.folder.empty()) {
+    for (const Output& output : job.outputs(context.model))
+      context.tell("wrote " + output.file.string());
+    return;
+  }
+  const bool has_pictures = !job.views.empty() && !job.views.front().picture.empty();
+  context.tell(fmt::format("wrote {} to {}", has_pictures ? "screenshots" : "surface maps",
+                           job.folder.string()));
+}
+
 }  // namespace
 
 std::vector<std::string> screenshot_stems(std::span<const View> views) {
@@ -96,15 +107,7 @@ Answer Screenshots::run(const Context& context) const {
                                     "written as 0; use EXR or .npy",
                                     too_far)});
   }
-
-  if (folder.empty()) {
-    for (const Output& output : outputs(context.model))
-      context.tell("wrote " + output.file.string());
-  } else {
-    const bool has_pictures = !views.empty() && !views.front().picture.empty();
-    context.tell(fmt::format("wrote {} to {}", has_pictures ? "screenshots" : "surface maps",
-                             folder.string()));
-  }
+  tell_what_was_written(*this, context);
   return {};
 }
 
