@@ -222,3 +222,7 @@ std::string encode_exr_channels(int width,
 }
 
 }  // namespace hashlight::testing
+
+/// The HEIC encoder leaks, and only tests use it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:libx265"; }
