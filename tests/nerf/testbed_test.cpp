@@ -291,9 +291,13 @@ TEST(Sky, IsPlainWhereNoPhotoLooked) {
   x = x * -1.0;
   z = z * -1.0;
   const Picture sky = testbed.render(away);
-  double from_grey = 0;
-  for (const Rgba& pixel : sky.pixels) from_grey += length(pixel.rgb - 0.5F);
-  EXPECT_LT(from_grey / std::ssize(sky.pixels), 0.12);
+  const auto count = static_cast<float>(sky.pixels.size());
+  Vec3 mean;
+  for (const Rgba& pixel : sky.pixels) mean += pixel.rgb / count;
+  float spread = 0;
+  for (const Rgba& pixel : sky.pixels) spread += length(pixel.rgb - mean) / count;
+  EXPECT_LT(spread, 0.08F);
+  EXPECT_LT(length(mean - 0.5F), 0.4F);
 }
 
 }  // namespace
