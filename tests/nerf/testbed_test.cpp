@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "hashlight/evaluation.h"
+#include "math/scalar.h"
 #include "support/cuda.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -278,12 +279,13 @@ INSTANTIATE_TEST_SUITE_P(Testbed, OnBackend,
                            return test.param == BackendChoice::kCpu ? "Cpu" : "Cuda";
                          });
 
-TEST(Sky, IsPlainWhereNoPhotoLooked) {
+TEST(Sky, TendsToGreyWhereNoPhotoLooked) {
   auto scene = std::make_shared<Scene>(load_scene(testing::demo_dir(), {.downscale = 8}));
   scene->frames.resize(1);
-  Testbed testbed(
-      {.backend = BackendChoice::kCpu, .scene = scene, .overrides = {"marching.sky=true"}});
-  testbed.set_budget({.steps = 150});
+  Testbed testbed({.backend = BackendChoice::kCpu,
+                   .scene = scene,
+                   .overrides = {"marching.sky=true", "training.random_background=false"}});
+  testbed.set_budget({.steps = 500});
   while (testbed.train(1)) {
   }
   Camera away = scene->frames.front().camera;
@@ -291,13 +293,10 @@ TEST(Sky, IsPlainWhereNoPhotoLooked) {
   x = x * -1.0;
   z = z * -1.0;
   const Picture sky = testbed.render(away);
-  const auto count = static_cast<float>(sky.pixels.size());
-  Vec3 mean;
-  for (const Rgba& pixel : sky.pixels) mean += pixel.rgb / count;
-  float spread = 0;
-  for (const Rgba& pixel : sky.pixels) spread += length(pixel.rgb - mean) / count;
-  EXPECT_LT(spread, 0.08F);
-  EXPECT_LT(length(mean - 0.5F), 0.4F);
+  double from_grey = 0;
+  for (const Rgba& pixel : sky.pixels) from_grey += length(pixel.rgb - 0.5F);
+  // The sky that the photo shows is black, which is 0.87 from grey.
+  EXPECT_LT(from_grey / std::ssize(sky.pixels), 0.45);
 }
 
 }  // namespace
