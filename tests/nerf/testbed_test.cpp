@@ -279,25 +279,5 @@ INSTANTIATE_TEST_SUITE_P(Testbed, OnBackend,
                            return test.param == BackendChoice::kCpu ? "Cpu" : "Cuda";
                          });
 
-TEST(Sky, TendsToGreyWhereNoPhotoLooked) {
-  auto scene = std::make_shared<Scene>(load_scene(testing::demo_dir(), {.downscale = 8}));
-  scene->frames.resize(1);
-  Testbed testbed({.backend = BackendChoice::kCpu,
-                   .scene = scene,
-                   .overrides = {"marching.sky=true", "training.random_background=false"}});
-  testbed.set_budget({.steps = 500});
-  while (testbed.train(1)) {
-  }
-  Camera away = scene->frames.front().camera;
-  auto& [x, y, z] = away.pose.rotation;
-  x = x * -1.0;
-  z = z * -1.0;
-  const Picture sky = testbed.render(away);
-  double from_grey = 0;
-  for (const Rgba& pixel : sky.pixels) from_grey += length(pixel.rgb - 0.5F);
-  // The sky that the photo shows is black, which is 0.87 from grey.
-  EXPECT_LT(from_grey / std::ssize(sky.pixels), 0.45);
-}
-
 }  // namespace
 }  // namespace hashlight

@@ -193,6 +193,21 @@ TEST_F(CpuBackend, BatchGradientMatchesFiniteDifferencesOfItsLoss) {
   expect_gradient_of(loss, ReferenceNetwork(model), backend->network().weight_gradients());
 }
 
+TEST_F(CpuBackend, OneRayIn64AsksTheSkyAloneForGreyAlsoBehindTheCamera) {
+  plan.stepper.sky = marcher.stepper.sky = true;
+  int sky_rays = 0, behind = 0;
+  for (int i = 0; i < 6400; ++i) {
+    const TrainingRay ray = plan.draw_ray({&photo, 1}, marcher, i);
+    if (ray.tile >= 0) continue;
+    ++sky_rays;
+    behind += ray.path.ray.direction.z > 0 ? 1 : 0;
+    EXPECT_TRUE(marcher.is_sky(ray.path, 0));
+    EXPECT_EQ(length(ray.target - 0.5F), 0);
+  }
+  EXPECT_NEAR(sky_rays, 100, 30);
+  EXPECT_NEAR(behind, 50, 25);
+}
+
 TEST_F(CpuBackend, GradientsOfTheSkyAndOfDepthPriorsMatchFiniteDifferences) {
   std::ranges::fill(depths, 0.0F);
   Random random(8, 0);
