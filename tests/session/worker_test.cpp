@@ -211,6 +211,7 @@ TEST_F(WorkerTest, AnEditOfAModelThatIsGoneIsDropped) {
   link->send(command::Restart{});
   link->edit(edit::Crop{CropBox{}});
   link->send(command::Quit{});
+  link->send(command::Discard{});  // The new model may have taken a step by now.
   worker->join();
   EXPECT_EQ(session->serial(), 2);
   EXPECT_FALSE(session->model().renderable().crop());
