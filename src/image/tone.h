@@ -1,4 +1,4 @@
-// Exposure and tone curves.
+// Luminance, exposure and tone curves.
 #pragma once
 
 #include "hashlight/picture.h"
@@ -7,6 +7,9 @@
 #include "math/scalar.h"
 
 namespace hashlight {
+
+/// With the weights of Rec. 709, which are also sRGB's.
+HL_HOST_DEVICE float luminance(Vec3 color) { return dot(color, {0.2126F, 0.7152F, 0.0722F}); }
 
 /// From linear light to a screen's linear range.
 HL_HOST_DEVICE Vec3 apply_curve(ToneCurve curve, Vec3 light) {
@@ -23,7 +26,7 @@ HL_HOST_DEVICE Vec3 apply_curve(ToneCurve curve, Vec3 light) {
     case ToneCurve::kHable:
       return each(light * 2, hable) / hable(11.2F);
     case ToneCurve::kReinhard:
-      return light / (1 + dot(light, {0.2126F, 0.7152F, 0.0722F}));
+      return light / (1 + luminance(light));
     default:
       return light;
   }

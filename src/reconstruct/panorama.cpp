@@ -7,6 +7,7 @@
 #include "core/file.h"
 #include "image/codec/codec.h"
 #include "image/photo.h"
+#include "image/tone.h"
 #include "math/rotation.h"
 
 namespace hashlight {
@@ -31,7 +32,7 @@ Mat3d face_rotation(int face) {
 float grey_at(const Photo& panorama, int x, int y) {
   const Vec3 color =
       panorama.at((x + panorama.width) % panorama.width, std::clamp(y, 0, panorama.height - 1)).rgb;
-  return dot(color, {0.2126F, 0.7152F, 0.0722F});
+  return luminance(color);
 }
 
 float bilinear_grey(const Photo& panorama, Vec2 pixel) {
