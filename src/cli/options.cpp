@@ -97,6 +97,7 @@ class Flags {
     heading("Training");
     choice<BackendChoice>("--backend", {"auto", "cuda", "cpu"}, "What trains and renders",
                           [this](auto backend) { options_.setup.backend = backend; });
+    value("--device", "N", options_.gpu, "The GPU to use, from 0")->transform(between(0, 1e6));
     value("--max_device_mib", "N", options_.setup.max_device_mib, "The most GPU memory to use")
         ->transform(between(1, 1e9));
     auto* steps = value("--n_steps", "N", options_.budget.steps, "Train for N steps");
@@ -480,6 +481,15 @@ void check_splat_flags(const Options& options) {
   }
 }
 
+/// Whoever names a GPU does not want the CPU in its place.
+void settle_backend(Options& options) {
+  if (!options.gpu) return;
+  if (options.setup.backend == BackendChoice::kCpu) {
+    throw CLI::ValidationError("--device", "it chooses a GPU, which --backend cpu does not use");
+  }
+  options.setup.backend = BackendChoice::kCuda;
+}
+
 }  // namespace
 
 std::optional<Options> parse_command_line(std::vector<std::string> arguments) {
@@ -497,6 +507,7 @@ std::optional<Options> parse_command_line(std::vector<std::string> arguments) {
   try {
     app.parse(arguments);
     check_splat_flags(options);
+    settle_backend(options);
   } catch (const CLI::Success& answer) {
     app.exit(answer);
     return std::nullopt;

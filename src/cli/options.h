@@ -67,6 +67,7 @@ struct Options {
   bool inspect = false;
 
   TestbedSetup setup;  ///< Without the scene and the snapshot.
+  std::optional<int> gpu;
   Budget budget;
   std::optional<double> near_distance;  ///< In the model's units.
   std::optional<bool> train;            ///< --train or --no-train.

@@ -11,6 +11,8 @@
 #include "cli/splat_budget.h"
 #include "cli/window.h"
 #include "core/fail.h"
+#include "core/json_node.h"
+#include "hashlight/gpu.h"
 #include "nerf/starting_model.h"
 #include "scene/inspect.h"
 #include "session/views.h"
@@ -254,6 +256,7 @@ void fit_splats(Session& session, const Options& options, const Budget& budget,
 void run(Options options, const Stopwatch& since_start) {
   const Inputs inputs = choose_inputs(options);
   if (options.inspect) return inspect(inputs, options);
+  if (options.gpu) with_source("--device", [&] { use_gpu(*options.gpu); });
   check_lighting(inputs, options);
   check_before_loading(options);
   const bool in_window = options.gui != false && can_open_window();

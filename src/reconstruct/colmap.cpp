@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "core/subprocess.h"
+#include "hashlight/gpu.h"
 
 namespace hashlight {
 
@@ -26,6 +27,7 @@ void Colmap::run_on_gpu_or_cpu(const std::string& command, const Options& option
   const auto run_with = [&](const char* use_gpu) {
     Options all = options;
     all.emplace_back(gpu.option, use_gpu);
+    if (const auto index = chosen_gpu()) all.emplace_back(gpu.index_option, std::to_string(*index));
     run(command, all, on_line);
   };
   const auto works_on_gpu = [&] {

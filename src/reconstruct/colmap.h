@@ -18,7 +18,7 @@ class Colmap {
 
   /// How to put a command on the GPU.
   struct Gpu {
-    std::string option;
+    std::string option, index_option;
     /// Whether the work is done. COLMAP may report success when it could not use the GPU.
     std::function<bool()> has_worked;
   };

@@ -95,7 +95,8 @@ void Stages::extract_features() {
       return database_.searched_pictures() > before;
     };
     colmap_.run_on_gpu_or_cpu("feature_extractor", options,
-                              {"FeatureExtraction.use_gpu|SiftExtraction.use_gpu", has_worked},
+                              {"FeatureExtraction.use_gpu|SiftExtraction.use_gpu",
+                               "FeatureExtraction.gpu_index|SiftExtraction.gpu_index", has_worked},
                               [&](std::string_view line) {
                                 if (line.find("Processed file") != std::string_view::npos) ++done_;
                               });

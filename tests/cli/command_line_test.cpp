@@ -22,6 +22,8 @@ TEST_F(CommandLine, AWrongCommandLineExitsWithTwo) {
                                                        {"--downscale", "0"},
                                                        {"--holdout", "1"},
                                                        {"--backend", "metal"},
+                                                       {"--device", "-1"},
+                                                       {"--device", "0", "--backend", "cpu"},
                                                        {"--background", "1,2"},
                                                        {"--crop", "0,0,0,1,1"},
                                                        {"--crop", "0,0,0,1,-1,1"},
@@ -49,6 +51,7 @@ TEST_F(CommandLine, BadInputsGetOneLineThatNamesThem) {
   dir.write("cut.hlight", "HLIGHT and no more");
   EXPECT_TRUE(refuses({"cut.hlight"}, "cut.hlight"));
   EXPECT_TRUE(refuses({"fog", "--gui"}, "--gui"));
+  EXPECT_TRUE(refuses({"fog", "--device", "999"}, "--device: there is no GPU 999"));
   for (const auto& photo : fs::directory_iterator(dir / "fog/photos")) fs::resize_file(photo, 20);
   EXPECT_TRUE(refuses({"fog"}, "0.png"));
 }

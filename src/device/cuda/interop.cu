@@ -60,6 +60,7 @@ __global__ void texture_kernel(FrameView frame, cudaSurfaceObject_t surface) {
 }  // namespace
 
 std::unique_ptr<SharedTexture> share_texture(unsigned name) {
+  enter_gpu();
   cudaGraphicsResource_t resource = nullptr;
   const cudaError_t status = cudaGraphicsGLRegisterImage(&resource, name, kGlTexture2d,
                                                          cudaGraphicsRegisterFlagsSurfaceLoadStore);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "device/choose.h"
+#include "device/gpu.h"
 #include "device/memory.h"
 #include "hashlight/error.h"
 
@@ -18,10 +19,15 @@ std::vector<const void*>& enlisted() {
   return kernels;
 }
 
+std::string last_complaint() {
+  return std::string("CUDA says: ") + cudaGetErrorString(cudaGetLastError());
+}
+
 struct CardMemory {
   std::size_t free = 0, total = 0;
 
   static CardMemory now() {
+    enter_gpu();
     CardMemory memory;
     check(cudaMemGetInfo(&memory.free, &memory.total), "reading the memory in use");
     return memory;
@@ -37,6 +43,15 @@ void charge_context() {
 }
 
 }  // namespace
+
+int enter_gpu() {
+  int current = 0;
+  cudaGetDevice(&current);
+  static const int kInUse = GpuChoice::of_process().settle(current);
+  // Destructors come here too. If this fails, so does the call that follows, which reports it.
+  if (current != kInUse) cudaSetDevice(kInUse);
+  return kInUse;
+}
 
 bool enlist(const void* kernel) {
   enlisted().push_back(kernel);
@@ -60,6 +75,7 @@ Allocation allocate(std::size_t bytes) {
   // The driver gives a large allocation whole pages, and packs small ones together.
   constexpr std::size_t kPage = 2 << 20;
   const std::size_t charged = bytes > kPage / 2 ? round_up(bytes, kPage) : bytes;
+  enter_gpu();
   void* memory = nullptr;
   MemoryBudget::of_gpu().charge(charged, [&] {
     const cudaError_t status = cudaMalloc(&memory, bytes);
@@ -71,11 +87,13 @@ Allocation allocate(std::size_t bytes) {
 }
 
 void Release::operator()(void* memory) const {
+  enter_gpu();
   cudaFree(memory);
   MemoryBudget::of_gpu().refund(charged);
 }
 
 Event::Event(unsigned flags) {
+  enter_gpu();
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags), "creating an event");
   event_.reset(event);
@@ -92,12 +110,13 @@ LaunchSize resident_blocks(const void* kernel, int threads, std::size_t shared_b
   thread_local std::map<const void*, unsigned> known;
   unsigned& blocks = known[kernel];
   if (blocks == 0) {
+    const int gpu = enter_gpu();
     int processors = 0;
     int each = 0;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(shared_bytes)),
           "sizing a kernel");
-    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0),
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, gpu),
           "sizing a kernel");
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes),
           "sizing a kernel");
@@ -107,6 +126,7 @@ LaunchSize resident_blocks(const void* kernel, int threads, std::size_t shared_b
 }
 
 Queue::Queue(StageTimer* timer, Priority priority) : timer_(timer) {
+  enter_gpu();
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithPriority(&stream, cudaStreamDefault, static_cast<int>(priority)),
         "creating a stream");
@@ -115,18 +135,23 @@ Queue::Queue(StageTimer* timer, Priority priority) : timer_(timer) {
 
 }  // namespace cuda
 
-std::string start_cuda() {
+GpuCensus count_gpus() {
   int driver = 0;
   cudaDriverGetVersion(&driver);
-  if (std::string obstacle = driver_obstacle(driver, CUDART_VERSION); !obstacle.empty()) {
-    return obstacle;
+  GpuCensus census{0, driver_obstacle(driver, CUDART_VERSION)};
+  if (census.obstacle.empty() && cudaGetDeviceCount(&census.count) != cudaSuccess) {
+    return {0, cuda::last_complaint()};
   }
+  return census;
+}
+
+std::string start_cuda() {
+  if (const GpuCensus census = count_gpus(); census.count == 0) return census.obstacle;
+  if (cudaSetDevice(cuda::enter_gpu()) != cudaSuccess) return cuda::last_complaint();
   // Asking about a kernel creates the context, and finds out whether this build has code for it.
   for (const void* kernel : cuda::enlisted()) {
     cudaFuncAttributes attributes{};
-    if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) {
-      return std::string("CUDA says: ") + cudaGetErrorString(cudaGetLastError());
-    }
+    if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) return cuda::last_complaint();
   }
   static std::once_flag charged;
   std::call_once(charged, cuda::charge_context);
@@ -137,7 +162,7 @@ std::size_t cuda_memory_bytes() { return cuda::CardMemory::now().total; }
 
 std::string cuda_device_name() {
   cudaDeviceProp properties{};
-  cuda::check(cudaGetDeviceProperties(&properties, 0), "reading the GPU's name");
+  cuda::check(cudaGetDeviceProperties(&properties, cuda::enter_gpu()), "reading the GPU's name");
   return properties.name;
 }
 

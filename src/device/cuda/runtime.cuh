@@ -17,6 +17,11 @@ namespace hashlight::cuda {
 /// Throws an `Error` that names `action` unless `status` is success.
 void check(cudaError_t status, std::string_view action);
 
+/// Makes the process's GPU the calling thread's current device, and returns its number. CUDA keeps
+/// that for each thread, and other libraries may change it. Everything in this file calls this, so
+/// only a direct call of the runtime without a queue or an event needs it.
+int enter_gpu();
+
 /// The driver loads a source file's kernels at their first use, compiling them if it has only PTX.
 /// Each file therefore enlists one kernel, which `start_cuda` asks about before any clock runs.
 bool enlist(const void* kernel);
@@ -39,7 +44,10 @@ Allocation allocate(std::size_t bytes);
 class Event {
  public:
   explicit Event(unsigned flags = cudaEventDisableTiming);
-  cudaEvent_t get() const { return event_.get(); }
+  cudaEvent_t get() const {
+    enter_gpu();
+    return event_.get();
+  }
   void wait() const { check(cudaEventSynchronize(get()), "waiting for the GPU"); }
   /// Waits for this event. Both must have been made with `cudaEventDefault`.
   double seconds_since(const Event& start) const;
@@ -76,7 +84,10 @@ class Queue {
   /// While `timer` is on, every launch is waited for and timed.
   explicit Queue(StageTimer* timer = nullptr, Priority priority = Priority::kNormal);
 
-  cudaStream_t stream() const { return stream_.get(); }
+  cudaStream_t stream() const {
+    enter_gpu();
+    return stream_.get();
+  }
   void record(const Event& event) { check(cudaEventRecord(event.get(), stream()), "queueing"); }
   void wait_for(const Event& event) {
     check(cudaStreamWaitEvent(stream(), event.get()), "queueing");
@@ -129,11 +140,13 @@ class Buffer {
 
   void upload(std::span<const T> values, std::size_t first = 0) {
     if (values.empty()) return;
+    enter_gpu();
     check(cudaMemcpy(data() + first, values.data(), values.size_bytes(), cudaMemcpyHostToDevice),
           "copying to the GPU");
   }
   void download(std::span<T> values, std::size_t first = 0) const {
     if (values.empty()) return;
+    enter_gpu();
     check(cudaMemcpy(values.data(), data() + first, values.size_bytes(), cudaMemcpyDeviceToHost),
           "copying from the GPU");
   }

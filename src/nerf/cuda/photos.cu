@@ -53,6 +53,7 @@ void Photos::describe(std::span<const TrainingPhoto> photos) {
 
 void Photos::replace(int index, const TrainingPhoto& photo) {
   if (!staging_) {
+    enter_gpu();
     void* memory = nullptr;
     check(cudaMallocHost(&memory, sizeof photo + most_bytes_), "locking host memory");
     staging_.reset(memory);

@@ -14,6 +14,7 @@ class CudaExecutor final : public Executor {
 
   std::shared_ptr<void> allocate(std::size_t bytes) override { return cuda::allocate(bytes); }
   void copy(void* to, const void* from, std::size_t bytes) override {
+    cuda::enter_gpu();
     cuda::check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying to or from the GPU");
   }
   void clear(void* memory, std::size_t bytes) override {
