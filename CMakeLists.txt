@@ -4,6 +4,7 @@ project(Hashlight VERSION 0.1.0 LANGUAGES CXX
 
 option(HASHLIGHT_CUDA "Build the CUDA backend if a CUDA compiler is found" ON)
 option(HASHLIGHT_VIEWER "Build the window" ON)
+option(HASHLIGHT_PYTHON "Build the Python module if pybind11 is found" ON)
 option(HASHLIGHT_TESTS "Build the tests" ON)
 option(HASHLIGHT_WERROR "Treat warnings as errors" OFF)
 option(HASHLIGHT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -34,6 +35,10 @@ if(HASHLIGHT_VIEWER)
   add_subdirectory(src/viewer)
 endif()
 add_subdirectory(src/cli)
+# Sanitized code cannot be loaded into a Python that is not.
+if(HASHLIGHT_PYTHON AND NOT HASHLIGHT_SANITIZE AND NOT HASHLIGHT_FUZZ)
+  add_subdirectory(src/python)
+endif()
 
 include(cmake/install.cmake)
 include(cmake/packages.cmake)

@@ -29,16 +29,21 @@ function(hashlight_sources target)
   endif()
 endfunction()
 
+# hashlight_view(VARIABLE NAME): an include path in which the current folder is NAME, and alone.
+function(hashlight_view variable name)
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
+  set(${variable} ${view} PARENT_SCOPE)
+endfunction()
+
 # hashlight_layer(NAME [USES target...] [PRIVATE target...] [EXCEPT file...])
 #
 # Makes the current folder the library hashlight_NAME. Its headers are reached as "NAME/file.h"
 # through a link that only its users see, so an include from a higher layer fails to compile.
 function(hashlight_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;PRIVATE;EXCEPT")
-  set(view ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
-
+  hashlight_view(view ${name})
   add_library(hashlight_${name} STATIC)
   hashlight_sources(hashlight_${name} EXCEPT ${layer_EXCEPT})
   target_include_directories(hashlight_${name} PUBLIC ${view})

@@ -63,6 +63,8 @@ install_for_tests() {
   # The web pages are tested in a browser. Ubuntu has it only as a snap, and skips those tests.
   install_missing python3-numpy python3-pil
   if grep -qsx ID=debian /etc/os-release; then install_missing chromium; fi
+  # The Python module is built for the system's Python. Its example for clusters uses Dask.
+  install_missing python3-dev pybind11-dev python3-pytest python3-distributed mypy
 }
 
 # Prints the first nvcc that compiles C++20, which came with CUDA 12.

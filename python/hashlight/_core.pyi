@@ -1,0 +1,5 @@
+__version__: str
+
+
+class Error(RuntimeError):
+    ...

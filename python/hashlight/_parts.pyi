@@ -1,0 +1,1 @@
+"""The parts of the engines that can be used alone."""

@@ -1,0 +1,7 @@
+#include "python/parts/bind.h"
+
+namespace hashlight::python {
+
+void bind_parts(pybind11::module_& /*module*/) {}
+
+}  // namespace hashlight::python
