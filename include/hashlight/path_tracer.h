@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hashlight/mesh_scene.h"
+#include "hashlight/progress.h"
 #include "hashlight/renderable.h"
 
 namespace hashlight {
@@ -60,6 +61,16 @@ struct GeometryGradient {
   std::vector<Vec3> positions, normals;
 };
 
+/// A `LinearImage` that the caller keeps in the memory of a path tracer's device. `T` is `Texel`,
+/// or `const Texel`. Calls wait for CUDA's default stream first, and have ended when they return.
+template <typename T>
+struct DeviceImage {
+  int width = 0, height = 0;
+  T* texels = nullptr;
+
+  std::size_t size() const { return std::size_t{1} * width * height; }
+};
+
 /// A scene on a device, with three operations. Each is a function of its arguments and the scene;
 /// gradients repeat up to the rounding of their sums. Use it from one thread at a time.
 class PathTracer {
@@ -71,7 +82,10 @@ class PathTracer {
   ~PathTracer();
 
   const DeviceInfo& device() const;
+  /// The scene as it is now. Textures that were set on the device are fetched for that.
   const MeshScene& scene() const;
+  /// The same without fetching: such textures have their size, but earlier texels.
+  const MeshScene& host_scene() const;
 
   void set_material(std::size_t index, const Material& material);
   void set_texture(std::size_t index, LinearImage texture);
@@ -80,6 +94,9 @@ class PathTracer {
   void set_medium(const std::optional<Medium>& medium);
   /// Refits the BVH. Without `normals`, those stay as they are.
   void move_vertices(std::span<const Vec3> positions, std::span<const Vec3> normals = {});
+
+  /// For the three operations. Cancelling one leaves the scene as it was.
+  void set_progress(OnProgress progress);
 
   /// The mean radiance over each pixel. Alpha is the share of the pixel that shows something.
   LinearImage forward(const Camera& camera, const TraceOptions& options = {});
@@ -91,6 +108,19 @@ class PathTracer {
   /// whatever `options` says. It takes a still camera without aperture, and no medium.
   GeometryGradient geometry(const Camera& camera, const LinearImage& pixel_gradient,
                             const TraceOptions& options = {}, GeometryTerms terms = {});
+
+  // The same for images that stay on the device.
+  /// It passes through the host if its size is new, or it emits light.
+  void set_texture_on_device(std::size_t index, DeviceImage<const Texel> texture);
+  void forward_on_device(const Camera& camera, DeviceImage<Texel> picture,
+                         const TraceOptions& options = {});
+  /// Leaves the result's `textures` empty, and writes their gradients to `textures`. That has an
+  /// image for each, of its size, or without texels to skip it.
+  SceneGradient backward_on_device(const Camera& camera, DeviceImage<const Texel> pixel_gradient,
+                                   std::span<const DeviceImage<Texel>> textures,
+                                   const TraceOptions& options = {});
+  GeometryGradient geometry_on_device(const Camera& camera, DeviceImage<const Texel> pixel_gradient,
+                                      const TraceOptions& options = {}, GeometryTerms terms = {});
 
   /// The rays that the last operation traced, as `samples`, and the device's time for them.
   FrameStats last_stats() const;

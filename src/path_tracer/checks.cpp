@@ -1,26 +1,32 @@
 #include "path_tracer/checks.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/fail.h"
-#include "path_tracer/model/sampling.h"
+#include "path_tracer/executor.h"
 
 namespace hashlight::tracing {
 namespace {
 
 /// The square of a face's area must fit in a float.
 constexpr float kLargestCoordinate = 1e9F;
-constexpr float kBrightest = 1e18F;
 constexpr std::size_t kMostFaces = std::size_t{1} << 27;
 
-bool is_within(float value, float low, float high) { return value >= low && value <= high; }
-bool is_within(Vec3 v, float low, float high) {
-  return is_within(v.x, low, high) && is_within(v.y, low, high) && is_within(v.z, low, high);
-}
 bool is_coordinate(Vec3 v) { return is_within(v, -kLargestCoordinate, kLargestCoordinate); }
 
 void check_count(std::size_t given, std::size_t count, std::string_view name) {
   if (given != count) fail("the mesh has {} {} for {} vertices; give one each", given, name, count);
+}
+
+bool has_bad_texel(Executor& executor, const CountBadTexels& job, std::size_t count) {
+  executor.finish();
+  executor.run(job, count);
+  return executor.finish() > 0;
+}
+
+[[noreturn]] void fail_on_colors(std::string_view name) {
+  fail("{} has a colour that is negative or not finite; clamp it", name);
 }
 
 void check_faces(const MeshScene& scene) {
@@ -108,7 +114,20 @@ void check_image(const LinearImage& image, std::string_view name) {
   }
   if (!std::ranges::all_of(
           image.texels, [](const Texel& texel) { return is_within(texel.rgb, 0, kBrightest); })) {
-    fail("{} has a colour that is negative or not finite; clamp it", name);
+    fail_on_colors(name);
+  }
+}
+
+void check_image(Executor& executor, DeviceImage<const Texel> image, std::string_view name) {
+  if (has_bad_texel(executor, {image.texels}, image.size())) fail_on_colors(name);
+}
+
+void check_size(DeviceImage<const Texel> image, int width, int height, std::string_view name) {
+  if (image.width != width || image.height != height || image.texels == nullptr) {
+    fail("{} must have the size {}x{}", name, width, height);
+  }
+  if (std::bit_cast<std::uintptr_t>(image.texels) % alignof(Texel) != 0) {
+    fail("{} must start at a multiple of {} bytes; give a copy of it", name, alignof(Texel));
   }
 }
 
@@ -136,14 +155,32 @@ void check_options(const TraceOptions& options) {
   }
 }
 
-void check_pixel_gradient(const LinearImage& gradient, const Camera& camera) {
+void check_texture_gradients(std::span<const DeviceImage<Texel>> gradients,
+                             const MeshScene& scene) {
+  if (gradients.size() != scene.textures.size()) {
+    fail("got {} images for the gradients of {} textures; give one each", gradients.size(),
+         scene.textures.size());
+  }
+  for (std::size_t i = 0; i < gradients.size(); ++i) {
+    const auto [width, height, texels] = gradients[i];
+    if (texels == nullptr) continue;
+    check_size({width, height, texels}, scene.textures[i].width, scene.textures[i].height,
+               fmt::format("the gradient of texture {}", i));
+  }
+}
+
+void check_gradient_size(const LinearImage& gradient, const Camera& camera) {
   const Intrinsics& size = camera.intrinsics;
   if (gradient.width != size.width || gradient.height != size.height ||
       gradient.texels.size() != std::size_t{1} * size.width * size.height) {
     fail("the pixels' gradient must have the camera's size, {}x{}", size.width, size.height);
   }
-  const auto usable = [](const Texel& texel) { return is_finite(texel.rgb + texel.alpha); };
-  if (!std::ranges::all_of(gradient.texels, usable)) {
+}
+
+void check_pixel_gradient(Executor& executor, DeviceImage<const Texel> gradient,
+                          const Camera& camera) {
+  check_size(gradient, camera.intrinsics.width, camera.intrinsics.height, "the pixels' gradient");
+  if (has_bad_texel(executor, {gradient.texels, true}, gradient.size())) {
     fail("a pixel's gradient is not finite; check the loss");
   }
 }

@@ -128,12 +128,8 @@ SceneGradient DeviceMaterials::unpack(const Array<Texel>& gradients) const {
     const Texel* const own = &constants[constants_of(i)];
     result.materials.push_back({own[0].rgb, own[1].rgb, own[2].rgb.y, own[2].rgb.z});
   }
-  for (const Placement& image : images_) {
-    result.textures.push_back(
-        {image.width, image.height, gradients.read(image.first, image.size())});
-  }
-  result.environment = std::move(result.textures.back());
-  result.textures.pop_back();
+  const Placement& map = images_.back();
+  result.environment = {map.width, map.height, gradients.read(map.first, map.size())};
   return result;
 }
 

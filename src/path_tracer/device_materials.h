@@ -21,6 +21,10 @@ class DeviceMaterials {
   void describe(SceneView& view) const;
 
   std::uint32_t gradient_count() const { return texels_.size(); }
+  /// Where a texture starts among the texels, and so among the gradients.
+  std::uint32_t first_of(std::size_t texture) const { return images_[texture].first; }
+  Texel* texels_of(std::size_t texture) { return texels_.data() + first_of(texture); }
+  /// All but the textures' gradients.
   SceneGradient unpack(const Array<Texel>& gradients) const;
 
  private:

@@ -11,11 +11,13 @@
 #include "path_tracer/model/forward.h"
 #include "path_tracer/model/interior.h"
 #include "path_tracer/model/refit.h"
+#include "path_tracer/model/texel_checks.h"
 
 namespace hashlight::tracing {
 
-using Job = std::variant<GatherTriangles, FitBoxes, Forward, Develop, FindFirstHits, Backward,
-                         FoldCopies, Interior, EdgeSamples<Silhouettes>, EdgeSamples<Shadows>>;
+using Job =
+    std::variant<GatherTriangles, FitBoxes, Forward, Develop, FindFirstHits, Backward, FoldCopies,
+                 Interior, EdgeSamples<Silhouettes>, EdgeSamples<Shadows>, CountBadTexels>;
 
 /// Calls take effect in their order, though `run` may return before its job has ended.
 class Executor {

@@ -83,6 +83,10 @@ class Queue {
  public:
   /// While `timer` is on, every launch is waited for and timed.
   explicit Queue(StageTimer* timer = nullptr, Priority priority = Priority::kNormal);
+  /// On a `cudaStream_t` that the caller keeps. Plain copies need not be ordered with that.
+  static Queue borrow(void* stream) {
+    return {static_cast<cudaStream_t>(stream), [](cudaStream_t) { return cudaSuccess; }};
+  }
 
   cudaStream_t stream() const {
     enter_gpu();
@@ -113,6 +117,9 @@ class Queue {
   }
 
  private:
+  Queue(cudaStream_t stream, cudaError_t (*release)(cudaStream_t))
+      : timer_(nullptr), stream_(stream, release) {}
+
   StageTimer* timer_;
   Event start_{cudaEventDefault}, stop_{cudaEventDefault};
   std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> stream_{nullptr, cudaStreamDestroy};
