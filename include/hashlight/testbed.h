@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hashlight/field.h"
+#include "hashlight/nerf_network.h"
 #include "hashlight/scene.h"
 #include "hashlight/trainable.h"
 
@@ -36,6 +37,12 @@ void warm_up_device(BackendChoice choice);
 /// The bytes that `Testbed::save_snapshot_with` was given; none for any other snapshot.
 std::vector<std::uint8_t> splats_in_snapshot(const std::filesystem::path& file);
 
+/// The arrays behind `NetworkSamples`.
+struct NetworkSampleArrays {
+  std::vector<Vec3> points, directions;
+  std::vector<float> extra;
+};
+
 /// The NeRF engine: a scene, a hash-grid field of it, and the backend that trains and renders that.
 /// Use it from one thread at a time.
 class Testbed : public Field, public Trainable {
@@ -50,6 +57,16 @@ class Testbed : public Field, public Trainable {
   void configure(const std::vector<std::string>& overrides);
   /// The neurons in each layer, from the hash grid's features to the colour.
   std::vector<int> layer_sizes() const;
+
+  /// The model's network, and a copy of the parameters that it renders with.
+  NerfNetwork network() const;
+  std::vector<float> params();
+  /// Replaces those, for rendering and for training. The occupancy grid stays as it is until
+  /// training refreshes it. Throws `Error` unless they are as many, and fit half precision.
+  void set_params(std::span<const float> params);
+  /// What the network gets for points of the dataset's frame, and for any directions at them.
+  NetworkSampleArrays network_samples(std::span<const Vec3d> points,
+                                      std::span<const Vec3> directions = {});
 
   /// Empties cells for good: training does not fill them again. Returns what `restore` needs.
   std::vector<ErasedCell> erase(std::span<const OccupancyCell> cells);

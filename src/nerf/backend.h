@@ -7,10 +7,10 @@
 
 #include "device/choose.h"
 #include "device/stage_timer.h"
+#include "nerf/model/backend_network.h"
 #include "nerf/model/batch.h"
 #include "nerf/model/frame.h"
 #include "nerf/model/model.h"
-#include "nerf/model/nerf_network.h"
 #include "nerf/model/update.h"
 #include "train/stereo/stereo.h"
 
@@ -25,7 +25,7 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  virtual NerfNetwork& network() = 0;
+  virtual BackendNetwork& network() = 0;
   virtual bool is_gpu() const { return false; }
 
   /// The bytes that are left for photos beside batches and frames of these sizes.

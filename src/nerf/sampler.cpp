@@ -63,7 +63,7 @@ std::vector<float> Sampler::densities(std::span<const Vec3d> points) {
 std::vector<Vec3> Sampler::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
   std::vector<Vec3> colors;
   colors.reserve(points.size());
-  NerfNetwork& network = backend_.network();
+  BackendNetwork& network = backend_.network();
   const int last_layer = static_cast<int>(network.layer_sizes().size()) - 1;
   in_pieces(points, directions, [&](const NetworkInputs& inputs) {
     const std::vector<float> raw = network.activations(inputs, last_layer);
@@ -87,6 +87,17 @@ std::vector<float> Sampler::activations(std::span<const Vec3d> points,
     for (std::size_t i = neuron; i < all.size(); i += sizes[layer]) values.push_back(all[i]);
   });
   return values;
+}
+
+NetworkSampleArrays Sampler::network_samples(std::span<const Vec3d> points,
+                                             std::span<const Vec3> directions) {
+  NetworkSampleArrays all;
+  in_pieces(points, directions, [&](const NetworkInputs& inputs) {
+    std::ranges::copy(inputs.points, std::back_inserter(all.points));
+    std::ranges::copy(inputs.directions, std::back_inserter(all.directions));
+    std::ranges::copy(inputs.extra, std::back_inserter(all.extra));
+  });
+  return all;
 }
 
 OccupiedCells Sampler::occupied_cells() {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "hashlight/testbed.h"
 #include "nerf/backend.h"
 
 namespace hashlight {
@@ -17,6 +18,8 @@ class Sampler {
   std::vector<Vec3> colors(std::span<const Vec3d> points, std::span<const Vec3> directions);
   std::vector<float> activations(std::span<const Vec3d> points, std::span<const Vec3> directions,
                                  int layer, int neuron);
+  NetworkSampleArrays network_samples(std::span<const Vec3d> points,
+                                      std::span<const Vec3> directions);
 
   const OccupancyShape& shape() const { return shape_; }
   std::vector<Clearance> clearance() { return backend_.read_clearance(); }

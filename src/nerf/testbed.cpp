@@ -13,6 +13,7 @@
 #include "nerf/advice.h"
 #include "nerf/false_color.h"
 #include "nerf/model/config_file.h"
+#include "nerf/parts/options.h"
 #include "nerf/snapshot/quantizer.h"
 #include "nerf/snapshot/snapshot.h"
 #include "nerf/starting_model.h"
@@ -28,6 +29,13 @@ constexpr int kMaxRollbacks = 3;
 std::size_t memory_limit(const TestbedSetup& setup, const ChosenBackend& chosen) {
   const double bytes = setup.max_device_mib * (1 << 20);
   return chosen.cuda && bytes > 0 ? static_cast<std::size_t>(std::min(bytes, 0x1p60)) : SIZE_MAX;
+}
+
+void check_samples(std::span<const Vec3d> points, std::size_t directions) {
+  if (directions != points.size() || !std::ranges::all_of(points, is_usable_point)) {
+    fail("cannot sample {} points with {} directions; give finite points, and a direction for each",
+         points.size(), directions);
+  }
 }
 
 }  // namespace
@@ -191,6 +199,37 @@ void Testbed::configure(const std::vector<std::string>& overrides) {
 
 std::vector<int> Testbed::layer_sizes() const { return state_->backend->network().layer_sizes(); }
 
+NerfNetwork Testbed::network() const {
+  return NerfNetwork(options_of(state_->info.config, state_->backend->network().layout()));
+}
+
+std::vector<float> Testbed::params() { return state_->model_to_save(false).weights; }
+
+void Testbed::set_params(std::span<const float> params) {
+  constexpr float kLargestHalf = 65504;
+  State& state = *state_;
+  if (const std::size_t size = state.backend->network().layout().size; params.size() != size) {
+    fail("got {} parameters, but the model's network has {}", params.size(), size);
+  }
+  if (!std::ranges::all_of(params, [](float value) { return std::abs(value) <= kLargestHalf; })) {
+    fail("a parameter is not finite, or beyond {}; correct it", kLargestHalf);
+  }
+  // A young model would use only the start of each table.
+  state.info.config.training.table_steps = 0;
+  state.trainer->set_config(state.info.config);
+  Model model = state.model_to_save(/*with_optimizer=*/true);
+  model.weights.assign(params.begin(), params.end());
+  if (model.optimizer) model.optimizer->weights = model.weights;
+  state.backend->write_model(model);
+  state.keep(std::move(model));
+}
+
+NetworkSampleArrays Testbed::network_samples(std::span<const Vec3d> points,
+                                             std::span<const Vec3> directions) {
+  check_samples(points, directions.empty() ? points.size() : directions.size());
+  return state_->sampler.network_samples(points, directions);
+}
+
 bool Testbed::can_train() const { return state_->trainer->has_photos(); }
 double Testbed::resident_share() const { return state_->trainer->resident_share(); }
 void Testbed::set_budget(const Budget& budget) { state_->trainer->set_budget(budget); }
@@ -264,10 +303,7 @@ std::vector<float> Testbed::densities(std::span<const Vec3d> points) {
   return state_->sampler.densities(points);
 }
 std::vector<Vec3> Testbed::colors(std::span<const Vec3d> points, std::span<const Vec3> directions) {
-  if (directions.size() != points.size() || !std::ranges::all_of(points, is_usable_point)) {
-    fail("cannot sample {} points with {} directions; give finite points, and a direction for each",
-         points.size(), directions.size());
-  }
+  check_samples(points, directions.size());
   return state_->sampler.colors(points, directions);
 }
 

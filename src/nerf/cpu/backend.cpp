@@ -19,7 +19,7 @@ class CpuBackend final : public Backend {
   explicit CpuBackend(const Model& model)
       : network_(model, team_), occupancy_(model, team_), shards_(team_.size()) {}
 
-  NerfNetwork& network() override { return network_; }
+  BackendNetwork& network() override { return network_; }
 
   void set_photos(std::span<const TrainingPhoto> photos) override {
     photos_.assign(photos.begin(), photos.end());

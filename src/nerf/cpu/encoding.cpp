@@ -65,16 +65,24 @@ void scatter_entries(const Corners& corners, float* d_table, const Row* d_out) {
   }
 }
 
+/// A grid on its own may also have 1 or 8 features.
+template <typename Kernel>
+void with_any_features(int features, const Kernel& kernel) {
+  if (features == 1) return kernel(Constant<1>{});
+  if (features == 8) return kernel(Constant<8>{});
+  with_features(features, kernel);
+}
+
 }  // namespace
 
 void gather(const GridLevel& level, int features, const float* table, const Row3& points,
             Row* out) {
-  with_features(features, [&](auto f) { gather_entries<f>({level, points}, table, out); });
+  with_any_features(features, [&](auto f) { gather_entries<f>({level, points}, table, out); });
 }
 
 void scatter(const GridLevel& level, int features, float* d_table, const Row3& points,
              const Row* d_out) {
-  with_features(features, [&](auto f) { scatter_entries<f>({level, points}, d_table, d_out); });
+  with_any_features(features, [&](auto f) { scatter_entries<f>({level, points}, d_table, d_out); });
 }
 
 void add_point_gradients(const GridLevel& level, int features, const float* table,

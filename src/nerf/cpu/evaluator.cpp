@@ -45,6 +45,16 @@ Evaluator::Evaluator(const NetworkLayout& layout)
   }
 }
 
+void Evaluator::take(const NetworkSamples& samples, std::size_t first, int count) {
+  for (int slot = 0; slot < count; ++slot) {
+    const std::size_t i = first + slot;
+    points.set(slot, samples.points[i]);
+    if (samples.directions.empty()) continue;
+    directions.set(slot, samples.directions[i]);
+    set_extra(slot, samples.extra.data() + i * layout_.extra_inputs);
+  }
+}
+
 void Evaluator::forward(const float* weights, Outputs outputs) {
   Row* features = rows_.data();
   for (const GridLevel& level : layout_.levels) {

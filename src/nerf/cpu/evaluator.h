@@ -26,8 +26,11 @@ class Evaluator {
       rows_[view_row() + kHarmonics + i][slot] = extra[i];
   }
 
+  /// Fills the first `count` slots with the samples from `first` on, which may be only points.
+  void take(const NetworkSamples& samples, std::size_t first, int count);
+
   void forward(const float* weights, Outputs outputs);
-  /// The rows of a layer, as `NerfNetwork` numbers them.
+  /// The rows of a layer, as `BackendNetwork` numbers them.
   const Row* activations(int layer) const {
     return &rows_[layer == 0 ? 0 : layers_[layer - 1].out_row];
   }

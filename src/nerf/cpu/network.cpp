@@ -20,7 +20,7 @@ void copy_out(const Row* rows, int width, IndexRange range, std::vector<float>& 
 }  // namespace
 
 Network::Network(const Model& model, const Team& team)
-    : NerfNetwork(model.info.config, model.info.framing.extent),
+    : BackendNetwork(model.info.config, model.info.framing.extent),
       team_(team),
       hdr_(model.info.hdr),
       extra_(model.info.extra),
@@ -64,16 +64,8 @@ Network::Backpropagated Network::backpropagate(const NetworkInputs& inputs,
 
 void Network::forward_block(Evaluator& evaluator, const NetworkInputs& inputs, IndexRange range,
                             WeightSet set) const {
-  const Outputs outputs = outputs_for(inputs);
-  const int extra_inputs = layout().extra_inputs;
-  for (int slot = 0; slot < range.size(); ++slot) {
-    const std::size_t i = range.begin + slot;
-    evaluator.points.set(slot, inputs.points[i]);
-    if (outputs == Outputs::kDensity) continue;
-    evaluator.directions.set(slot, inputs.directions[i]);
-    evaluator.set_extra(slot, inputs.extra.data() + i * extra_inputs);
-  }
-  evaluator.forward(parameters_.weights(set), outputs);
+  evaluator.take(inputs, range.begin, range.size());
+  evaluator.forward(parameters_.weights(set), outputs_for(inputs));
 }
 
 Row3 Network::point_gradients(const Row3& points, const Row* d_features) const {

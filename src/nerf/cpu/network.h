@@ -5,13 +5,13 @@
 #include "device/team.h"
 #include "nerf/cpu/evaluator.h"
 #include "nerf/cpu/parameters.h"
+#include "nerf/model/backend_network.h"
 #include "nerf/model/model.h"
-#include "nerf/model/nerf_network.h"
 
 namespace hashlight::cpu {
 
 /// The weights, and the means for each worker of a team to evaluate them.
-class Network final : public NerfNetwork {
+class Network final : public BackendNetwork {
  public:
   Network(const Model& model, const Team& team);
 

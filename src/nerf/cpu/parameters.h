@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "nerf/model/backend_network.h"
 #include "nerf/model/model.h"
-#include "nerf/model/nerf_network.h"
 
 namespace hashlight::cpu {
 

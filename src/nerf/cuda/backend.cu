@@ -19,7 +19,7 @@ class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(const Model& model) : network_(queue_, model), occupancy_(queue_, model) {}
 
-  NerfNetwork& network() override { return network_; }
+  BackendNetwork& network() override { return network_; }
 
   std::size_t photo_room(int batch_size, const Intrinsics& frame) override {
     training().reserve(batch_size, feature_quarters(network_.layout()));

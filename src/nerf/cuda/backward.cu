@@ -175,15 +175,21 @@ int feature_quarters(const NetworkLayout& layout) {
   return quarters;
 }
 
+void backward_mlps(Queue& queue, const NetworkLayout& layout, const NetworkView& network,
+                   const MatrixArrays& matrices, const TrainedSamples& samples,
+                   const BackwardOutputs& outputs, bool with_color) {
+  with_shape(layout, [&]<typename Shape>(Shape) {
+    const std::size_t shared = 2 * Shape::Color::kWidth * kFieldWarps * sizeof(SharedTile);
+    queue.launch("backward", backward_kernel<Shape>,
+                 filling_gpu(backward_kernel<Shape>, kFieldThreads, shared), network, matrices,
+                 samples, outputs, with_color);
+  });
+}
+
 FeatureGradients backward(Queue& queue, Weights& weights, const NetworkView& network,
                           const TrainedSamples& samples, const BackwardOutputs& outputs,
                           bool with_color) {
-  with_shape(weights.layout(), [&]<typename Shape>(Shape) {
-    const std::size_t shared = 2 * Shape::Color::kWidth * kFieldWarps * sizeof(SharedTile);
-    queue.launch("backward", backward_kernel<Shape>,
-                 filling_gpu(backward_kernel<Shape>, kFieldThreads, shared), network,
-                 weights.matrices(), samples, outputs, with_color);
-  });
+  backward_mlps(queue, weights.layout(), network, weights.matrices(), samples, outputs, with_color);
   const FeatureGradients gradients{samples.points, &outputs.d_features->low,
                                    2 * feature_quarters(weights.layout()), samples.count,
                                    samples.capacity};

@@ -34,6 +34,11 @@ struct BackwardOutputs {
 };
 inline constexpr int kViewQuarters = (kHarmonics + kMaxExtraInputs) / 4;
 
+/// Adds the samples' gradient to the matrices', and stops at the grid's features.
+void backward_mlps(Queue& queue, const NetworkLayout& layout, const NetworkView& network,
+                   const MatrixArrays& matrices, const TrainedSamples& samples,
+                   const BackwardOutputs& outputs, bool with_color);
+
 /// Adds the samples' gradient to all of `weights`'. `network` is a view of its latest ones.
 FeatureGradients backward(Queue& queue, Weights& weights, const NetworkView& network,
                           const TrainedSamples& samples, const BackwardOutputs& outputs,

@@ -90,7 +90,7 @@ struct CudaNetwork::Query {
 };
 
 CudaNetwork::CudaNetwork(Queue& queue, const Model& model)
-    : NerfNetwork(model.info.config, model.info.framing.extent),
+    : BackendNetwork(model.info.config, model.info.framing.extent),
       queue_(queue),
       weights_(queue, layout(), model) {}
 

@@ -4,7 +4,7 @@
 
 namespace hashlight::cuda {
 
-class CudaNetwork final : public NerfNetwork {
+class CudaNetwork final : public BackendNetwork {
  public:
   CudaNetwork(Queue& queue, const Model& model);
 

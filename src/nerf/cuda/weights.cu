@@ -77,13 +77,23 @@ __global__ void pack_average_kernel(MatrixArrays matrices, __half* packed) {
 
 }  // namespace
 
-Weights::Weights(Queue& queue, const NetworkLayout& layout, const Model& model)
-    : queue_(queue), layout_(layout), hdr_(model.info.hdr), extra_(std::span(model.info.extra)) {
+std::vector<MatrixPlace> matrix_places(const NetworkLayout& layout) {
+  std::vector<MatrixPlace> places;
   with_shape(layout, [&]<typename Shape>(Shape) {
-    std::vector<MatrixPlace> places;
     place_mlp(layout.density, Shape::Density::slots(), places);
     place_mlp(layout.color, Shape::Color::slots(), places);
-    places_ = Buffer<MatrixPlace>(places);
+  });
+  return places;
+}
+
+void pack_matrices(Queue& queue, const MatrixArrays& matrices) {
+  queue.launch("convert weights", pack_kernel, threads_for(matrices.count), matrices);
+}
+
+Weights::Weights(Queue& queue, const NetworkLayout& layout, const Model& model)
+    : queue_(queue), layout_(layout), hdr_(model.info.hdr), extra_(std::span(model.info.extra)) {
+  places_ = Buffer<MatrixPlace>(matrix_places(layout));
+  with_shape(layout, [&]<typename Shape>(Shape) {
     reserve_all(Shape::kWeightTiles * kWarp, forward_, transposed_, published_matrices_);
     matrix_gradients_.reserve(Shape::kWeightTiles * kTileValues);
   });
@@ -113,7 +123,7 @@ void Weights::write(const Model& model) {
     clear_all(queue_, matrix_first_, matrix_second_, grid_first_, grid_second_);
   }
   clear_all(queue_, matrix_gradients_, grid_gradients_);
-  queue_.launch("convert weights", pack_kernel, threads_for(layout_.grid_offset), matrices());
+  pack_matrices(queue_, matrices());
   average_changed_ = true;
   used_entries_ = UINT32_MAX;
 }

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "nerf/cuda/field.cuh"
+#include "nerf/model/backend_network.h"
 #include "nerf/model/model.h"
-#include "nerf/model/nerf_network.h"
 #include "nerf/model/update.h"
 
 namespace hashlight::cuda {
@@ -26,6 +26,9 @@ struct MatrixPlace {
   int gradient;             ///< [weight tile][value][lane]
 };
 
+/// For each matrix weight in turn.
+std::vector<MatrixPlace> matrix_places(const NetworkLayout& layout);
+
 struct MatrixArrays {
   int count;
   const MatrixPlace* places;
@@ -38,6 +41,9 @@ struct MatrixArrays {
     reinterpret_cast<__half*>(transposed)[places[index].transposed] = weight;
   }
 };
+
+/// Copies the `weights` into the `forward` and the `transposed` tiles.
+void pack_matrices(Queue& queue, const MatrixArrays& matrices);
 
 struct GridArrays {
   int features;

@@ -9,8 +9,8 @@
 
 #include "core/json.h"
 #include "core/names.h"
+#include "nerf/model/backend_network.h"
 #include "nerf/model/config_keys.h"
-#include "nerf/model/nerf_network.h"
 
 namespace hashlight {
 namespace {
@@ -393,6 +393,6 @@ Json config_to_json(const Config& config) {
           {"training", write_keys(kTrainingKeys, config.training)}};
 }
 
-std::string NerfNetwork::hyperparameters() const { return config_to_json(config_).dump(2); }
+std::string BackendNetwork::hyperparameters() const { return config_to_json(config_).dump(2); }
 
 }  // namespace hashlight

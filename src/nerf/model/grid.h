@@ -10,6 +10,11 @@ namespace hashlight {
 inline constexpr int kMaxGridLevels = 32;
 inline constexpr int kMaxGridFeatures = 64;  ///< Of all levels together.
 
+/// Where the grid is defined. It is false for NaN.
+HL_HOST_DEVICE bool is_in_unit_cube(Vec3 p) {
+  return p.x >= 0 && p.x <= 1 && p.y >= 0 && p.y <= 1 && p.z >= 0 && p.z <= 1;
+}
+
 struct GridLevel {
   float scale = 0;           ///< Cells across the scene cube.
   std::uint32_t offset = 0;  ///< The first entry, counted from the grid's start.

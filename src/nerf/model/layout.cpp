@@ -40,7 +40,7 @@ std::vector<GridLevel> lay_out_levels(const GridConfig& grid, float per_level_sc
       fail("encoding: level {} has over 2^21 cells a side; lower per_level_scale or n_levels",
            index);
     }
-    const auto side = static_cast<std::uint32_t>(std::ceil(scale)) + 1;
+    const std::uint32_t side = grid_resolution(scale);
     const std::uint64_t vertices = std::uint64_t{side} * side * side;
     std::uint64_t size = round_up<std::uint64_t>(vertices, 8);
     if (!grid.dense) size = lesser(size, std::uint64_t{1} << grid.log2_table_size);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "hashlight/nerf_network.h"
 #include "math/harmonics.h"
 #include "nerf/model/config.h"
 #include "nerf/model/grid.h"
@@ -15,11 +16,10 @@ inline constexpr int kMatrixPadding = 16;   ///< Every matrix's sides are multip
 inline constexpr int kDensityOutputs = 16;  ///< The first is the log density.
 inline constexpr int kMaxHiddenLayers = 3;
 
-/// A row-major matrix: y = Wx, without a bias.
-struct MatrixLayout {
-  int outputs = 0, inputs = 0;
-  std::size_t offset = 0;
-};
+/// The vertices along an axis of a level.
+inline std::uint32_t grid_resolution(float scale) {
+  return static_cast<std::uint32_t>(std::ceil(scale)) + 1;
+}
 
 /// Where each weight is in a model's one flat array, in instant-ngp's order: the density matrices,
 /// the colour matrices, then the grid by level, entry and feature.

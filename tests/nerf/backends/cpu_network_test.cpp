@@ -86,7 +86,7 @@ class CpuNetwork : public ::testing::TestWithParam<Shape> {
   const Model model = lively_model(GetParam().config());
   const ReferenceNetwork reference{model};
   const std::unique_ptr<Backend> backend = make_cpu_backend(model);
-  NerfNetwork& network = backend->network();
+  BackendNetwork& network = backend->network();
   std::vector<Vec3> points, directions;
   std::vector<float> extra;
   std::vector<RawSample> d_outputs;

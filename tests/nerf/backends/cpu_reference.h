@@ -35,7 +35,7 @@ struct ReferenceNetwork {
   NetworkLayout layout;
   Doubles weights;
 
-  /// All layers, as `NerfNetwork` numbers them.
+  /// All layers, as `BackendNetwork` numbers them.
   std::vector<Doubles> layers(Vec3d point, Vec3d direction, const Doubles& extra) const {
     std::vector<Doubles> all{encode(point)};
     Doubles input = all.back();

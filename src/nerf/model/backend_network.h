@@ -5,17 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "hashlight/nerf_network.h"
 #include "nerf/model/composite.h"
 #include "nerf/model/layout.h"
 
 namespace hashlight {
 
 /// Samples in host memory.
-struct NetworkInputs {
-  std::span<const Vec3> points;      ///< [n], in the unit cube.
-  std::span<const Vec3> directions;  ///< [n], of unit length.
-  std::span<const float> extra;      ///< [n × extra_inputs]
-};
+using NetworkInputs = NetworkSamples;
+
+/// Throws unless all are in the unit cube.
+void check_points(std::span<const Vec3> points);
 
 struct InputGradients {
   std::vector<Vec3> points, directions;
@@ -30,12 +30,12 @@ enum class WeightSet : std::uint8_t { kAveraged, kLatest };
 ///
 /// Layer 0 is the grid's features, and each matrix adds a layer. Inference and `activations` use
 /// the averaged weights, as rendering does; the other passes use the latest ones, as training does.
-class NerfNetwork {
+class BackendNetwork {
  public:
-  NerfNetwork(const Config& config, int extent);
-  NerfNetwork(const NerfNetwork&) = delete;
-  NerfNetwork& operator=(const NerfNetwork&) = delete;
-  virtual ~NerfNetwork() = default;
+  BackendNetwork(const Config& config, int extent);
+  BackendNetwork(const BackendNetwork&) = delete;
+  BackendNetwork& operator=(const BackendNetwork&) = delete;
+  virtual ~BackendNetwork() = default;
 
   const NetworkLayout& layout() const { return layout_; }
   /// Without padding: the last is 3.
