@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.h"
+#include "session/defaults.h"
 #include "session/views.h"
 #include "video/automatic_path.h"
 #include "video/moved_path.h"
@@ -77,22 +78,9 @@ void add_scores_and_screenshots(std::vector<Job>& jobs, const Options& options,
   jobs.emplace_back(screenshots_of(views, options, !shared));
 }
 
-/// Flags come first, then what the path's file states, then the defaults.
 VideoOptions video_options(const Options& options, const CameraPath& path) {
-  VideoOptions video = options.video;
-  if (path.width > 0 && path.height > 0) {
-    video.width = path.width;
-    video.height = path.height;
-  }
-  const double aspect = 1.0 * video.width / video.height;
-  const auto even = [](double side) { return 2 * std::max(1, static_cast<int>(side / 2 + 0.5)); };
-  video.width =
-      options.width.value_or(options.height ? even(*options.height * aspect) : video.width);
-  video.height =
-      options.height.value_or(options.width ? even(*options.width / aspect) : video.height);
-  if (path.frames_per_second > 0) video.frames_per_second = path.frames_per_second;
-  video.frames_per_second = options.video_fps.value_or(video.frames_per_second);
-
+  const VideoFormat format{options.width, options.height, options.video_fps};
+  VideoOptions video = format.applied_to(options.video, path);
   video.render = options.careful_render;
   video.render.samples_per_pixel = options.video.render.samples_per_pixel;
   video.render.snap_to_pixel_centers = video.render.samples_per_pixel == 1;
@@ -107,9 +95,12 @@ std::optional<CameraPath> path_of(const Options& options, const OpenModel& model
                           model.frame());
 }
 
-CameraPath path_to_film(const Options& options, const OpenModel& model) {
-  if (const std::optional<CameraPath> given = path_of(options, model)) return *given;
-  // An untrained field has no surfaces to plan by. Its path only serves to check the outputs.
+job::SaveVideo video_along(const CameraPath& path, const Options& options) {
+  return {options.video_output, path, video_options(options, path)};
+}
+
+CameraPath automatic_path_for(const Options& options, const OpenModel& model) {
+  // An untrained field has no surfaces to plan by.
   if (!model.shows_splats() && model.can_train() && model.stats().step == 0) {
     return plain_orbit(model.renderable());
   }
@@ -117,15 +108,12 @@ CameraPath path_to_film(const Options& options, const OpenModel& model) {
   return automatic_path(model.renderable(), model.photo_views(), 1.0 * video.width / video.height);
 }
 
-job::SaveVideo video_of(const Options& options, const OpenModel& model) {
-  const CameraPath path = path_to_film(options, model);
-  return {options.video_output, path, video_options(options, path)};
-}
-
 }  // namespace
 
 std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
                                  const CameraFiles& cameras) {
+  const bool needs_path = options.films || !options.splats.page.empty();
+  const std::optional<CameraPath> path = needs_path ? path_of(options, model) : std::nullopt;
   std::vector<Job> jobs;
   if (!options.splats.file.empty()) {
     jobs.emplace_back(job::SaveSplats{options.splats.file, options.splats.frame,
@@ -133,8 +121,7 @@ std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
   }
   if (!options.splats.page.empty()) {
     jobs.emplace_back(job::SavePage{options.splats.page, options.splats.page_title,
-                                    options.background,
-                                    path_of(options, model).value_or(CameraPath{})});
+                                    options.background, path.value_or(CameraPath{})});
   }
   if (!options.save_cameras.empty()) jobs.emplace_back(job::SaveCameras{options.save_cameras});
   add_scores_and_screenshots(jobs, options, model, cameras);
@@ -156,8 +143,21 @@ std::vector<Job> jobs_from_flags(const Options& options, const OpenModel& model,
   }
   if (!exports.volume_file.empty())
     jobs.emplace_back(job::SaveVolume{exports.volume_file, exports.volume_resolution});
-  if (options.films) jobs.emplace_back(video_of(options, model));
+  if (options.films) {
+    jobs.emplace_back(video_along(path ? *path : plain_orbit(model.renderable()), options));
+  }
   return jobs;
+}
+
+void settle_camera_paths(std::span<Job> jobs, const Options& options, const OpenModel& model) {
+  for (Job& one : jobs) {
+    if (auto* const page = std::get_if<job::SavePage>(&one)) {
+      page->tour = path_of(options, model).value_or(CameraPath{});
+    } else if (auto* const video = std::get_if<job::SaveVideo>(&one)) {
+      const std::optional<CameraPath> given = path_of(options, model);
+      *video = video_along(given ? *given : automatic_path_for(options, model), options);
+    }
+  }
 }
 
 }  // namespace hashlight

@@ -1,6 +1,7 @@
 #include "cli/lighting.h"
 
 #include "hashlight/mesh_model.h"
+#include "session/defaults.h"
 
 namespace hashlight {
 
@@ -20,7 +21,7 @@ void light_mesh(const OpenModel& model, Options& options) {
   mesh->show_environment(show_environment);
   if (bounces) mesh->set_bounces(*bounces);
 
-  const int paths = mesh->device().backend == "cuda" ? 512 : 32;
+  const int paths = default_paths(mesh->device());
   if (!options.sets_video_spp) options.video.render.samples_per_pixel = paths;
   if (options.sets_screenshot_spp) return;
   options.careful_render.samples_per_pixel = paths;

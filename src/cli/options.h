@@ -59,6 +59,7 @@ struct LightingOptions {
 
 /// The command line, parsed. docs/command-line.md describes each flag.
 struct Options {
+  std::vector<std::string> arguments;        ///< As they were typed, without the program's name.
   std::vector<std::filesystem::path> files;  ///< Of any kind, to be told apart by content.
   std::filesystem::path snapshot;
   std::filesystem::path camera_path;  ///< Once the files are sorted, also one given among them.

@@ -3,25 +3,25 @@
 #include <algorithm>
 #include <exception>
 
+#include "cli/budgets.h"
 #include "cli/console.h"
 #include "cli/jobs.h"
 #include "cli/lighting.h"
 #include "cli/opening.h"
+#include "cli/results.h"
 #include "cli/serving.h"
-#include "cli/splat_budget.h"
 #include "cli/window.h"
 #include "core/fail.h"
 #include "core/json_node.h"
 #include "hashlight/gpu.h"
 #include "nerf/starting_model.h"
 #include "scene/inspect.h"
+#include "session/defaults.h"
 #include "session/views.h"
 
 namespace hashlight {
 namespace {
 
-constexpr double kDefaultCudaSeconds = 10;
-constexpr double kDefaultCpuSeconds = 60;
 /// The device runs dry once in this time, while the progress bar is updated.
 constexpr double kSliceSeconds = 0.25;
 
@@ -40,23 +40,6 @@ void inspect(const Inputs& inputs, const Options& options) {
   static_cast<void>(std::fputs(inspect_json(*scene, config).c_str(), stdout));
 }
 
-/// Finding a capture's cameras may take minutes, so the plainest outputs are checked before it.
-void check_before_loading(const Options& options) {
-  std::vector<Output> outputs{{options.save_snapshot, "the snapshot", Output::Kind::kSnapshot},
-                              {options.report, "the report", Output::Kind::kReport}};
-  std::erase_if(outputs, [](const Output& output) { return output.file.empty(); });
-  check_outputs(outputs, {});
-}
-
-/// A scene trains unless told not to; a snapshot only when told to.
-bool wants_training(const Options& options, const TestbedSetup& setup, bool in_window) {
-  if (options.has_budget()) return options.budget.steps != 0 && options.budget.seconds != 0.0;
-  if (!in_window && !setup.snapshot.empty() && options.train == true) {
-    throw UsageError("--train: without the window a snapshot needs a budget; add --seconds");
-  }
-  return options.train.value_or(setup.snapshot.empty());
-}
-
 SessionOptions session_options(const Options& options, const CameraFiles& cameras, bool must_save) {
   SessionOptions session{.with_optimizer = !options.no_optimizer_state,
                          .compact = options.compact_snapshot,
@@ -73,20 +56,11 @@ SessionOptions session_options(const Options& options, const CameraFiles& camera
   return session;
 }
 
-void check_run(Session& session, std::vector<Job> jobs, const Options& options, bool training) {
-  const TestbedSetup& setup = session.model().setup();
-  if (training && !session.model().can_train()) {
-    fail("{}: there are no photos to train on; name a scene that has training frames",
-         (setup.scene ? setup.scene->source : setup.snapshot).string());
-  }
-  if (session.has_destination())
-    jobs.emplace(jobs.begin(), job::SaveSnapshot{.file = options.save_snapshot,
-                                                 .compact = options.compact_snapshot});
-  session.check(jobs);
-  if (options.films && options.sets_shutter && options.video.shutter > 0 &&
-      options.video.render.samples_per_pixel == 1) {
-    note("warning: --video_shutter has no effect with one sample a pixel; raise --video_spp");
-  }
+void check_can_train(const OpenModel& model) {
+  if (model.can_train()) return;
+  const TestbedSetup& setup = model.setup();
+  fail("{}: there are no photos to train on; name a scene that has training frames",
+       (setup.scene ? setup.scene->source : setup.snapshot).string());
 }
 
 /// The box of --crop is meant in the levelled frame, so it has waited for that.
@@ -129,8 +103,7 @@ void train_within(Session& session, const Budget& budget, const char* title, con
 void train(Session& session, const Options& options, live::Guest* guest) {
   Budget budget = options.budget;
   if (!options.has_budget()) {
-    const bool on_gpu = session.model().renderable().device().backend == "cuda";
-    budget.seconds = on_gpu ? kDefaultCudaSeconds : kDefaultCpuSeconds;
+    budget.seconds = default_training_seconds(session.model().renderable().device());
     note("training for {} s; --seconds or --n_steps sets another budget", *budget.seconds);
   }
   train_within(session, budget, "training", options, guest);
@@ -172,71 +145,6 @@ void work_in_window(Session& session, const Options& options, bool training,
   if (session.unsaved() && !session.has_destination()) session.set_destination({});
 }
 
-void tell_training(Session& session) {
-  const auto tell = [](std::string text) {
-    show_message({Message::Kind::kResult, std::move(text)});
-  };
-  const auto [step, seconds, progress, batch] = session.model().stats();
-  if (seconds > 0) tell(fmt::format("trained to step {} in {:.2f} s", step, seconds));
-  const Profile& profile = session.report().step_profile;
-  if (profile.repeats == 0) return;
-  tell(profile_table("step", profile));
-  tell(fmt::format("last step: {} rays, {:.1f} samples a ray; {} evaluated, {} visible, {} trained",
-                   batch.rays,
-                   static_cast<double>(batch.samples_evaluated) / std::max(batch.rays, 1),
-                   batch.samples_evaluated, batch.samples_visible, batch.samples_trained));
-}
-
-/// A snapshot that had to go elsewhere fails the run, but only after the other results.
-void write_results(Session& session, std::span<const Job> jobs) {
-  std::optional<Error> unsaved;
-  try {
-    if (session.has_destination()) session.save_at_destination();
-  } catch (const Error& error) {
-    unsaved = error;
-  }
-  try {
-    tell_training(session);
-    for (const Job& job : jobs) {
-      stop_if_interrupted();
-      Progress progress(title_of(job));
-      session.run(job, progress.listener());
-    }
-  } catch (const std::exception& error) {
-    if (!unsaved) throw;
-    note("hashlight: {}", explain(error));
-  }
-  if (unsaved) throw Error(*unsaved);
-}
-
-/// Leaves the opened model's own budget in `options`. Returns that of the splats, if they are still
-/// to be made from a field.
-std::optional<Budget> plan_splats(const OpenModel& model, Options& options) {
-  if (!options.splats.any()) return std::nullopt;
-  if (auto* const splats = model.as<SplatModel>()) {
-    if (options.splats.start != SplatStart::kField) {
-      throw UsageError("--splat_start: the model has splats already; open the scene alone");
-    }
-    splats->set_max_splats(options.splats.max_splats);
-    if (options.splats.seconds) options.budget.seconds = options.splats.seconds;
-    return std::nullopt;
-  }
-  const auto [field, splats] =
-      SplatBudget::of(options, !model.setup().snapshot.empty(), model.renderable().device());
-  options.budget = field;
-  return splats;
-}
-
-/// Moves the asset's part of the time out of the field's budget. A snapshot is not trained further.
-void plan_asset(const OpenModel& model, Options& options) {
-  constexpr double kFieldShare = 1.0 / 3;
-  std::optional<double>& seconds = options.budget.seconds;
-  if (options.exports.asset_file.empty() || seconds.value_or(0) == 0) return;
-  const double for_field = model.setup().snapshot.empty() ? kFieldShare * *seconds : 0;
-  options.exports.asset_budget.seconds = *seconds - for_field;
-  seconds = for_field;
-}
-
 void fit_splats(Session& session, const Options& options, const Budget& budget,
                 live::Guest* guest) {
   tell_training(session);
@@ -274,18 +182,19 @@ void run(Options options, const Stopwatch& since_start) {
       read_cameras(options.test_transforms, options, model.scene(), /*photos_optional=*/false),
       read_cameras(options.screenshot_transforms, options, model.scene(),
                    /*photos_optional=*/true)};
-  const std::optional<Budget> splat_budget = plan_splats(model, options);
-  plan_asset(model, options);
+  const std::optional<Budget> splat_budget = share_budget(model, options);
   const bool training = wants_training(options, model.setup(), in_window);
   Session session(std::move(model), session_options(options, cameras, training && !in_window),
                   show_message);
-  check_run(session, jobs_from_flags(options, session.model(), cameras), options, training);
+  std::vector<Job> jobs = jobs_from_flags(options, session.model(), cameras);
+  if (training) check_can_train(session.model());
+  check_results(session, jobs, options);
+  session.report().recipe = Recipe::of(session.model(), options.arguments);
   session.report().load_seconds = since_start.seconds();
 
   const InterruptGuard guard;
   introduce(session.model(), cameras, training);
   session.report().startup_seconds = since_start.seconds();
-  std::vector<Job> jobs;
   try {
     if (options.level && !training) level(session, options);
     in_window ? work_in_window(session, options, training, splat_budget, guest)
@@ -299,7 +208,7 @@ void run(Options options, const Stopwatch& since_start) {
     if (splat_budget && session.model().as<SplatModel>() == nullptr) {
       fit_splats(session, options, *splat_budget, guest);
     }
-    jobs = jobs_from_flags(options, session.model(), cameras);  // In the frame as it is now.
+    settle_camera_paths(jobs, options, session.model());
     // Splats may have no snapshot to go to, and must then outlast a failure of their export.
     if (splat_budget) return write_results(session, jobs);
   } catch (const std::exception& error) {

@@ -26,12 +26,23 @@ void add_stages(Json& json, std::string_view unit, const Profile& profile) {
   }
 }
 
+void add_recipe(Json& json, const Recipe& recipe) {
+  json["command"] = recipe.command.empty() ? Json() : Json(recipe.command);
+  json["directory"] = recipe.directory.string();
+  json["seed"] = recipe.seed;
+  json["scene"] = recipe.scene.empty() ? Json() : Json(recipe.scene.string());
+  json["downscale"] = recipe.downscale;
+  json["config"] = recipe.config.empty() ? Json() : Json::parse(recipe.config);
+  json["split"] = {{"train", recipe.training_photos}, {"held_out", recipe.held_out_photos}};
+}
+
 Json to_json(const Report& report) {
   const Evaluation& evaluation = report.evaluation;
   const auto if_scored = [&](double mean) {
     return evaluation.views.empty() ? Json() : Json(mean);
   };
-  Json json{{"backend", report.device.backend},
+  Json json{{"version", HASHLIGHT_VERSION},
+            {"backend", report.device.backend},
             {"device", report.device.name},
             {"steps", report.training.step},
             {"load_seconds", report.load_seconds},
@@ -53,6 +64,7 @@ Json to_json(const Report& report) {
   }
   add_stages(json, "step", report.step_profile);
   add_stages(json, "frame", report.frame_profile);
+  if (report.recipe) add_recipe(json, *report.recipe);
   return json;
 }
 

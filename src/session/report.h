@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hashlight/evaluation.h"
+#include "session/recipe.h"
 
 namespace hashlight {
 
@@ -21,8 +22,9 @@ struct FrameReport {
   std::optional<double> psnr;  ///< Held out, under the settings that were timed.
 };
 
-/// All that a run measured.
+/// All that a run measured, and what it started from.
 struct Report {
+  std::optional<Recipe> recipe;
   DeviceInfo device;
   double load_seconds = 0;
   double startup_seconds = 0;

@@ -7,7 +7,8 @@ std::vector<Output> SaveReport::outputs(const OpenModel& /*model*/) const {
 }
 
 Answer SaveReport::run(const Context& context) const {
-  Report& report = context.report;
+  Report report = context.report;
+  if (!report.recipe) report.recipe = Recipe::of(context.model);
   report.device = context.model.renderable().device();
   report.training = context.model.stats();
   report.peak_device_mib = context.model.peak_device_mib();

@@ -1,4 +1,4 @@
-#include "cli/flag_values.h"
+#include "cli/flags/values.h"
 
 #include <algorithm>
 #include <sstream>
