@@ -8,11 +8,13 @@
 
 #include "camera/world_frame.h"
 #include "core/base64.h"
+#include "core/file.h"
 #include "math/rotation.h"
 #include "page/document.h"
 #include "page/jpeg_writer.h"
 #include "page/view.h"
 #include "splats/formats/html.h"
+#include "video/checks.h"
 
 namespace hashlight::page {
 namespace {
@@ -73,3 +75,9 @@ std::string splat_page(SplatModel& splats, const PageSettings& settings) {
 }
 
 }  // namespace hashlight::page
+
+void hashlight::save_page(const std::filesystem::path& file, SplatModel& splats,
+                          const PageSettings& settings) {
+  if (!settings.tour.keys.empty()) check_camera_path(settings.tour);
+  write_file_atomically(file, page::splat_page(splats, settings));
+}

@@ -3,11 +3,13 @@
 #include <set>
 #include <utility>
 
+#include "camera/checks.h"
 #include "core/fail.h"
 #include "core/folders.h"
 #include "core/names.h"
-#include "hashlight/scene.h"
+#include "hashlight/make_scene.h"
 #include "scene/backdrop.h"
+#include "scene/checks.h"
 #include "scene/framing.h"
 #include "scene/import/importers.h"
 #include "scene/load_frames.h"
@@ -142,6 +144,26 @@ Scene gather_masked_frames(const fs::path& path, const SceneDescription& descrip
 
 Scene load_scene(const fs::path& path, const SceneOptions& options) {
   return load_found_scene(CameraSearch(path), options);
+}
+
+Scene make_scene(const std::string& name, std::vector<Frame> frames, std::vector<Vec3d> points,
+                 int holdout) {
+  Scene scene{.source = name.empty() ? "scene" : name, .frames = std::move(frames)};
+  check_scene(scene);
+  if (std::ranges::any_of(scene.frames, [](const Frame& one) { return one.photo.bytes.empty(); })) {
+    fail("{}: a frame has no photo; give each one", scene.source.string());
+  }
+  if (!std::ranges::all_of(points, is_usable_point)) {
+    fail("{}: a point is out of range; leave it out", scene.source.string());
+  }
+  sort_frames(scene.frames);
+  if (frames_of(scene, Split::kTrain).empty()) {
+    fail("{}: has no frame to train on; give it at least one", scene.source.string());
+  }
+  if (holdout > 0) hold_out(scene, holdout);
+  scene.points = std::move(points);
+  frame_scene({}, scene);
+  return scene;
 }
 
 Scene load_found_scene(const CameraSearch& cameras, const SceneOptions& options) {

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "core/fail.h"
-#include "core/file.h"
 #include "core/names.h"
-#include "page/splat_page.h"
+#include "hashlight/page.h"
 
 namespace hashlight::job {
 namespace {
@@ -36,12 +35,11 @@ std::vector<Output> SavePage::outputs(const OpenModel& model) const {
 
 Answer SavePage::run(const Context& context) const {
   const OpenModel& model = context.model;
-  const std::string text = page::splat_page(model.require<SplatModel>("be written as a page"),
-                                            {page_title.empty() ? model.name() : page_title,
-                                             background, tour, is_seen_from_one_side(model)});
-  write_file_atomically(file, text);
+  save_page(file, model.require<SplatModel>("be written as a page"),
+            {page_title.empty() ? model.name() : page_title, background, tour,
+             is_seen_from_one_side(model)});
   context.tell(fmt::format("wrote the page {}, {:.1f} MB", file.string(),
-                           static_cast<double>(text.size()) / 1e6));
+                           static_cast<double>(std::filesystem::file_size(file)) / 1e6));
   return file;
 }
 
