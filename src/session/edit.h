@@ -27,6 +27,21 @@ struct EraseDabs {
   std::vector<Camera> dabs;
   float radius = 1;  ///< In such pixels.
 };
+/// What a camera sees within an outline.
+struct Drawn {
+  Camera camera;
+  Outline outline;
+  Reach reach = Reach::kSurface;
+};
+/// All but the box around the field's `Subject`. In any mode it replaces the selection.
+struct Surroundings {};
+/// Changes the selection. That is a step of the history, though the model stays as it is.
+struct Select {
+  SelectMode mode = SelectMode::kReplace;
+  std::variant<Everything, Drawn, Surroundings> what;
+};
+/// Erases the selection from the shown model, as `EraseDabs` does its balls.
+struct EraseSelection {};
 /// Puts the model into another frame. That is no step of the history: the old frame takes it back.
 struct Reframe {
   WorldFrame frame;
@@ -36,14 +51,14 @@ struct Redo {};
 
 }  // namespace edit
 
-using Edit = std::variant<edit::Crop, edit::EraseFloaters, edit::EraseDabs, edit::Reframe,
-                          edit::Undo, edit::Redo>;
+using Edit = std::variant<edit::Crop, edit::EraseFloaters, edit::EraseDabs, edit::Select,
+                          edit::EraseSelection, edit::Reframe, edit::Undo, edit::Redo>;
 
 /// To show with the progress. It is empty for an edit that is over at once.
 std::string title_of(const Edit& edit);
 
-/// The edits of one model. An erasure is a step even if it fails or is cancelled, so a front end
-/// can count steps without waiting for their outcome.
+/// The edits of one model. An erasure or a selection is a step even if it fails or is cancelled, so
+/// a front end can count steps without waiting for their outcome.
 class EditHistory {
  public:
   /// Returns a line for the user, which may be empty. `progress` must not be.
@@ -51,9 +66,9 @@ class EditHistory {
   /// The splats were replaced, so those that were erased from them are not to come back.
   void forget_splats();
 
+  const Selection& selection() const { return selection_; }
   std::size_t steps_to_undo() const { return done_.size(); }
-  /// Notes the latest erasures from a field, so that they can be undone once its snapshot is
-  /// opened.
+  /// Notes the latest erasures, so that they can be undone once the model's snapshot is opened.
   void note_erasures(Workspace& workspace) const;
   /// Takes that note out of the model. The history is empty if there is none, or if it is damaged.
   static EditHistory noted_in(const OpenModel& model);
@@ -61,19 +76,24 @@ class EditHistory {
  private:
   struct Erasure {
     std::vector<ErasedCell> cells;
-    std::vector<ErasedBall> balls;
+    ErasedShapes shapes;
     std::vector<Splat> splats;
+    std::optional<Selection> selection;  ///< On the other side of the step, if that erased it.
 
     void make(const OpenModel& model, std::span<const OccupancyCell> chosen);
     void take_back(const OpenModel& model);
   };
-  /// The crop box on the other side of the step, in the dataset's frame, or what the step erased.
-  using Step = std::variant<std::optional<CropBox>, Erasure>;
+  /// The crop box or the selection on the other side of the step, in the dataset's frame, or what
+  /// the step erased.
+  using Step = std::variant<std::optional<CropBox>, Selection, Erasure>;
 
   Step& record(Step step);
+  void select(const edit::Select& select, const OpenModel& model, const OnProgress& progress);
+  std::string erase_selection(Erasure& erasure, const OpenModel& model);
   void take_step(const OpenModel& model, bool back);
 
   std::vector<Step> done_, undone_;
+  Selection selection_;
 };
 
 }  // namespace hashlight

@@ -10,7 +10,8 @@
 namespace hashlight {
 namespace {
 
-constexpr std::string_view kErasedNote = "erased";
+constexpr std::string_view kErasedBallsNote = "erased";
+constexpr std::string_view kErasedSelectionsNote = "erased_selections";
 
 /// Null if no cell is erased.
 SplatModel::Region erased_part_of(Testbed& field) {
@@ -27,36 +28,50 @@ SplatModel::Region erased_part_of(Testbed& field) {
 
 }  // namespace
 
-std::vector<ErasedBall> erased_balls(const Workspace& workspace) {
-  const nlohmann::json json = read_note(workspace, kErasedNote);
-  const JsonNode list(json);
-  std::vector<ErasedBall> balls;
+bool ErasedShapes::contain(Vec3d point) const {
+  const auto in_ball = [&](const ErasedBall& ball) {
+    return dot(point - ball.center, point - ball.center) < ball.radius * ball.radius;
+  };
+  const auto is_selected = [&](const Selection& selection) { return selection.contains(point); };
+  return std::ranges::any_of(balls, in_ball) || std::ranges::any_of(selections, is_selected);
+}
+
+ErasedShapes erased_shapes(const Workspace& workspace) {
+  const nlohmann::json noted_balls = read_note(workspace, kErasedBallsNote);
+  const nlohmann::json noted_selections = read_note(workspace, kErasedSelectionsNote);
+  const JsonNode balls(noted_balls), selections(noted_selections);
+  ErasedShapes shapes;
   try {
-    for (std::size_t ball = 0; ball < list.size(); ++ball) {
-      const auto at = [&](int i) { return list.at(ball).at(i).number(); };
-      balls.push_back({{at(0), at(1), at(2)}, at(3)});
+    for (std::size_t ball = 0; ball < balls.size(); ++ball) {
+      const auto at = [&](int i) { return balls.at(ball).at(i).number(); };
+      shapes.balls.push_back({{at(0), at(1), at(2)}, at(3)});
+    }
+    for (std::size_t i = 0; i < selections.size(); ++i) {
+      shapes.selections.push_back(Selection::from_json(selections.at(i)));
     }
   } catch (const Error&) {
     return {};
   }
-  return balls;
+  return shapes;
 }
 
-void set_erased_balls(Workspace& workspace, std::span<const ErasedBall> balls) {
-  nlohmann::json list;
-  for (const auto& [center, radius] : balls) list.push_back({center.x, center.y, center.z, radius});
-  write_note(workspace, kErasedNote, std::move(list));
+void set_erased_shapes(Workspace& workspace, const ErasedShapes& shapes) {
+  nlohmann::json balls, selections;
+  for (const auto& [center, radius] : shapes.balls) {
+    balls.push_back({center.x, center.y, center.z, radius});
+  }
+  for (const Selection& selection : shapes.selections) selections.push_back(selection.to_json());
+  write_note(workspace, kErasedBallsNote, std::move(balls));
+  write_note(workspace, kErasedSelectionsNote, std::move(selections));
 }
 
 SplatModel::Region erased_space(const OpenModel& model) {
   auto* const field = model.as<Testbed>();
   SplatModel::Region cells = field != nullptr ? erased_part_of(*field) : nullptr;
-  std::vector<ErasedBall> balls = erased_balls(model.as<Trainable>()->workspace());
-  if (balls.empty()) return cells;
-  return [cells = std::move(cells), balls = std::move(balls)](Vec3d point) {
-    return (cells && cells(point)) || std::ranges::any_of(balls, [&](const ErasedBall& ball) {
-             return dot(point - ball.center, point - ball.center) < ball.radius * ball.radius;
-           });
+  ErasedShapes shapes = erased_shapes(model.as<Trainable>()->workspace());
+  if (shapes.empty()) return cells;
+  return [cells = std::move(cells), shapes = std::move(shapes)](Vec3d point) {
+    return (cells && cells(point)) || shapes.contain(point);
   };
 }
 

@@ -1,11 +1,11 @@
-// Where the user has erased: cells of the field, and balls among the splats. Splats keep out of
+// Where the user has erased: cells of the field, and shapes among the splats. Splats keep out of
 // both, also those that are made later. All is in the dataset's frame.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "session/open_model.h"
+#include "session/selection.h"
 
 namespace hashlight {
 
@@ -14,9 +14,17 @@ struct ErasedBall {
   double radius = 0;
 };
 
-/// They are a note of the workspace, so snapshots keep them. There are none if it is damaged.
-std::vector<ErasedBall> erased_balls(const Workspace& workspace);
-void set_erased_balls(Workspace& workspace, std::span<const ErasedBall> balls);
+struct ErasedShapes {
+  std::vector<ErasedBall> balls;
+  std::vector<Selection> selections;
+
+  bool empty() const { return balls.empty() && selections.empty(); }
+  bool contain(Vec3d point) const;
+};
+
+/// They are notes of the workspace, so snapshots keep them. There are none if those are damaged.
+ErasedShapes erased_shapes(const Workspace& workspace);
+void set_erased_shapes(Workspace& workspace, const ErasedShapes& shapes);
 
 /// For `SplatModel::keep_empty`. It is null if nothing is erased.
 SplatModel::Region erased_space(const OpenModel& model);

@@ -169,7 +169,12 @@ void OpenModel::save_snapshot(const std::filesystem::path& file, bool with_optim
   auto* const field = as<Testbed>();
   if (field == nullptr) return as<Trainable>()->save_snapshot(file, with_optimizer);
   std::vector<std::uint8_t> splats;
-  if (other_ && fits_into(file)) splats = as<SplatModel>()->to_bytes(compact);
+  if (other_ && fits_into(file)) {
+    Workspace& copy = as<SplatModel>()->workspace();
+    const PassingNotes passing(copy);
+    copy.notes.clear();  // They may be long, and the field's are the ones that count.
+    splats = as<SplatModel>()->to_bytes(compact);
+  }
   compact ? field->save_compact_snapshot_with(splats, file)
           : field->save_snapshot_with(splats, file, with_optimizer);
 }

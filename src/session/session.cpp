@@ -114,6 +114,7 @@ job::Answer Session::run_unchecked(const Job& job, const OnProgress& progress,
 
 void Session::apply(const Edit& edit, const OnProgress& progress) {
   const std::string outcome = history_.apply(edit, *model_, or_nobody(progress));
+  if (std::holds_alternative<edit::Select>(edit)) return;
   is_as_loaded_ = false;
   if (model_->as<Trainable>() != nullptr) safekeeping_.changed();  // No other has a file to save.
   if (!outcome.empty()) on_message_({Message::Kind::kResult, outcome});
@@ -253,7 +254,7 @@ void Session::load_in_place(const TestbedSetup& setup, bool is_same_model) {
     model_->show_splats(showed_splats);
     model_->set_workspace(workspace);
   } else if (setup.scene == old.scene && setup.snapshot.empty()) {
-    set_erased_balls(workspace, {});  // Starting over forgets all erasures.
+    set_erased_shapes(workspace, {});  // Starting over forgets all erasures.
     model_->set_workspace(workspace);
   }
 }

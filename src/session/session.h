@@ -74,6 +74,7 @@ class Session {
   void check(std::span<const Job> jobs) const;
   job::Answer run(const Job& job, const OnProgress& progress = {});
   void apply(const Edit& edit, const OnProgress& progress = {});
+  const Selection& selection() const { return history_.selection(); }
   /// Right after opening, they are the erasures that the snapshot has kept.
   std::size_t steps_to_undo() const { return history_.steps_to_undo(); }
   /// Notes a front end's state, as JSON, for snapshots. Only an edit leaves the model unsaved.

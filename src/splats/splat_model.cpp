@@ -9,6 +9,7 @@
 #include "core/stopwatch.h"
 #include "device/memory.h"
 #include "device/parallel.h"
+#include "device/shared_frame.h"
 #include "render/uncropped.h"
 #include "scene/checks.h"
 #include "splats/checks.h"
@@ -299,6 +300,8 @@ void SplatModel::render(const Camera& camera, const RenderOptions& options,
                         SharedTexture& texture) {
   state_->renderer().draw(camera, options);
   state_->backend->write_texture(texture);
+  std::optional<double>& unit = dynamic_cast<SharedFrame&>(texture).depth_unit;
+  if (unit) unit = framing().scale;  // Splats are in the dataset's units.
 }
 FrameStats SplatModel::time_frame(const Camera& camera, const RenderOptions& options) {
   const Stopwatch stopwatch;

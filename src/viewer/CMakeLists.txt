@@ -12,6 +12,6 @@ hashlight_layer(viewer
 set_source_files_properties(display/display_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The time goes into the model and the graphics driver; optimising more would only slow the build.
 target_compile_options(hashlight_viewer PRIVATE $<$<CONFIG:Release>:-O1>)
-hashlight_embed(hashlight_viewer shaders.inc
-  ${PROJECT_SOURCE_DIR}/shaders/comparison.frag ${PROJECT_SOURCE_DIR}/shaders/frame.frag
-  ${PROJECT_SOURCE_DIR}/shaders/whole_viewport.vert)
+file(GLOB shaders CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/shaders/*.vert ${PROJECT_SOURCE_DIR}/shaders/*.frag)
+hashlight_embed(hashlight_viewer shaders.inc ${shaders})

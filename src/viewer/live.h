@@ -9,7 +9,6 @@ namespace command = live::command;
 namespace event = live::event;
 using live::CurvePoint;
 using live::ModelSummary;
-using live::Preview;
 using live::Question;
 using live::ShownFrame;
 using live::TaskProgress;

@@ -8,10 +8,13 @@
 #include <mutex>
 #include <thread>
 
+#include "camera/sub_camera.h"
 #include "hashlight/error.h"
 #include "session/live/worker.h"
 #include "viewer/display/display_watch.h"
 #include "viewer/display/frame_texture.h"
+#include "viewer/display/mark_shader.h"
+#include "viewer/display/mesh_shader.h"
 #include "viewer/display/scene_shader.h"
 #include "viewer/display/window.h"
 #include "viewer/panels/panels.h"
@@ -60,6 +63,8 @@ int to_pixels(float length) {
   return static_cast<int>(length * ImGui::GetIO().DisplayFramebufferScale.y);
 }
 
+int to_side(float length) { return std::max(to_pixels(length), 1); }
+
 }  // namespace
 
 struct Viewer::Parts {
@@ -106,16 +111,32 @@ struct Viewer::Parts {
     if (controls.input.close_requested) quit(controls);
   }
 
-  void draw_scene(const Area& picture, double seconds) {
-    const int width = std::max(to_pixels(picture.size.x), 1);
-    const int height = std::max(to_pixels(picture.size.y), 1);
+  /// Tools are drawn with the camera of the frame on screen, so that they stick to the scene.
+  void draw_frame(const TexturedFrame& frame, const Area& picture, double seconds) {
+    marks.clear();
+    use_tools(controls, Overlay(frame.camera, picture, marks), pointer, seconds);
     glViewport(to_pixels(picture.corner.x),
-               to_pixels(ImGui::GetIO().DisplaySize.y - picture.end().y), width, height);
-    // Tools are drawn with the camera of the frame on screen, so that they stick to the scene.
-    const std::optional<Camera> shown = frames.with_latest([this](const TexturePart& part) {
-      shader.draw(part, controls.background, comparison_of(controls.photos));
-    });
-    if (shown) use_tools(controls, Overlay(*shown, picture), pointer, seconds);
+               to_pixels(ImGui::GetIO().DisplaySize.y - picture.end().y), to_side(picture.size.x),
+               to_side(picture.size.y));
+    shader.draw(frame, controls.background, comparison_of(controls.photos));
+    mark_shader.draw(marks, {picture.size.x, picture.size.y}, frame);
+    controls.shows_marks = !marks.empty();
+  }
+
+  void draw_scene(const Area& picture, double seconds) {
+    const int width = to_side(picture.size.x), height = to_side(picture.size.y);
+    const Preview preview = controls.shown_preview();
+    if (preview.is_alone()) {
+      const Camera camera = controls.navigation.camera(width, height, controls.lens());
+      draw_frame(mesh_shader.draw(preview.mesh, preview.look, camera), picture, seconds);
+    } else {
+      frames.with_latest([&](const TexturedFrame& frame) {
+        const Camera camera = resized(frame.camera, width, height);
+        draw_frame(
+            preview.mesh ? mesh_shader.draw(preview.mesh, preview.look, camera, &frame) : frame,
+            picture, seconds);
+      });
+    }
     const bool had_notice = controls.notice.has_value();
     controls.animate(seconds);
     if (had_notice && !controls.notice) window.settle();
@@ -150,6 +171,9 @@ struct Viewer::Parts {
   DisplayWatch watch;
   Window window;
   SceneShader shader;
+  MeshShader mesh_shader;
+  MarkShader mark_shader;
+  std::vector<Mark> marks;
   FrameTexture frames;
   live::Worker worker;
   Controls controls;

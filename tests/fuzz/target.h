@@ -40,6 +40,7 @@ std::unique_ptr<Target> configs_target();
 std::unique_ptr<Target> paths_target();
 std::unique_ptr<Target> meshes_target();
 std::unique_ptr<Target> splats_target();
+std::unique_ptr<Target> notes_target();
 
 struct NamedTarget {
   std::string_view name;
@@ -50,7 +51,7 @@ inline constexpr NamedTarget kTargets[] = {
     {"exports", exports_target},     {"archives", archives_target}, {"photos", photos_target},
     {"cameras", cameras_target},     {"colmap", colmap_target},     {"npy", npy_target},
     {"snapshots", snapshots_target}, {"configs", configs_target},   {"paths", paths_target},
-    {"splats", splats_target},       {"meshes", meshes_target}};
+    {"splats", splats_target},       {"meshes", meshes_target},     {"notes", notes_target}};
 
 /// Between the parts of an input, which stand for separate files.
 inline const std::string kNextPart = "\n=next=\n";

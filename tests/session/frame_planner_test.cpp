@@ -135,18 +135,6 @@ TEST(FramePlanner, OnAGpuATrainingViewIsAntiAliasedAndCostsLittle) {
   }
 }
 
-TEST(FramePlanner, APreviewIsDrawnTwiceWhateverItCostsAndLeavesTheModelsLevelAlone) {
-  Simulation device{0.02};
-  for (int frame = 0; frame < 3; ++frame) device.drag();
-  device.view.preview.mesh = std::make_shared<Mesh>();
-  for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(device.drag(100).camera.intrinsics.width, 500);
-  EXPECT_EQ(device.draw(true, 100).bands, 1);
-  device.planner.trained(1);
-  EXPECT_FALSE(device.planner.next(true));
-  device.view.preview = {};
-  EXPECT_EQ(device.drag().camera.intrinsics.width, 1000);
-}
-
 TEST(FramePlanner, KeepsTheLensAndHeedsAFixedResolution) {
   Simulation device{3};
   device.view.camera.intrinsics.lens.model = LensModel::kPanorama;

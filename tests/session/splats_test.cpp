@@ -3,6 +3,7 @@
 
 #include "camera/sub_camera.h"
 #include "session/fog_session.h"
+#include "session/selected.h"
 
 namespace hashlight::testing {
 namespace {
@@ -25,6 +26,15 @@ class FieldWithSplats : public ::testing::Test {
     const Camera view = resized(session.model().renderable().home_view(), 101, 101);
     session.apply(edit::EraseDabs{{part_of(view, 50, 50, 1, 1)}, 30});
   }
+
+  /// Selects in the left half of the home view, and returns how much is selected then.
+  std::size_t select_left(Reach reach, SelectMode mode = SelectMode::kReplace) {
+    const Camera view = resized(session.model().renderable().home_view(), 40, 40);
+    const Outline half{{{-9, -9}, {20, -9}, {20, 49}, {-9, 49}}};
+    session.apply(edit::Select{mode, edit::Drawn{view, half, reach}});
+    return selected();
+  }
+  std::size_t selected() { return Selected::of(session.selection(), session.model()).count; }
 
   OpenModel reopened(const job::SaveSnapshot& job) {
     return OpenModel({.backend = BackendChoice::kCpu, .snapshot = session.save(job)});
@@ -116,6 +126,74 @@ TEST_F(FieldWithSplats, TheFieldsErasuresCarryOver) {
   EXPECT_EQ(strays_in(session.model()), 0);
 }
 
+TEST_F(FieldWithSplats, ASelectionFollowsTheFrameAndChangesNothingUntilItIsRemoved) {
+  session.save({dir / "whole.hlight"});
+  const std::size_t whole = occupied(), surface = select_left(Reach::kSurface);
+  const std::size_t left = select_left(Reach::kThrough);
+  EXPECT_GT(surface, 0);
+  EXPECT_LT(surface, left);
+  EXPECT_EQ(select_left(Reach::kSurface, SelectMode::kSubtract), left - surface);
+  session.apply(edit::Undo{});
+  EXPECT_EQ(selected(), left);
+  session.apply(edit::Select{SelectMode::kInvert});
+  EXPECT_EQ(selected(), whole - left);
+  EXPECT_EQ(occupied(), whole);
+
+  session.apply(edit::Reframe{{{{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}}, 4, {1, 2, 3}}}});
+  EXPECT_EQ(select_left(Reach::kThrough), left);
+  session.apply(edit::EraseSelection{});
+  EXPECT_EQ(occupied(), whole - left);
+  EXPECT_TRUE(session.selection().empty());
+  session.apply(edit::Undo{});
+  EXPECT_EQ(occupied(), whole);
+  EXPECT_EQ(selected(), left);
+  session.apply(edit::Redo{});
+  train(40);
+  EXPECT_EQ(select_left(Reach::kThrough), 0) << "training does not fill it again";
+}
+
+TEST_F(FieldWithSplats, NotAllSplatsCanBeRemoved) {
+  make_splats();
+  session.apply(edit::Select{});
+  EXPECT_THROW(session.apply(edit::EraseSelection{}), Error);
+  EXPECT_EQ(selected(), count());
+}
+
+TEST_F(FieldWithSplats, ErasuresOfEveryKindAreUndoneAfterReopening) {
+  make_splats();
+  std::vector<std::pair<std::size_t, int>> before{{occupied(), count()}};
+  erase();
+  before.emplace_back(occupied(), count());
+  const std::size_t removed = select_left(Reach::kThrough);
+  session.apply(edit::EraseSelection{});
+  EXPECT_EQ(count(), before.back().second - removed);
+  before.emplace_back(occupied(), count());
+  session.show_splats(false);
+  erase();
+
+  Session again(reopened({dir / "erased.hlight"}), {}, [](const Message&) {});
+  ASSERT_EQ(again.steps_to_undo(), 3);
+  for (; !before.empty(); before.pop_back()) {
+    again.apply(edit::Undo{});
+    EXPECT_EQ(again.model().as<Field>()->occupied_cells().cells.size(), before.back().first);
+    EXPECT_EQ(again.model().as<SplatModel>()->count(), before.back().second);
+  }
+  EXPECT_FALSE(erased_space(again.model()));
+}
+
+TEST_F(FieldWithSplats, SplatsWithoutAFieldKeepTheirUndoToo) {
+  make_splats();
+  const int whole = count();
+  session.model().as<SplatModel>()->save(dir / "alone.ply");
+  session.replace({.backend = BackendChoice::kCpu, .snapshot = dir / "alone.ply"});
+  select_left(Reach::kThrough);
+  session.apply(edit::EraseSelection{});
+  session.replace({.backend = BackendChoice::kCpu, .snapshot = session.save({dir / "a.hlight"})});
+  EXPECT_LT(count(), whole);
+  session.apply(edit::Undo{});
+  EXPECT_EQ(count(), whole);
+}
+
 TEST_F(FieldWithSplats, BothComeBackIfAnotherModelDoesNotOpen) {
   make_splats();
   const int whole = count();
@@ -126,6 +204,21 @@ TEST_F(FieldWithSplats, BothComeBackIfAnotherModelDoesNotOpen) {
   ASSERT_TRUE(kept.model().has_field_and_splats());
   EXPECT_FALSE(kept.model().shows_splats());
   EXPECT_EQ(kept.model().as<SplatModel>()->count(), whole);
+}
+
+TEST(Surroundings, AreAllButTheSubject) {
+  const TestbedSetup setup{
+      .backend = BackendChoice::kCpu,
+      .scene = std::make_shared<Scene>(load_scene(demo_dir(), {.downscale = 8})),
+      .overrides = {"training.batch_size=4096", "marching.occupancy_resolution=32"}};
+  Session session(OpenModel(setup), {}, [](const Message&) {});
+  session.set_budget({.steps = 100});
+  while (session.train(0)) {
+  }
+  session.apply(edit::Select{.what = edit::Surroundings{}});
+  EXPECT_LT(Selected::of(session.selection(), session.model()).count,
+            session.model().as<Field>()->occupied_cells().cells.size());
+  EXPECT_TRUE(session.selection().contains({40, 0, 0}));
 }
 
 }  // namespace

@@ -19,18 +19,16 @@ class PreviewCanvas final : public live::Canvas {
   bool paint(Renderable& model, const live::FrameRequest& request,
              const std::function<bool()>&) override {
     if (has_errand.exchange(false)) std::exchange(errand, {})(dynamic_cast<Testbed&>(model));
-    const Picture picture = request.draw(model, request.camera);
+    model.render(request.camera, request.options);
     shows_splats = dynamic_cast<SplatModel*>(&model) != nullptr;
     camera_x = request.camera.pose.position.x;
-    shows_mesh = request.preview.mesh &&
-                 std::ranges::any_of(picture.pixels, [](Rgba pixel) { return pixel.alpha > 0; });
     return true;
   }
   void release() override {}
 
   std::function<void(Testbed&)> errand;
   std::atomic<bool> has_errand = false;
-  std::atomic<bool> shows_mesh = false, shows_splats = false;
+  std::atomic<bool> shows_splats = false;
   std::atomic<double> camera_x = 0;
 };
 
@@ -133,10 +131,10 @@ TEST_F(EditingTest, DabsOnOneSpotEraseOneBallAndStrokesAreUndoneInTurn) {
   };
   const float first_depth = depth();
   const std::size_t whole = occupied();
-  controls.erase(edit::EraseDabs{{dab}, 10});
+  controls.edit_model(edit::EraseDabs{{dab}, 10});
   const std::size_t after_one = occupied();
   EXPECT_GT(depth(), first_depth + length_of_pixels(dab.intrinsics, 10, first_depth));
-  controls.erase(edit::EraseDabs{{dab}, 10});
+  controls.edit_model(edit::EraseDabs{{dab}, 10});
   EXPECT_LT(occupied(), after_one);
   perform("edit.undo");
   EXPECT_EQ(occupied(), after_one);
@@ -144,21 +142,21 @@ TEST_F(EditingTest, DabsOnOneSpotEraseOneBallAndStrokesAreUndoneInTurn) {
   EXPECT_EQ(occupied(), whole);
   EXPECT_EQ(depth(), first_depth);
 
-  controls.erase(edit::EraseDabs{{dab, dab, dab}, 10});
+  controls.edit_model(edit::EraseDabs{{dab, dab, dab}, 10});
   EXPECT_EQ(occupied(), after_one);
   EXPECT_TRUE(controls.work.status().unsaved);
 }
 
 TEST_F(EditingTest, APreviewIsShownWrittenAsItIsAndEndsWithItsPage) {
   perform("export.preview");
-  ASSERT_TRUE(until([&] { return canvas.shows_mesh.load(); }));
+  ASSERT_TRUE(until([&] { return controls.preview.is_alone(); }));
   const std::string size = size_text(*controls.preview.mesh);
   controls.work.edit(edit::Crop{CropBox{{50, 0, 0}}});
   EXPECT_TRUE(export_as("a.obj").starts_with("wrote " + size));
   EXPECT_TRUE(std::filesystem::exists(dir / "a_texture.png"));
 
   perform("window.page.0");
-  ASSERT_TRUE(until([&] { return !canvas.shows_mesh; }));
+  ASSERT_TRUE(until([&] { return !controls.preview.mesh; }));
   export_as("b.glb");
   EXPECT_TRUE(controls.notice->is_error) << "nothing is in the crop box";
   EXPECT_FALSE(std::filesystem::exists(dir / "b.glb"));
@@ -255,8 +253,9 @@ TEST_F(EditingTest, AMeshHasNoneOfAFieldsControls) {
   controls.work.send(command::Open{{dir.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")}});
   ASSERT_TRUE(until([&] { return controls.work.model().is_mesh(); }));
   EXPECT_EQ(controls.render.mode, RenderMode::kColor);
-  for (const char* action : {"file.save", "edit.eraser", "edit.remove_floaters", "export.geometry",
-                             "export.instant_ngp", "training.toggle", "training.make_splats"}) {
+  for (const char* action :
+       {"file.save", "edit.eraser", "select.lasso", "select.invert", "edit.remove_floaters",
+        "export.geometry", "export.instant_ngp", "training.toggle", "training.make_splats"}) {
     EXPECT_FALSE(can(action)) << action;
   }
   EXPECT_TRUE(can("edit.crop") && can("export.picture"));

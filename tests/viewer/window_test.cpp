@@ -212,6 +212,61 @@ TEST_F(WindowTest, TheEraserIsUndoneAndAMeshIsExported) {
   EXPECT_TRUE(read_text(dir / "fog.glb").starts_with("glTF"));
 }
 
+bool is_selected(Pixel p) { return p.red > 200 && p.green < 90 && p.blue > 200; }
+
+TEST_F(WindowTest, ABoxALassoAndABrushSelectAndTheSelectionIsRemovedAndComesBack) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained());
+  const auto shows_selection = [&](bool left, bool right) {
+    const auto any = [&](int from, int to) {
+      return desktop.find({from, 110, to, 310}, is_selected).count > 0;
+    };
+    return until(
+        [&] { return any(354, kMiddleX - 10) == left && any(kMiddleX + 10, 718) == right; });
+  };
+  desktop.act("key shift+b mousemove 400 110 mousedown 1 mousemove 520 300 mouseup 1");
+  ASSERT_TRUE(shows_selection(true, false)) << "box";
+  desktop.act("key y");
+  drag(1, kMiddleX + 45, 10);
+  ASSERT_TRUE(shows_selection(false, true)) << "brush";
+  desktop.act("key ctrl+z");
+  ASSERT_TRUE(shows_selection(true, false));
+
+  // A corner is on the lasso once its line shows there.
+  const auto is_lasso = [](Pixel p) { return p.red > 200 && p.green > 200 && p.blue > 200; };
+  desktop.act("key q mousemove 550 60 mousedown 1 mousemove 550 360");
+  ASSERT_TRUE(until([&] { return desktop.find({545, 330, 555, 350}, is_lasso).count > 0; }));
+  desktop.act("mousemove 715 209 mouseup 1");
+  ASSERT_TRUE(shows_selection(false, true)) << "lasso";
+
+  desktop.act("key ctrl+i");
+  ASSERT_TRUE(until([&] {
+    return desktop.find({354, 110, kMiddleX, 310}, is_selected).count > 0;
+  }));
+  desktop.act("key Delete");
+  ASSERT_TRUE(shows_selection(false, false));
+  ASSERT_TRUE(until([&] { return orange().count > 500 && orange().x > kMiddleX + 20; }));
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+s", "fog.hlight"));
+  desktop.act("key ctrl+q");
+  ASSERT_NO_FATAL_FAILURE(expect_success());
+
+  launch_with({"fog.hlight"});
+  ASSERT_TRUE(until([&] { return orange().count > 500 && orange().x > kMiddleX + 20; }));
+  desktop.act("key ctrl+z");
+  EXPECT_TRUE(until([&] { return sees_all() && orange().x < kMiddleX + 10; }));
+}
+
+TEST_F(WindowTest, TheFieldAndItsMeshHideTheCamerasBehindThem) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained({"--marching_cubes_res=16", "--mesh_views=4"}));
+  // The cameras stand in a ring around the fog, and the view is from one of them.
+  const auto cameras_show_in = [&](const Rectangle& area) {
+    return desktop.find(area, [](Pixel p) { return p.red > 200 && p.green > 165 && p.blue > 50; })
+               .count > 0;
+  };
+  const Rectangle middle{kMiddleX - 50, kMiddleY - 20, kMiddleX + 50, kMiddleY + 20};
+  desktop.act("key v");
+  EXPECT_TRUE(until([&] { return cameras_show_in(kSceneArea) && !cameras_show_in(middle); }));
+}
+
 Workspace workspace_of(const std::filesystem::path& snapshot) {
   return OpenModel({.backend = BackendChoice::kCpu, .snapshot = snapshot}).workspace();
 }

@@ -45,7 +45,7 @@ template <typename Shape>
 __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
     shade_kernel(const __grid_constant__ NetworkView network,
                  const __grid_constant__ FramePlan plan, Marcher marcher, RayList list,
-                 Rgba* pixels, unsigned long long* total_samples) {
+                 Rgba* pixels, float* depths, unsigned long long* total_samples) {
   const Field<Shape> field(network);
   const int ray_count = list.counters->rays;
   PixelRay ray{};
@@ -80,8 +80,12 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
         const auto shaded = ShadedSample::from(raw, at.length, network.hdr);
         const float before = front.transmittance;
         front = front.then(Segment::of(shaded));
-        if (plan.measures) {
-          add(RayMeasures::of(at, shaded.thickness, before, front.transmittance).packed());
+        const RayMeasures measures =
+            RayMeasures::of(at, shaded.thickness, before, front.transmittance);
+        if (plan.measures) add(measures.packed());
+        if (depths != nullptr && measures.distance > 0) {
+          const Vec3 direction = transpose(plan.camera.rotation) * ray.path.ray.direction;
+          depths[ray.pixel] = measures.distance * depth_of(plan.camera.intrinsics.lens, direction);
         }
         ++ray.cursor.step;
         ++samples;
@@ -109,7 +113,8 @@ std::size_t Renderer::growth_for(const Intrinsics& frame) const {
     const std::size_t size = std::size_t{1} * frame.width * rows;
     return (size - lesser(size, buffer.size())) * sizeof *buffer.data();
   };
-  return growth(pixels_, frame.height) + growth(rays_, band_rows_of(frame, kMaxBandPixels));
+  return growth(pixels_, frame.height) + growth(depths_, frame.height) +
+         growth(rays_, band_rows_of(frame, kMaxBandPixels));
 }
 
 std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy) {
@@ -118,6 +123,7 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
   const int band_rows = band_rows_of(plan.camera.intrinsics, pacer_.items());
   width_ = height_ = 0;  // There is no frame if an allocation fails.
   pixels_.reserve(width * height);
+  depths_.reserve(width * height);
   rays_.reserve(width * band_rows_of(plan.camera.intrinsics, kMaxBandPixels));
   width_ = width;
   height_ = height;
@@ -129,6 +135,7 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
                            kPatchSide * kPatchSide};
   const Stopwatch stopwatch;
   queue_.clear(pixels_.data(), width * height);
+  queue_.clear(depths_.data(), width * height);
   queue_.clear(samples_.data());
   for (int pass = 0; pass < plan.options.samples_per_pixel; ++pass) {
     for (int first_row = 0; first_row < height; first_row += band_rows) {
@@ -137,7 +144,7 @@ std::int64_t Renderer::render(const FramePlan& plan, Weights& weights, const Occ
       with_shape(weights.layout(), [&]<typename Shape>(Shape) {
         queue_.launch("frame shading", shade_kernel<Shape>,
                       filling_gpu(shade_kernel<Shape>, kFieldThreads), network, plan, marcher, list,
-                      pixels_.data(), samples_.data());
+                      pixels_.data(), pass == 0 ? depths_.data() : nullptr, samples_.data());
       });
     }
   }

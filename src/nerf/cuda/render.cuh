@@ -22,7 +22,7 @@ class Renderer {
   std::size_t growth_for(const Intrinsics& frame) const;
   /// Returns the samples evaluated.
   std::int64_t render(const FramePlan& plan, Weights& weights, const Occupancy& occupancy);
-  FrameView frame() const { return {pixels_.data(), width_, height_}; }
+  FrameView frame() const { return {pixels_.data(), width_, height_, depths_.data()}; }
   Picture read() const;
 
   struct Counters {
@@ -37,6 +37,7 @@ class Renderer {
   LaunchPacer pacer_{kMinBandPixels, kMaxBandPixels};
   int width_ = 0, height_ = 0;
   Buffer<Rgba> pixels_;
+  Buffer<float> depths_;  ///< Of the surface that the first pass met, in the model's units.
   Buffer<PixelRay> rays_;
   Buffer<Counters> counters_{1};
   Buffer<unsigned long long> samples_{1};

@@ -12,13 +12,7 @@ struct FrameRequest {
   /// A slow frame may be rendered in this many bands of rows, and given up between two of them.
   int bands = 1;
   int full_width = 0, full_height = 0;  ///< Of the largest frame of this view.
-  Preview preview;
-
-  /// What `part`, which is `camera` or a band of it, shows.
-  Picture draw(Renderable& model, const Camera& part) const {
-    return preview.mesh ? draw_mesh(*preview.mesh, part, preview.look)
-                        : model.render(part, options);
-  }
+  bool with_depth = false;              ///< As in `ViewRequest`.
 };
 
 /// Where the worker's frames go. Only the worker's thread calls these.

@@ -21,7 +21,6 @@ constexpr double kRefreshWaitShare = 0.25;
 constexpr double kDearestRefresh = 1;
 /// Depth of field multiplies the samples a pixel, since with one it is only noise.
 constexpr int kApertureSamples = 4;
-constexpr int kPreviewLevel = 2;
 /// A camera that passes through fog meets several times the usual cost, on and off. So after a slow
 /// frame the picture stays coarse for a while, though no coarser for that than this level.
 constexpr double kCautionSeconds = 2;
@@ -58,7 +57,6 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
   shown_ = plan;
   shown_at_ = now;
   view_changed_ = model_changed_ = false;
-  if (plan.request.preview.mesh) return;
   seconds_per_ray_ = cost / ray_count(plan.request);
   // The gap between the two limits keeps noise in the cost from changing the level.
   const int finest = finest_level_within(1.25 * pace_.follow_seconds);
@@ -72,7 +70,6 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
 
 std::optional<PlannedFrame> FramePlanner::next(bool training) const {
   if (!view_) return std::nullopt;
-  if (view_->preview.mesh) return next_of_preview();
   if (view_changed_) {
     return plan(Purpose::kFollow, view_->adapt_resolution ? follow_level_ : 0, changed_at_);
   }
@@ -86,14 +83,6 @@ std::optional<PlannedFrame> FramePlanner::next(bool training) const {
 }
 
 bool FramePlanner::view_rests(double now) const { return now >= changed_at_ + kRestSeconds; }
-
-/// Its cost goes by its faces more than by its pixels, so the ladder and bands would not help.
-std::optional<PlannedFrame> FramePlanner::next_of_preview() const {
-  if (!view_changed_ && shown_.level == 0) return std::nullopt;
-  const int level = view_changed_ && view_->adapt_resolution ? kPreviewLevel : 0;
-  if (view_changed_) return PlannedFrame{Purpose::kFollow, level, changed_at_, request_at(level)};
-  return PlannedFrame{Purpose::kSharpen, level, changed_at_ + kRestSeconds, request_at(level)};
-}
 
 PlannedFrame FramePlanner::next_while_training() const {
   const double allowance = kRefreshWaitShare * training_seconds_ / pace_.training_per_frame;
@@ -129,7 +118,7 @@ FrameRequest FramePlanner::request_at(int level) const {
                        .options = view_->options,
                        .full_width = full.width,
                        .full_height = full.height,
-                       .preview = view_->preview};
+                       .with_depth = view_->with_depth};
   RenderOptions& options = request.options;
   const bool in_color = options.mode == RenderMode::kColor;  // The others take one sample anyway.
   const bool takes_one = !in_color || (drawing_ == Drawing::kRasterized && options.aperture == 0);

@@ -59,7 +59,6 @@ class FramePlanner {
 
  private:
   PlannedFrame plan(PlannedFrame::Purpose purpose, int level, double due) const;
-  std::optional<PlannedFrame> next_of_preview() const;
   PlannedFrame next_while_training() const;
   FrameRequest request_at(int level) const;
   double cost_at(int level) const;

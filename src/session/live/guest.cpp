@@ -111,10 +111,11 @@ bool Guest::paint(Renderable& model, const FrameRequest& request,
   frame->camera = request.camera;
   frame->is_coarse = request.camera.intrinsics.width < request.full_width;
   Picture& picture = frame->picture;
-  picture = request.draw(model, band_of(request.camera, 0, request.bands).camera);
+  picture = model.render(band_of(request.camera, 0, request.bands).camera, request.options);
   for (int band = 1; band < request.bands; ++band) {
     if (interrupted()) return false;
-    const Picture rows = request.draw(model, band_of(request.camera, band, request.bands).camera);
+    const Picture rows =
+        model.render(band_of(request.camera, band, request.bands).camera, request.options);
     picture.pixels.insert(picture.pixels.end(), rows.pixels.begin(), rows.pixels.end());
     picture.height += rows.height;
   }

@@ -17,23 +17,16 @@
 #include "session/edit.h"
 #include "session/job.h"
 #include "session/photo_source.h"
+#include "session/selected.h"
 
 namespace hashlight::live {
-
-/// A mesh or a point cloud that is shown in the model's place.
-struct Preview {
-  std::shared_ptr<const Mesh> mesh;  ///< Null shows the model.
-  MeshLook look = MeshLook::kColor;
-
-  bool operator==(const Preview&) const = default;
-};
 
 /// What the user wants to see.
 struct ViewRequest {
   Camera camera;          ///< Of the size that the view has on screen.
   RenderOptions options;  ///< Its samples a pixel are those of the picture at rest.
   bool adapt_resolution = true;
-  Preview preview;
+  bool with_depth = false;  ///< Something is drawn into the picture, which the model should hide.
   /// Given when `camera` is a photo's: that as loaded. Frames follow its refinement.
   std::optional<Camera> photo;
 };
@@ -213,6 +206,7 @@ struct WorkerStatus {
   Budget budget_left;
   int splats = 0;
   std::optional<CropBox> crop;
+  std::shared_ptr<const Selected> selected;  ///< Null if there is no selection.
   std::shared_ptr<const TrainingCurves> curves;
   bool unsaved = false;
   bool is_untouched_demo = false;  ///< Its training is no work that anybody would miss.

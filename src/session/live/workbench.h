@@ -83,12 +83,14 @@ class Workbench {
   void make_splats(const command::MakeSplats& make);
   void poll_loader();
   void edited();
+  void find_selected();
   bool views_rest() const;
   bool yields_to_motion() const;
   bool is_watched() const;
   bool wants_slice() const;
   double slice_seconds() const;
   void train_slice();
+  void paused();
   void ask_if_unsaved(Question question);
   void proceed(Question question);
   void follow_frame();

@@ -40,15 +40,16 @@ class CudaSplatBackend final : public SplatBackend {
     return {frame().width, frame().height, first_of(picture_, view_.pixels())};
   }
   DepthMap read_depths() override {
-    depths_.reserve(view_.pixels());
-    gpu::find_depths(queue_, binning_.lists(), Transmittance::of(view_), depths_.data());
+    find_depths();
     return {frame().width, frame().height, first_of(depths_, view_.pixels())};
   }
   std::unique_ptr<SharedTexture> share_texture(unsigned name) override {
     return cuda::share_texture(name);
   }
   void write_texture(SharedTexture& texture) override {
-    cuda::write_texture(queue_, frame(), texture);
+    find_depths();
+    cuda::write_texture(queue_, {picture_.data(), frame().width, frame().height, depths_.data()},
+                        texture);
   }
 
   void start_training(int capacity) override {
@@ -88,6 +89,12 @@ class CudaSplatBackend final : public SplatBackend {
     std::vector<T> items(count);
     buffer.download(items);
     return items;
+  }
+
+  /// It walks the last picture's tile lists again, but only as far as the surface.
+  void find_depths() {
+    depths_.reserve(view_.pixels());
+    gpu::find_depths(queue_, binning_.lists(), Transmittance{1, 0.5F}, depths_.data());
   }
 
   cuda::FrameView frame() const {

@@ -14,6 +14,9 @@ namespace hashlight::viewer {
 /// can; elsewhere the picture is uploaded. A small frame takes a corner of the texture, since
 /// sharing a new one with CUDA would stall a drag.
 ///
+/// CUDA writes the depths of a field or of splats along with their colours. Any others take a
+/// render of their own and an upload, so they come only if they are asked for.
+///
 /// Contexts are not ordered against each other, so both hand-overs are explicit: the worker
 /// finishes its commands before it swaps, and waits on the window's fence before it paints.
 class FrameTexture final : public live::Canvas {
@@ -26,21 +29,21 @@ class FrameTexture final : public live::Canvas {
              const std::function<bool()>& interrupted) override;
   void release() override;
 
-  /// On the window's thread: calls `draw` with the latest frame bound, if there is one, and
-  /// returns its camera.
-  std::optional<Camera> with_latest(const std::function<void(const TexturePart&)>& draw);
+  /// On the window's thread: calls `draw` with the latest frame, if there is one. The worker cannot
+  /// hand over another meanwhile.
+  void with_latest(const std::function<void(const TexturedFrame&)>& draw);
 
  private:
   struct Buffer {
-    GLuint texture = 0;
-    int width = 0, height = 0;
-    Camera camera;
+    TexturedFrame frame;
     GLsync last_read = nullptr;
     std::unique_ptr<SharedTexture> shared;
   };
 
   static void wait_for_readers(Buffer& buffer);
   static void grow(Buffer& buffer, int width, int height);
+  static bool fill(Buffer& buffer, Renderable& model, const live::FrameRequest& request,
+                   const std::function<bool()>& interrupted);
   void share(Buffer& buffer, Renderable& model);
 
   GLFWwindow* worker_context_;

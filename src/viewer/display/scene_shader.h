@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "hashlight/picture.h"
-#include "viewer/display/opengl.h"
+#include "viewer/display/program.h"
 
 namespace hashlight::viewer {
 
@@ -14,21 +14,21 @@ struct Comparison {
   bool show_error = false;             ///< Shows how the two differ instead.
 };
 
-/// Fills the viewport with the bound texture, over a background. It needs the window's context.
+/// Fills the viewport with a frame, over a background. It needs the window's context.
 class SceneShader {
  public:
-  SceneShader();
+  SceneShader() { glGenTextures(1, &photo_texture_); }
   SceneShader(const SceneShader&) = delete;
   SceneShader& operator=(const SceneShader&) = delete;
-  ~SceneShader();
+  ~SceneShader() { glDeleteTextures(1, &photo_texture_); }
 
-  void draw(const TexturePart& part, Vec3 background, const Comparison& comparison);
+  void draw(const TexturedFrame& frame, Vec3 background, const Comparison& comparison);
 
  private:
-  void bind(const std::shared_ptr<const Photo>& photo);
+  void upload(const std::shared_ptr<const Photo>& photo);
 
-  GLuint plain_, comparing_;  ///< Two programs, since software OpenGL pays for every branch.
-  GLuint no_vertices_ = 0;    ///< The core profile draws nothing without a vertex array.
+  /// Two programs, since software OpenGL pays for every branch.
+  Program plain_{"whole_viewport", "frame"}, comparing_{"whole_viewport", "comparison"};
   GLuint photo_texture_ = 0;
   std::weak_ptr<const Photo> uploaded_;
 };

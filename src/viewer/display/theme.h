@@ -7,7 +7,10 @@ namespace hashlight::viewer {
 inline const ImVec4 kAccentColor{1.0F, 0.72F, 0.28F, 1};
 inline const ImVec4 kHeldOutColor{0.42F, 0.78F, 1.0F, 1};
 inline const ImVec4 kMeasureColor{0.25F, 1.0F, 0.9F, 1};
+inline const ImVec4 kSelectionColor{1.0F, 0.2F, 1.0F, 0.85F};
 inline const ImVec4 kErrorColor{1.0F, 0.52F, 0.47F, 1};
+/// Around lines and dots, so that they show on any picture.
+inline constexpr ImU32 kRimColor = IM_COL32(0, 0, 0, 160);
 /// Around a picture that does not fill the view.
 inline const ImVec4 kBackdropColor{0.05F, 0.052F, 0.058F, 1};
 

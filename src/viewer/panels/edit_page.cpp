@@ -46,8 +46,8 @@ void cleaning_section(Controls& controls) {
   action_button(controls, "edit.remove_floaters", "Remove floaters", column(0, 2),
                 "Erase small loose pieces, and fog that too few photos see.");
   action_button(controls, "edit.eraser", "Eraser", column(1, 2), "Paint over what is to go.");
-  if (controls.eraser.on) {
-    slider("Brush size", controls.eraser.radius, {0.3F, 10, true}, "%.1f",
+  if (controls.edit_tools.tool == EditTool::kEraser) {
+    slider("Brush size", controls.edit_tools.radius, {0.3F, 10, true}, "%.1f",
            "It erases a ball as wide as the ring, on the surface under its middle.");
     hint(
         "Paint over what is to go. It stays empty, even if training goes on. The right button "
@@ -74,6 +74,7 @@ void edit_page(Controls& controls) {
   model_switch(controls);
   action_button(controls, "edit.undo", "Undo", column(0, 2), "Take back the last edit.");
   action_button(controls, "edit.redo", "Redo", column(1, 2), "Make it again.");
+  selection_section(controls);
   cleaning_section(controls);
   crop_section(controls);
 }

@@ -66,6 +66,8 @@ void preview_settings(Controls& controls) {
       checkbox("Show only the shape", clay, "As lit clay. The file still has its colours.")) {
     controls.preview.look = clay ? MeshLook::kClay : MeshLook::kColor;
   }
+  checkbox("Show the model too", controls.preview.with_model,
+           "Each hides the other where it is nearer, so you see what the geometry lacks.");
 }
 
 }  // namespace

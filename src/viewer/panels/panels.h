@@ -29,6 +29,7 @@ void world_page(Controls& controls);
 void start_section(Controls& controls);
 void refinement_settings(Controls& controls);
 void training_settings(Controls& controls);
+void selection_section(Controls& controls);
 void geometry_section(Controls& controls);
 /// Chooses between a field and its splats, if there are both.
 void model_switch(Controls& controls);

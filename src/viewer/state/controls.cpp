@@ -28,7 +28,7 @@ bool same_view(const ViewRequest& a, const ViewRequest& b) {
   };
   return same_pose(a.camera.pose, b.camera.pose) &&
          lens(a.camera.intrinsics) == lens(b.camera.intrinsics) && a.options == b.options &&
-         a.adapt_resolution == b.adapt_resolution && a.preview == b.preview &&
+         a.adapt_resolution == b.adapt_resolution && a.with_depth == b.with_depth &&
          a.photo.has_value() == b.photo.has_value();
 }
 
@@ -92,7 +92,7 @@ bool Controls::receive_news() {
 void Controls::animate(double seconds) {
   if (notice && !notice->is_error && notice->age.seconds() > kNoticeSeconds) notice.reset();
   if (page != Page::kPath) path.set_playing(false);
-  if (page != Page::kEdit) eraser.on = false;
+  if (page != Page::kEdit) edit_tools.take_up(EditTool::kNone);
   if (page != Page::kWorld) world.take_up(WorldTool::kNone);
   if (page != Page::kExport) preview.mesh.reset();
   path.advance(seconds);
@@ -111,9 +111,9 @@ void Controls::end_step() {
 }
 
 /// The step is recorded at once, so that an Undo which is pressed during the work follows it.
-void Controls::erase(Edit erasure) {
-  work.edit(std::move(erasure));
-  history.record(Erasure{});
+void Controls::edit_model(Edit edit) {
+  work.edit(std::move(edit));
+  history.record(ModelEdit{});
 }
 
 void Controls::take_step(History::Step& step, const Edit& in_session) {
@@ -122,7 +122,7 @@ void Controls::take_step(History::Step& step, const Edit& in_session) {
   views.take(step);
   world.frame.take(step);
   world.measurements.take(step);
-  if (std::holds_alternative<Erasure>(step)) work.edit(in_session);
+  if (std::holds_alternative<ModelEdit>(step)) work.edit(in_session);
 }
 
 void Controls::pick_surface(const Camera& camera, Pick purpose) {
@@ -158,6 +158,7 @@ void Controls::send_changes(int width, int height) {
     work.send(command::SetAutosave{preferences.autosave ? std::optional(kAutosaveSeconds)
                                                         : std::nullopt});
   }
+  if (shown_preview().is_alone()) return;
   const ViewRequest view = view_request(width, height);
   if (sent_view_ && same_view(view, *sent_view_)) return;
   sent_view_ = view;
@@ -173,7 +174,7 @@ std::optional<float> Controls::picture_aspect() const {
 }
 
 LensModel Controls::lens() const {
-  if (preview.mesh) return LensModel::kPinhole;  // `draw_mesh` has no other.
+  if (preview.mesh) return LensModel::kPinhole;  // OpenGL has no other.
   return page == Page::kPath ? path.get().lens : navigation.optics.lens;
 }
 
@@ -206,7 +207,7 @@ void Controls::fit_to_engine() {
   config = work.model().config;
   sent_view_.reset();
   if (!action_for(render.mode).available(*this)) render.mode = RenderMode::kColor;
-  if (work.model().is_mesh()) eraser.on = false;
+  if (work.model().is_mesh()) edit_tools.take_up(EditTool::kNone);
 }
 
 void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
@@ -214,7 +215,8 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
   sent_view_.reset();
   sent_kept_work_.clear();
   history = {};
-  for (std::size_t step = 0; step < work.status().steps_to_undo; ++step) history.record(Erasure{});
+  for (std::size_t step = 0; step < work.status().steps_to_undo; ++step)
+    history.record(ModelEdit{});
   preview.mesh.reset();
   render.layer = render.neuron = 0;
   if (!work.status().is_untouched_demo) preferences.remember(files_of(model));
@@ -295,12 +297,12 @@ void Controls::hear(const job::Answer& answer) {
 ViewRequest Controls::view_request(int width, int height) const {
   ViewRequest view{navigation.camera(width, height, lens()),
                    options_for_export(preferences.samples_at_rest), preferences.adapt_resolution,
-                   preview};
+                   shows_marks || preview.mesh != nullptr};
   if (const auto frame = photos.compared()) {
     // As the photo was taken: with its lens, and without the user's changes to the picture.
     view.camera = resized(photos.camera_of(*frame), width, height);
     view.photo = frame->camera;
-    view.preview = {};
+    view.with_depth = false;
     view.options.mode = RenderMode::kColor;
     view.options.step_scale = render.step_scale;
     view.options.aperture = view.options.exposure = 0;

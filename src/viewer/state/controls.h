@@ -12,6 +12,7 @@
 #include "session/live/worker_link.h"
 #include "viewer/display/input.h"
 #include "viewer/live.h"
+#include "viewer/state/edit_tools.h"
 #include "viewer/state/file_chooser.h"
 #include "viewer/state/path_editor.h"
 #include "viewer/state/photo_browser.h"
@@ -34,10 +35,13 @@ struct PictureSettings {
   bool transparent = false;
 };
 
-struct Eraser {
-  bool on = false;
-  float radius = 1.5F;       ///< On screen, in heights of the font.
-  std::vector<Vec2> stroke;  ///< The dabs of the drag that is under way, on screen.
+/// A mesh or a point cloud, which the window draws itself.
+struct Preview {
+  std::shared_ptr<const Mesh> mesh;  ///< Null shows only the model.
+  MeshLook look = MeshLook::kColor;
+  bool with_model = false;  ///< Else it takes the model's place.
+
+  bool is_alone() const { return mesh && !with_model; }
 };
 
 enum class GeometryKind : std::uint8_t { kMesh, kPoints, kVolume };
@@ -90,8 +94,8 @@ class Controls {
   bool animating() const { return path.playing() || navigation.gliding(); }
   /// Makes the edits since the last call a step of the history.
   void end_step();
-  /// Erases as one step of the history.
-  void erase(Edit erasure);
+  /// Erases or selects, as one step of the history.
+  void edit_model(Edit edit);
   void undo() { take_step(history.undo(), edit::Undo{}); }
   void redo() { take_step(history.redo(), edit::Redo{}); }
   /// Looks for the surface that a camera of one pixel sees, and uses it if there is one.
@@ -105,6 +109,8 @@ class Controls {
   /// The width over the height that the picture must have, if it cannot fill the view.
   std::optional<float> picture_aspect() const;
   LensModel lens() const;
+  /// `preview`, unless a photo is being compared.
+  Preview shown_preview() const { return photos.compared() ? Preview{} : preview; }
   /// `render` with the camera's focus, and with the samples of a picture to keep.
   RenderOptions options_for_export(int samples_per_pixel) const;
   bool has_dialog() const;
@@ -121,6 +127,7 @@ class Controls {
   Page page = Page::kTrain;
   bool show_panels = true;
   bool show_shortcuts = false;
+  bool shows_marks = false;  ///< The tools have drawn something that the model should hide.
   std::optional<ShownNotice> notice;
   std::optional<FileChooser> chooser;
   std::filesystem::path folder = ".";  ///< Where the next chooser starts.
@@ -138,7 +145,7 @@ class Controls {
   SplatChoices splats;
   double goal_seconds;
   FloaterOptions floaters;
-  Eraser eraser;
+  EditTools edit_tools;
 
   // These start anew with each scene.
   Navigation navigation;

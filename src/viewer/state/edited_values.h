@@ -15,8 +15,8 @@ struct Crop {
   CropBox box;  ///< Remembered while it is off.
 };
 
-/// An erasure, whose cells the session's history holds.
-struct Erasure {};
+/// An erasure or a change of the selection, which the session's history holds.
+struct ModelEdit {};
 
 /// Two points of the surface.
 struct Measurement {
@@ -33,7 +33,7 @@ void carry(Crop& crop, const Similarity& move);
 void carry(CameraPath& path, const Similarity& move);
 void carry(std::vector<Measurement>& measurements, const Similarity& move);
 void carry(std::vector<NamedView>& views, const Similarity& move);
-inline void carry(Erasure& /*erasure*/, const Similarity& /*move*/) {}
+inline void carry(ModelEdit& /*edit*/, const Similarity& /*move*/) {}
 inline void carry(WorldFrame& /*frame*/, const Similarity& /*move*/) {}
 
 }  // namespace hashlight::viewer

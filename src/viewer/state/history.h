@@ -12,7 +12,7 @@ namespace hashlight::viewer {
 class History {
  public:
   /// The value on the other side of the step. Taking the step swaps it with the present one.
-  using Step = std::variant<Crop, CameraPath, Erasure, WorldFrame, std::vector<Measurement>,
+  using Step = std::variant<Crop, CameraPath, ModelEdit, WorldFrame, std::vector<Measurement>,
                             std::vector<NamedView>>;
 
   /// Takes an edit that has been made.

@@ -22,6 +22,9 @@ inline const char* needs_scene(const Controls& c) {
 inline const char* needs_no_job(const Controls& c) {
   return unless(!c.work.status().job, "Other work is under way.");
 }
+inline const char* needs_two_keys(const Controls& c) {
+  return unless(c.path.count() > 1, "This takes a camera path of two keys or more.");
+}
 inline const char* needs_field(const Controls& c) {
   return unless(c.work.model().has_field, "This takes a field, which is trained from photos.");
 }

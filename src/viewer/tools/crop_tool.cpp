@@ -9,10 +9,10 @@ void crop_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) {
     overlay.box(model.bounds, IM_COL32(255, 255, 255, 110));
     if (model.framing.extent > 1) overlay.box(unit_cube(model), IM_COL32(255, 255, 255, 200));
   }
-  if (controls.page != Page::kEdit || !controls.crop->on || controls.eraser.on) return;
+  if (controls.page != Page::kEdit || !controls.crop->on || controls.edit_tools.in_use()) return;
 
   const CropBox box = controls.crop->box;
-  overlay.box(box, ImGui::GetColorU32(kAccentColor), 1.5F);
+  overlay.box(box, ImGui::GetColorU32(kAccentColor), 1.5F, Behind::kFaint);
   if (const auto sized = face_gizmo(box, shortest_crop_side(model), overlay, pointer)) {
     controls.crop.edit().box = *sized;
   }

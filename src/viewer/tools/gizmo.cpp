@@ -46,11 +46,11 @@ std::optional<Pose> drag_arrow(Pose pose, int axis, double size, const Overlay& 
   const auto grip = pointer.offer_drag("arrow", axis, stretch->is_under(pointer.at()));
   const ImU32 color = handle_color(axis, grip.hovered);
   const Vec3d neck = pose.position + arrow * 0.8;
-  overlay.line(pose.position, neck, color, 2.5F);
+  overlay.line(pose.position, neck, color, 2.5F, Behind::kDim);
   for (int spoke = 0; spoke < 12; ++spoke) {  // Together they look like a cone.
     const Vec3d out = turn_about(normalize(arrow), spoke * std::numbers::pi / 6) *
                       (pose.rotation * kUnitAxes[(axis + 1) % 3]);
-    overlay.line(neck + out * (0.06 * size), pose.position + arrow, color, 2);
+    overlay.line(neck + out * (0.06 * size), pose.position + arrow, color, 2, Behind::kDim);
   }
   if (!grip.held) return std::nullopt;
   pose.position += arrow * stretch->shares_in(pointer.moved(), em(1));
@@ -78,7 +78,7 @@ std::optional<Pose> drag_ring(Pose pose, int axis, double size, const Overlay& o
     if (grip.held) angle = kPieceAngle * piece->shares_in(pointer.moved(), em(0.25F));
   }
   for (int i = 0; i < kRingPieces; ++i) {
-    overlay.line(ring[i], ring[i + 1], handle_color(axis, hovered), 2.5F);
+    overlay.line(ring[i], ring[i + 1], handle_color(axis, hovered), 2.5F, Behind::kDim);
   }
   if (!angle) return std::nullopt;
   pose.rotation = turn_about(pole, *angle) * pose.rotation;
@@ -115,7 +115,7 @@ std::optional<CropBox> face_gizmo(const CropBox& box, double shortest, const Ove
     if (!stretch) continue;
     const auto grip =
         pointer.offer_drag("face", face, distance_between(stretch->start, pointer.at()) < em(0.7F));
-    overlay.dot(stretch->start, em(0.36F), handle_color(axis, grip.hovered));
+    overlay.point(middle, em(0.36F), handle_color(axis, grip.hovered), Behind::kDim);
     if (!grip.held || !pointer_moved(pointer)) continue;
     const double growth =
         std::max(probe * stretch->shares_in(pointer.moved(), em(0.25F)), shortest - side);

@@ -17,7 +17,7 @@ void drag_camera(Controls& controls, Vec2 drag) {
   if (right && controls.render.mode == RenderMode::kSlice) {
     return navigation.focus_at(navigation.keyframe().focus_distance * std::exp(-drag.y));
   }
-  const bool right_turns = right && controls.eraser.on;  // The eraser has the left button.
+  const bool right_turns = right && controls.edit_tools.in_use();  // The tool has the left button.
   if ((right && !right_turns) || button_drags(ImGuiMouseButton_Middle)) {
     navigation.pan(drag);
   } else if (right_turns || button_drags(ImGuiMouseButton_Left)) {

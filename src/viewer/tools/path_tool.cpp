@@ -44,7 +44,7 @@ void path_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) {
     const ImU32 color = lit ? IM_COL32_WHITE : ImGui::GetColorU32(kAccentColor);
     const Intrinsics in = camera_of(key, controls.video.width, controls.video.height).intrinsics;
     overlay.frustum(key.pose, {in.cx / in.fx, in.cy / in.fy}, depth, color);
-    overlay.dot(*place, em(0.2F), color);
+    overlay.point(key.pose.position, em(0.2F), color, Behind::kDim);
   }
 }
 

@@ -9,7 +9,8 @@ void use_tools(Controls& controls, const Overlay& overlay, Pointer& pointer, dou
   } else if (controls.show_panels) {
     axes_tool(controls, overlay, pointer);
     world_tool(controls, overlay, pointer);
-    eraser_tool(controls, overlay, pointer);
+    selection_tool(controls, overlay);
+    stroke_tool(controls, overlay, pointer);
     crop_tool(controls, overlay, pointer);
     path_tool(controls, overlay, pointer);
     cameras_tool(controls, overlay, pointer);

@@ -15,7 +15,8 @@ void use_tools(Controls& controls, const Overlay& overlay, Pointer& pointer, dou
 void comparison_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void axes_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void world_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
-void eraser_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
+void selection_tool(const Controls& controls, const Overlay& overlay);
+void stroke_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void crop_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void path_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);
 void cameras_tool(Controls& controls, const Overlay& overlay, Pointer& pointer);

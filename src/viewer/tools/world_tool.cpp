@@ -45,13 +45,12 @@ void draw_ground_grid(const Controls& controls, const Overlay& overlay, const Po
 }
 
 void draw_point(const Overlay& overlay, Vec3d point) {
-  if (const auto place = overlay.project(point))
-    overlay.dot(*place, em(0.22F), ImGui::GetColorU32(kMeasureColor));
+  overlay.point(point, em(0.22F), ImGui::GetColorU32(kMeasureColor), Behind::kDim);
 }
 
 void draw_measurement(const Controls& controls, const Overlay& overlay, const Measurement& one) {
-  overlay.line(one.from, one.to, IM_COL32(0, 0, 0, 140), 3.5F);
-  overlay.line(one.from, one.to, ImGui::GetColorU32(kMeasureColor), 2);
+  overlay.line(one.from, one.to, kRimColor, 3.5F, Behind::kFaint);
+  overlay.line(one.from, one.to, ImGui::GetColorU32(kMeasureColor), 2, Behind::kFaint);
   draw_point(overlay, one.from);
   draw_point(overlay, one.to);
   if (const auto place = overlay.project((one.from + one.to) / 2)) {
@@ -71,7 +70,8 @@ void drag_ground(Controls& controls, const Overlay& overlay, Pointer& pointer) {
 void take_clicks(Controls& controls, const Overlay& overlay, Pointer& pointer) {
   const std::vector<Vec3d>& clicks = controls.world.clicks;
   for (std::size_t i = 0; i < clicks.size(); ++i) {
-    if (i > 0) overlay.line(clicks[i - 1], clicks[i], ImGui::GetColorU32(kMeasureColor), 2);
+    if (i > 0)
+      overlay.line(clicks[i - 1], clicks[i], ImGui::GetColorU32(kMeasureColor), 2, Behind::kFaint);
     draw_point(overlay, clicks[i]);
   }
   const auto grip = pointer.offer_click(overlay.area().contains({pointer.at().x, pointer.at().y}));

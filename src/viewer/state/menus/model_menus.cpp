@@ -1,0 +1,69 @@
+#include "viewer/state/documents.h"
+#include "viewer/state/exports.h"
+#include "viewer/state/geometry.h"
+#include "viewer/state/menus/menus.h"
+#include "viewer/state/needs.h"
+#include "viewer/state/splats.h"
+
+namespace hashlight::viewer {
+namespace {
+
+const char* needs_instant_ngp_form(const Controls& c) {
+  const std::string& obstacle = c.work.model().instant_ngp_obstacle;
+  return unless(obstacle.empty(), obstacle.c_str());
+}
+
+/// A volume is previewed as a slice of the field.
+const char* needs_previewable_geometry(const Controls& c) {
+  return c.geometry.kind == GeometryKind::kVolume ? needs_shown_field(c) : needs_field(c);
+}
+
+/// A model without photos goes looking for them.
+const char* needs_photos_or_none(const Controls& c) {
+  return c.work.scene() != nullptr ? needs_training_photos(c) : needs_no_mesh(c);
+}
+
+const char* needs_held_out_photos(const Controls& c) {
+  return unless(c.work.model().held_out_photos > 0, "No photos are held out.");
+}
+
+}  // namespace
+
+Menu file_menu() {
+  return {"File",
+          {{{"file.open", "Open…", "Ctrl+O", choose_and_open},
+            {"file.reload", "Reload", "Ctrl+R",
+             [](Controls& c) { open_files(c, files_of(c.work.model())); }}},
+           {{"file.save", "Save", "Ctrl+S", save_model, needs_no_mesh},
+            {"file.save_as", "Save as…", "Ctrl+Shift+S", save_model_as, needs_no_mesh}},
+           {{"export.picture", "Export a picture…", "F12", export_picture},
+            {"export.depth", "Export depth…", "", export_depth},
+            {"export.normals", "Export normals…", "", export_normals},
+            {"export.video", "Export a video…", "Ctrl+E", export_video, needs_two_keys},
+            {"export.cameras", "Export the cameras…", "", export_cameras, needs_scene},
+            {"export.instant_ngp", "Export for instant-ngp…", "", export_for_instant_ngp,
+             needs_all<needs_field, needs_instant_ngp_form>}},
+           {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview,
+             needs_all<needs_previewable_geometry, needs_no_job>, previews_geometry},
+            {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry, needs_field},
+            {"export.splats", "Export splats…", "Ctrl+Shift+G", export_splats, needs_splats},
+            {"export.page", "Share as a web page…", "", share_page, needs_splats}},
+           {{"file.quit", "Quit", "Ctrl+Q", quit}}}};
+}
+
+Menu training_menu() {
+  return {"Training",
+          {{{"training.toggle", "Train", "T", toggle_training, needs_photos_or_none,
+             [](const Controls& c) { return c.work.status().training; }},
+            {"training.restart", "Start over", "R",
+             [](Controls& c) { c.work.send(command::Restart{}); }, needs_training_photos},
+            {"training.score", "Score the held-out photos", "", score_held_out_photos,
+             needs_held_out_photos}},
+           {{"training.make_splats", "Make splats", "Ctrl+G", make_splats,
+             needs_all<needs_field, needs_training_photos, needs_no_job>},
+            {"training.show_splats", "Show the splats", "Shift+G", toggle_splats,
+             needs_all<needs_splats, needs_field>,
+             [](const Controls& c) { return c.work.model().shows_splats; }}}}};
+}
+
+}  // namespace hashlight::viewer
