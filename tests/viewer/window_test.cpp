@@ -255,16 +255,20 @@ TEST_F(WindowTest, ABoxALassoAndABrushSelectAndTheSelectionIsRemovedAndComesBack
   EXPECT_TRUE(until([&] { return sees_all() && orange().x < kMiddleX + 10; }));
 }
 
-TEST_F(WindowTest, TheFieldAndItsMeshHideTheCamerasBehindThem) {
+TEST_F(WindowTest, TheFieldAndItsMeshHideTheGridBehindThem) {
   ASSERT_NO_FATAL_FAILURE(launch_trained({"--marching_cubes_res=16", "--mesh_views=4"}));
-  // The cameras stand in a ring around the fog, and the view is from one of them.
-  const auto cameras_show_in = [&](const Rectangle& area) {
-    return desktop.find(area, [](Pixel p) { return p.red > 200 && p.green > 165 && p.blue > 50; })
-               .count > 0;
+  // The far half of the grid is in these rows. Its white lines would pale the orange.
+  const auto hides_grid = [&] {
+    const auto is_pale = [](Pixel p) { return p.red > 45 && p.red + p.blue > 300; };
+    return desktop.find({360, 220, 440, 232}, is_pale).count > 50 &&
+           desktop.find({kMiddleX - 20, 220, kMiddleX - 5, 232}, is_pale).count == 0;
   };
-  const Rectangle middle{kMiddleX - 50, kMiddleY - 20, kMiddleX + 50, kMiddleY + 20};
-  desktop.act("key v");
-  EXPECT_TRUE(until([&] { return cameras_show_in(kSceneArea) && !cameras_show_in(middle); }));
+  desktop.act("key h key l");
+  ASSERT_TRUE(until(hides_grid));
+  desktop.act("key m");
+  ASSERT_TRUE(until([&] { return orange().count > 500 && !sees_all() && hides_grid(); }));
+  drag(2, kMiddleX, 100);
+  EXPECT_TRUE(until([&] { return orange().x > kMiddleX + 60; })) << "the mesh follows the camera";
 }
 
 Workspace workspace_of(const std::filesystem::path& snapshot) {

@@ -32,9 +32,10 @@ void selection_section(Controls& controls) {
   action_button(controls, "select.lasso", "Lasso", column(1, 3), "Draw around it.");
   action_button(controls, "select.brush", "Brush", column(2, 3), "Paint over it.");
   if (controls.edit_tools.selects()) stroke_settings(controls.edit_tools);
-  action_button(controls, "select.none", "None", column(0, 3), "Select nothing.");
-  action_button(controls, "select.invert", "Invert", column(1, 3), "Select all the rest instead.");
-  action_button(controls, "select.surroundings", "All but subject", column(2, 3),
+  action_button(controls, "select.all", "All", column(0, 3), "Select the whole model.");
+  action_button(controls, "select.none", "None", column(1, 3), "Select nothing.");
+  action_button(controls, "select.invert", "Invert", column(2, 3), "Select all the rest instead.");
+  action_button(controls, "select.surroundings", "All but the subject", column(0, 1),
                 "Select what lies around the thing that the photos circle, and its ground. Remove "
                 "that to keep only the subject.");
   const std::shared_ptr<const Selected>& selected = controls.work.status().selected;

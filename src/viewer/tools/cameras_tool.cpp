@@ -27,7 +27,8 @@ void cameras_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) 
     const ImU32 color =
         ImGui::GetColorU32(frame.split == Split::kTrain ? kAccentColor : kHeldOutColor);
     overlay.frustum(pose, {half(in.width, in.fx), half(in.height, in.fy)}, depth,
-                    grip.hovered ? IM_COL32_WHITE : color);
+                    grip.hovered ? IM_COL32_WHITE : color,
+                    grip.hovered ? Behind::kDim : Behind::kHidden);
     if (grip.hovered) ImGui::SetTooltip("%s\nClick to look from here", frame.image.c_str());
     if (grip.pressed) controls.photos.go_to(index);
   }

@@ -88,15 +88,16 @@ void Overlay::box(const CropBox& box, ImU32 color, float thickness, Behind behin
   }
 }
 
-void Overlay::frustum(const Pose& pose, Vec2 half_size, double depth, ImU32 color) const {
+void Overlay::frustum(const Pose& pose, Vec2 half_size, double depth, ImU32 color,
+                      Behind behind) const {
   const auto on_picture = [&](double x, double y) {
     return pose.position + pose.rotation * (Vec3d{x * half_size.x, y * half_size.y, -1} * depth);
   };
   const Vec3d corners[] = {on_picture(-1, 1), on_picture(1, 1), on_picture(1, -1),
                            on_picture(-1, -1)};
   for (int i = 0; i < 4; ++i) {
-    line(pose.position, corners[i], color);
-    line(corners[i], corners[(i + 1) % 4], color, i == 0 ? 2.5F : 1);
+    line(pose.position, corners[i], color, 1, behind);
+    line(corners[i], corners[(i + 1) % 4], color, i == 0 ? 2.5F : 1, behind);
   }
 }
 

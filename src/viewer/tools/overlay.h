@@ -48,7 +48,7 @@ class Overlay {
   void box(const CropBox& box, ImU32 color, float thickness = 1,
            Behind behind = Behind::kHidden) const;
   /// A pyramid for a camera that sees `half_size` one unit ahead, with a mark on its top edge.
-  void frustum(const Pose& pose, Vec2 half_size, double depth, ImU32 color) const;
+  void frustum(const Pose& pose, Vec2 half_size, double depth, ImU32 color, Behind behind) const;
   /// A dot with a dark rim.
   void point(Vec3d at, float radius, ImU32 color, Behind behind) const;
   /// One of a swarm, for something of this `size` whose centre may lie just under the surface.

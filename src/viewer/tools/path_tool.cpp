@@ -43,7 +43,8 @@ void path_tool(Controls& controls, const Overlay& overlay, Pointer& pointer) {
     const bool lit = grip.hovered || index == editor.selected();
     const ImU32 color = lit ? IM_COL32_WHITE : ImGui::GetColorU32(kAccentColor);
     const Intrinsics in = camera_of(key, controls.video.width, controls.video.height).intrinsics;
-    overlay.frustum(key.pose, {in.cx / in.fx, in.cy / in.fy}, depth, color);
+    overlay.frustum(key.pose, {in.cx / in.fx, in.cy / in.fy}, depth, color,
+                    lit ? Behind::kDim : Behind::kHidden);
     overlay.point(key.pose.position, em(0.2F), color, Behind::kDim);
   }
 }
