@@ -39,7 +39,7 @@ Menu path_menu() {
          [](Controls& c) { c.path.go_to_key(c.path.selected() - 1); }, kNeedsEditableKeys}},
        {{"path.play", "Play", "P", on_path_page([](PathEditor& p) { p.set_playing(!p.playing()); }),
          needs_two_keys, [](const Controls& c) { return c.path.playing(); }},
-        {"path.automatic", "Make a path that suits the photos", "Shift+P",
+        {"path.automatic", "Make an automatic path", "Shift+P",
          [](Controls& c) { c.work.start(job::PlanPath{1.0 * c.video.width / c.video.height}); },
          needs_no_job},
         {"path.orbit", "Make an orbit", "Shift+O",
