@@ -233,7 +233,7 @@ TEST_F(WindowTest, ABoxALassoAndABrushSelectAndTheSelectionIsRemovedAndComesBack
 
   // A corner is on the lasso once its line shows there.
   const auto is_lasso = [](Pixel p) { return p.red > 200 && p.green > 200 && p.blue > 200; };
-  desktop.act("key q mousemove 550 60 mousedown 1 mousemove 550 360");
+  desktop.act("key q mousemove 550 110 mousedown 1 mousemove 550 360");
   ASSERT_TRUE(until([&] { return desktop.find({545, 330, 555, 350}, is_lasso).count > 0; }));
   desktop.act("mousemove 715 209 mouseup 1");
   ASSERT_TRUE(shows_selection(false, true)) << "lasso";

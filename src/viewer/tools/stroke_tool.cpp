@@ -46,8 +46,11 @@ void draw_stroke(const EditTools& tools) {
   }
   for (const auto& [color, width] :
        {std::pair(kRimColor, 0.25F), std::pair(IM_COL32_WHITE, 0.1F)}) {
-    for (const Vec2 point : tools.stroke) list.PathLineTo({point.x, point.y});
-    list.PathStroke(color, ImDrawFlags_Closed, em(width));
+    // As one path it would vanish where it doubles back.
+    for (std::size_t i = 0; i < tools.stroke.size(); ++i) {
+      const Vec2 from = tools.stroke[i], to = tools.stroke[(i + 1) % tools.stroke.size()];
+      list.AddLine({from.x, from.y}, {to.x, to.y}, color, em(width));
+    }
   }
 }
 
