@@ -31,7 +31,7 @@ function(hashlight_install_notices folder)
       libimath-dev libilmbase-dev libraw-dev libtiff-dev libdeflate-dev libjbig-dev liblerc-dev
       liblzma-dev libwebp-dev libmicrohttpd-dev libgnutls30
       libtinygltf-dev libsqlite3-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev
-      pybind11-dev)
+      pybind11-dev libdlpack-dev)
     string(REGEX REPLACE "-dev$" "" name ${package})
     hashlight_notice(${folder} ${name} /usr/share/doc/${package}/copyright)
   endforeach()

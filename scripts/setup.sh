@@ -12,7 +12,7 @@ build_packages=(
   libglew-dev libglfw3-dev libimgui-dev libx11-dev libfontconfig-dev fonts-dejavu-core
   libmeshoptimizer-dev libtinygltf-dev libsqlite3-dev libminizip-dev libpugixml-dev
   libheif-dev liblcms2-dev libopenexr-dev libraw-dev libtiff-dev libutf8proc-dev libwebp-dev
-  libmicrohttpd-dev
+  libmicrohttpd-dev libdlpack-dev
 )
 
 say() { echo "$*" >&2; }
