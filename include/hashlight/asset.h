@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "hashlight/linear_image.h"
 #include "hashlight/mesh.h"
@@ -17,11 +18,22 @@ struct Asset {
   LinearImage environment;  ///< The light in which the photos were taken.
 };
 
-/// Fits materials and light to the scene's training photos, by path tracing. `mesh` is a textured
-/// one of `model`, which supplies the refined cameras and the device. Without a budget it takes
-/// a number of steps that suits the device.
+/// Watches a fit, on the thread that runs it. Either function may be empty, and may throw to cancel
+/// the fit. Their time counts towards its budget.
+struct AssetListener {
+  OnProgress progress;
+  /// Gets the asset so far: before the first step, and then after each `seconds_between_previews`
+  /// of fitting. Its faces stay the same, while its vertices, maps and light change.
+  std::function<void(Asset)> preview;
+  double seconds_between_previews = 1;
+};
+
+/// Fits shape, materials and light to the scene's training photos, by ray tracing. `mesh` is a
+/// textured one of `model`, which supplies the refined cameras and the device, and is not used
+/// again once the first preview is made. Without a budget the fit takes a number of steps that
+/// suits the device.
 Asset fit_asset(Mesh mesh, const Renderable& model, const Scene& scene, Budget budget = {},
-                const OnProgress& progress = {});
+                const AssetListener& listener = {});
 
 /// NAME_environment.exr for NAME.glb. Throws `Error` if `file` has another extension.
 std::filesystem::path environment_file(const std::filesystem::path& file);

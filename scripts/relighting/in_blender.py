@@ -85,7 +85,8 @@ def render(model: str, environment: str, cameras: str, folder: str, samples: int
     for frame in views["frames"]:
         scene.camera.matrix_world = Matrix(frame["transform_matrix"])
         scene.render.filepath = str(Path(folder, Path(frame["file_path"]).name))
-        bpy.ops.render.render(write_still=True)
+        if not Path(scene.render.filepath).exists():
+            bpy.ops.render.render(write_still=True)
 
 
 def main() -> None:

@@ -1,172 +1,140 @@
-// Inverse path tracing of materials and light, in the manner of Sun et al., "Neural-PBIR
+// Inverse rendering of shape, materials and light, in the manner of Sun et al., "Neural-PBIR
 // Reconstruction of Shape, Material, and Illumination", 2023.
 #include "hashlight/asset.h"
 
 #include <utility>
 
 #include "asset/light_model.h"
-#include "asset/maps.h"
 #include "asset/material_model.h"
-#include "asset/target.h"
+#include "asset/shape_model.h"
+#include "asset/target_photos.h"
+#include "asset/tune.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
-#include "hashlight/path_tracer.h"
-#include "math/quantile.h"
-#include "math/random.h"
-#include "mesh/atlas/texels.h"
 #include "mesh/checks.h"
 #include "scene/checks.h"
 
 namespace hashlight {
+namespace fitting {
 namespace {
 
 /// How much work a device gets.
 struct Effort {
-  BackendChoice backend;
   int texture_size, light_height;
-  double pixels;
-  int forward_samples, backward_samples;
+  double photo_pixels;
+  int batch_pixels;
+  int steps_for_each_move, sweeps;
+  float texel_rate;
   std::int64_t steps;
 
   static Effort of(const DeviceInfo& device) {
-    if (device.backend == "cuda") return {BackendChoice::kCuda, 512, 64, 300'000, 32, 8, 1000};
-    return {BackendChoice::kCpu, 256, 16, 20'000, 8, 2, 400};
+    Effort e = device.backend == "cuda" ? Effort{2048, 128, 700'000, 1 << 17, 1, 16, 0.05F, 2500}
+                                        : Effort{256, 32, 40'000, 1 << 11, 2, 4, 0.1F, 600};
+    e.texture_size = tune("TEX", e.texture_size);
+    e.light_height = tune("LIGHT", e.light_height);
+    e.photo_pixels = tune("PHOTO", e.photo_pixels);
+    e.batch_pixels = tune("BATCH", e.batch_pixels);
+    e.steps_for_each_move = tune("EVERY", e.steps_for_each_move);
+    e.sweeps = tune("SWEEPS", e.sweeps);
+    e.texel_rate = tune("OWN", e.texel_rate);
+    return e;
   }
 };
-
-constexpr int kBaseColorTexture = 0, kFinishTexture = 1;
-
-MeshScene traceable(const Mesh& mesh) {
-  MeshScene scene{.normals = mesh.normals,
-                  .uvs = mesh.uvs,
-                  .faces = mesh.faces,
-                  .face_materials = std::vector<std::uint32_t>(mesh.faces.size()),
-                  .materials = {{.type = MaterialType::kMetallicRoughness,
-                                 .albedo_texture = {kBaseColorTexture},
-                                 .roughness = 1,
-                                 .metalness = 1,
-                                 .roughness_metalness_texture = {kFinishTexture}}},
-                  .textures = {2, LinearImage::filled(1, 1, {})},
-                  .origin = mesh.positions[0],
-                  .up = mesh.up};
-  for (const Vec3d position : mesh.positions)
-    scene.positions.push_back((position - scene.origin).as<float>());
-  return scene;
-}
-
-/// The point that each texel shows, in a unit cube around the scene.
-std::vector<Vec3> texel_places(const MeshScene& scene, int size) {
-  // At this size charts may share texels, so they count as one.
-  Atlas atlas{.size = size, .faces = scene.faces, .chart_ends = {scene.faces.size()}};
-  for (const Vec2 uv : scene.uvs) atlas.places.push_back(uv * static_cast<float>(size));
-  const TexelMap texels(atlas);
-  Vec3 low = scene.positions[0], high = low;
-  for (const auto& [x, y, z] : scene.positions) {
-    low = {lesser(low.x, x), lesser(low.y, y), lesser(low.z, z)};
-    high = {greater(high.x, x), greater(high.y, y), greater(high.z, z)};
-  }
-  std::vector<Vec3> places;
-  for (const FacePoint& point : texels.points) {
-    places.push_back((point.of(scene.faces, scene.positions) - low) /
-                     (max_component(high - low) + 1e-20F));
-  }
-  if (places.empty()) fail("the mesh's faces lie outside its texture; keep its uvs from 0 to 1");
-  return texels.spread(places);
-}
 
 class AssetFit {
  public:
-  AssetFit(const Mesh& mesh, std::vector<FitTarget> targets, const Effort& effort)
-      : effort_(effort),
-        targets_(std::move(targets)),
-        size_(lesser(effort.texture_size, mesh.texture.size)),
-        tracer_(traceable(mesh), effort.backend),
-        light_(effort.light_height),
-        materials_(texel_places(tracer_.scene(), size_), size_) {}
+  AssetFit(Mesh mesh, const Renderable& model, const Scene& scene)
+      : effort_(Effort::of(model.device())),
+        processor_(Processor::of(model.device())),
+        mesh_(std::move(mesh)),
+        photos_(processor_, mesh_, mesh_.positions[0], scene, model, effort_.photo_pixels),
+        batch_pixels_(lesser<std::size_t>(effort_.batch_pixels, 1 + photos_.pixels() / 16)),
+        shape_(processor_, mesh_, mesh_.positions[0]),
+        materials_(processor_, mesh_, lesser(effort_.texture_size, mesh_.texture.size)),
+        light_(processor_, effort_.light_height, mesh_.up, materials_.first_brightness()),
+        points_(processor_.zeros<ShadedPoint>(Batch::kPointsInPixel * batch_pixels_)),
+        radiances_(processor_.zeros<Texel>(points_.size())) {}
 
   /// `progress` is the used share of the budget.
   void step(std::uint32_t index, float progress) {
-    constexpr float kRate = 0.07F, kLightBoost = 2.5F, kFinalDecisiveness = 5;
-    if (progress >= kRegroupAt && !std::exchange(has_regrouped_, true)) regroup();
-    const SceneGradient gradient = gradient_of(index);
-    const bool is_sorting = progress >= kSortAt && progress < kRegroupAt;
-    const float ending = greater(progress - kFreeAt, 0.0F) / (1 - kFreeAt);
-    const float rate = kRate * mix(1, 0.1F, ending);
-    materials_.step(gradient.textures[kBaseColorTexture], gradient.textures[kFinishTexture],
-                    {rate, ending > 0 ? rate / 2 : 0, ending > 0 || is_sorting ? rate : 0},
-                    mix(1, kFinalDecisiveness, ending));
-    light_.step(gradient.environment, kLightBoost * rate);
+    Batch batch{{}, light_.view(), photos_.set(), index, points_.data(), radiances_.data()};
+    shape_.describe(batch.scene);
+    materials_.describe(batch.scene);
+    processor_.run(ShadePoint{batch}, points_.size());
+    processor_.run(
+        DifferentiatePoint{batch, materials_.gradients(), shape_.gradients(), tune("HUBER", 0.2F),
+                           tune("SLIDE", 1), tune("BACKGROUND", 0.1F)},
+        points_.size());
+
+    const auto fading = [&](float from, float to) {
+      return std::pow(to, clamp((progress - from) / (1 - from), 0.0F, 1.0F));
+    };
+    light_.step(tune("LRATE", 0.1F) * fading(0.3F, 0.03F));
+    materials_.step(index, progress, effort_.texel_rate);
+    if ((index + 1) % effort_.steps_for_each_move == 0) {
+      const float rate =
+          tune("SRATE", 0.3F) * lesser(progress / tune("SAT", 0.15F), 1.0F) * fading(0.5F, 0.05F);
+      shape_.step(batch, static_cast<float>(batch_pixels_ * effort_.steps_for_each_move), progress,
+                  rate, effort_.sweeps);
+    }
+    // The clock that sets the progress must not run far ahead of the device.
+    if (index % 8 == 0) processor_.executor->finish();
   }
 
-  Asset finish(Mesh mesh) const {
-    mesh.texture = with_detail_of(mesh.texture, materials_.base_color());
-    mesh.roughness_metalness = blurred_texture(materials_.finish());
-    return {std::move(mesh), light_.map()};
+  Asset asset() const {
+    Asset asset{mesh_, light_.map()};
+    shape_.write_to(asset.mesh);
+    materials_.write_to(asset.mesh);
+    return asset;
   }
 
  private:
-  /// At first all is one material, so only the light can explain the shading. Then the texels learn
-  /// what is left, and are grouped by that. The materials settle, and at last all is free.
-  static constexpr float kSortAt = 0.15F, kRegroupAt = 0.3F, kFreeAt = 0.55F;
-
-  SceneGradient gradient_of(std::uint32_t step) {
-    tracer_.set_texture(kBaseColorTexture, materials_.base_color());
-    tracer_.set_texture(kFinishTexture, materials_.finish());
-    tracer_.set_environment(light_.map());
-    const FitTarget& target = targets_[Random(0, step).below(targets_.size())];
-    TraceOptions options{.samples_per_pixel = effort_.forward_samples,
-                         .seed = 2 * step,
-                         .show_environment = target.shows_environment()};
-    LinearImage pixels = tracer_.forward(target.camera, options);
-    target.turn_into_gradient(pixels);
-    options.samples_per_pixel = effort_.backward_samples;
-    ++options.seed;
-    return tracer_.backward(target.camera, pixels, options);
-  }
-
-  /// Also trades light for colour, until the brightest colours are about those of light paint.
-  void regroup() {
-    constexpr int kMaterials = 12;
-    constexpr double kLightPaint = 0.7, kMaxGain = 2.5;
-    const auto brightness = [](const Texel& texel) { return max_component(texel.rgb); };
-    const double brightest = quantile(materials_.base_color().texels, 0.97, brightness);
-    const auto gain = static_cast<float>(lesser(kLightPaint / brightest, kMaxGain));
-    materials_.regroup(kMaterials, gain);
-    light_.scale(1 / gain);
-  }
-
   Effort effort_;
-  std::vector<FitTarget> targets_;
-  int size_;  ///< Of the fitted textures.
-  PathTracer tracer_;
-  LightModel light_;
+  Processor processor_;
+  Mesh mesh_;  ///< As it came.
+  TargetPhotos photos_;
+  std::size_t batch_pixels_;
+  ShapeModel shape_;
   MaterialModel materials_;
-  bool has_regrouped_ = false;
+  LightModel light_;
+  Array<ShadedPoint> points_;
+  Array<Texel> radiances_;
 };
 
 }  // namespace
+}  // namespace fitting
 
 Asset fit_asset(Mesh mesh, const Renderable& model, const Scene& scene, Budget budget,
-                const OnProgress& progress) {
+                const AssetListener& listener) {
   // With fewer steps the result would be no fit at all, so these may overrun the time.
   constexpr double kLeastSteps = 60;
   const Stopwatch since_start;
-  const Stage stage(progress, "fitting materials and light");
+  const Stage stage(listener.progress, "fitting materials and light");
   check_scene(scene);
   if (mesh.faces.empty() || mesh.uvs.empty())
     fail("an asset needs a mesh with faces and a texture");
   check_mesh(mesh, {});
-  const Effort effort = Effort::of(model.device());
-  if (!budget.steps && !budget.seconds) budget.steps = effort.steps;
+  if (!budget.steps && !budget.seconds) budget.steps = fitting::Effort::of(model.device()).steps;
 
-  AssetFit fit(mesh, FitTarget::all_of(mesh, scene, model, effort.pixels), effort);
+  fitting::AssetFit fit(std::move(mesh), model, scene);
+  const double start = since_start.seconds();
+  Stopwatch since_preview;
   for (std::uint32_t step = 0;; ++step) {
     const double of_time =
-        budget.seconds ? since_start.seconds() / greater(*budget.seconds, 1e-9) : 0;
+        budget.seconds ? (since_start.seconds() - start) / greater(*budget.seconds - start, 1e-9)
+                       : 0;
     const double of_steps = budget.steps ? (step + 0.5) / static_cast<double>(*budget.steps) : 0;
     const double used = greater(lesser(of_time, step / kLeastSteps), of_steps);
-    if (used >= 1) return fit.finish(std::move(mesh));
+    if (used >= 1 && tune("VERBOSE", 0) > 0)
+      fmt::print("setup {:.2f} s, {} steps in {:.2f} s\n", start, step,
+                 since_start.seconds() - start);
+    if (used >= 1) return fit.asset();
     stage.reach(static_cast<std::size_t>(1000 * used), 1000);
+    if (listener.preview &&
+        (step == 0 || since_preview.seconds() >= listener.seconds_between_previews)) {
+      listener.preview(fit.asset());
+      since_preview = {};
+    }
     fit.step(step, static_cast<float>(used));
   }
 }

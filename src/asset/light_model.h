@@ -2,33 +2,32 @@
 
 #include <vector>
 
-#include "asset/learned.h"
-#include "hashlight/linear_image.h"
+#include "asset/processor.h"
 
-namespace hashlight {
+namespace hashlight::fitting {
 
-/// An environment map under optimisation. Its logarithm is a sum of maps from coarse to fine, so
-/// that broad light settles quickly and a sun can still become sharp and bright.
+/// Holds the environment of model/light.h, and runs its jobs.
 class LightModel {
  public:
-  /// Uniform white light. `height` is a power of two.
-  explicit LightModel(int height);
+  /// Uniform white light of some `brightness`. `height` is a power of two.
+  LightModel(const Processor& processor, int height, Vec3d up, float brightness);
 
-  const LinearImage& map() const { return map_; }
-  void step(const LinearImage& gradient, float rate);
-  void scale(float factor);
+  const LightView& view() const { return view_; }
+  LinearImage map() const { return {view_.width(), view_.height, radiance_.read()}; }
+  /// Uses up the gradient.
+  void step(float rate);
 
  private:
-  struct Level {
-    int height = 0;
-    std::vector<Learned> texels;
-  };
-
   void compose();
 
-  float radiance_ = 1;
-  std::vector<Level> levels_;
-  LinearImage map_;
+  const Processor& processor_;
+  float brightness_;
+  Array<Texel> radiance_, gradients_;
+  Array<float> along_rows_, down_rows_;
+  LightView view_;
+  std::vector<Array<LightTerm>> terms_;
+  std::vector<LightLevel> levels_;  ///< From coarse to fine.
+  int steps_ = 0;
 };
 
-}  // namespace hashlight
+}  // namespace hashlight::fitting

@@ -5,11 +5,12 @@
 #include "image/photo.h"
 #include "image/srgb.h"
 
-namespace hashlight {
+namespace hashlight::fitting {
 namespace {
 
-Vec3 decoded_texel(Srgb8 texel) {
-  return each(Vector3<int>{texel[0], texel[1], texel[2]}.as<float>() / 255, srgb_to_linear);
+Vec3 decoded_texel(Srgb8 texel, Encoding encoding = Encoding::kSrgb) {
+  const Vec3 shares = Vector3<int>{texel[0], texel[1], texel[2]}.as<float>() / 255;
+  return encoding == Encoding::kSrgb ? each(shares, srgb_to_linear) : shares;
 }
 
 Vec3 enlarged_texel(const LinearImage& image, int size, std::size_t index) {
@@ -20,7 +21,7 @@ Vec3 enlarged_texel(const LinearImage& image, int size, std::size_t index) {
 }
 
 template <typename Value>
-Texture texture_of(int size, const Value& value) {
+Texture quantized(int size, const Value& value) {
   Texture texture{size, large_vector<Srgb8>(std::size_t{1} * size * size)};
   parallel_for(texture.texels.size(), 1 << 14, [&](std::size_t i) {
     const auto [r, g, b] = value(i);
@@ -42,7 +43,7 @@ Vec3 box_mean(int left, int top, int right, int bottom, const Value& value) {
 
 template <typename Value>
 LinearImage image_of(int size, const Value& value) {
-  LinearImage image = LinearImage::filled(size, size, {});
+  LinearImage image{size, size, large_vector<Texel>(std::size_t{1} * size * size)};
   parallel_for(size, 8, [&](std::size_t y) {
     for (int x = 0; x < size; ++x) image.texels[y * size + x].rgb = value(x, static_cast<int>(y));
   });
@@ -58,24 +59,37 @@ LinearImage blurred(const LinearImage& image, int reach) {
   });
 }
 
-/// An sRGB texture in linear light, averaged down to `size`.
-LinearImage shrunk_to_linear(const Texture& texture, int size) {
-  const auto fine = [&](int at) { return at * texture.size / size; };
+}  // namespace
+
+Atlas atlas_of(const Mesh& mesh, int size) {
+  Atlas atlas{.size = size, .faces = mesh.faces, .chart_ends = {mesh.faces.size()}};
+  for (const Vec2 uv : mesh.uvs) atlas.places.push_back(uv * static_cast<float>(size));
+  return atlas;
+}
+
+LinearImage shrunk(const Texture& texture, int size, Encoding encoding) {
+  const auto first = [&](int at) { return at * texture.size / size; };
+  const auto end = [&](int at) { return greater(first(at + 1), first(at) + 1); };
   return image_of(size, [&](int x, int y) {
-    return box_mean(fine(x), fine(y), fine(x + 1), fine(y + 1), [&](int u, int v) {
-      return decoded_texel(texture.texels[v * texture.size + u]);
+    return box_mean(first(x), first(y), end(x), end(y), [&](int u, int v) {
+      return decoded_texel(texture.texels[v * texture.size + u], encoding);
     });
   });
 }
 
-}  // namespace
+Texture texture_of(const LinearImage& image, Encoding encoding) {
+  return quantized(image.width, [&](std::size_t i) {
+    const Vec3 value = image.texels[i].rgb;
+    return encoding == Encoding::kSrgb ? each(value, linear_to_srgb) : value;
+  });
+}
 
 Texture with_detail_of(const Texture& baked, const LinearImage& fitted) {
   constexpr float kDark = 0.01F;
   // Single texels of the fit are noisy, so only its ratio to the baked colour is kept, and blurred.
   const LinearImage coarse_fit = blurred(fitted, 1);
-  const LinearImage coarse_baked = blurred(shrunk_to_linear(baked, fitted.width), 1);
-  return texture_of(baked.size, [&](std::size_t i) {
+  const LinearImage coarse_baked = blurred(shrunk(baked, fitted.width, Encoding::kSrgb), 1);
+  return quantized(baked.size, [&](std::size_t i) {
     const Vec3 inverse =
         each(enlarged_texel(coarse_baked, baked.size, i), [](float v) { return 1 / (v + kDark); });
     const Vec3 detail = (decoded_texel(baked.texels[i]) + kDark) * inverse;
@@ -83,9 +97,4 @@ Texture with_detail_of(const Texture& baked, const LinearImage& fitted) {
   });
 }
 
-Texture blurred_texture(const LinearImage& fitted) {
-  const LinearImage smooth = blurred(blurred(fitted, 1), 1);
-  return texture_of(smooth.width, [&](std::size_t i) { return smooth.texels[i].rgb; });
-}
-
-}  // namespace hashlight
+}  // namespace hashlight::fitting

@@ -1,127 +1,151 @@
 #include "asset/material_model.h"
 
-#include "asset/clusters.h"
-#include "device/parallel.h"
-#include "math/random.h"
+#include "asset/maps.h"
+#include "asset/tune.h"
+#include "core/fail.h"
+#include "math/quantile.h"
+#include "path_tracer/device_materials.h"
 
-namespace hashlight {
+namespace hashlight::fitting {
 namespace {
 
-constexpr int kPatchGridSide = 10;
-constexpr int kPatchCells = kPatchGridSide * kPatchGridSide * kPatchGridSide;
-/// Anything smoother would show the coarseness of the light and the flaws of the surface.
-constexpr float kLeastRoughness = 0.12F;
-constexpr Vec3 kUndecidedFinish{0, 0.45F, 0.35F};
-
-Vec3 sigmoid_of(Vec3 logits) {
-  return each(logits, [](float logit) { return 1 / (1 + std::exp(-logit)); });
+TexelMap layout_of(const Mesh& mesh, int size) {
+  TexelMap layout(atlas_of(mesh, size));
+  if (layout.points.empty())
+    fail("the mesh's faces lie outside its texture; keep its uvs from 0 to 1");
+  return layout;
 }
 
-Vec3 logits_of(Vec3 shares) {
-  return each(shares, [](float share) {
-    const float within = clamp(share, 0.004F, 0.95F);
-    return std::log(within / (1 - within));
-  });
+std::vector<Vec3> in_unit_cube(std::span<const Vec3d> positions) {
+  double reach = 1e-30;
+  Vec3d middle;
+  for (const Vec3d position : positions) middle += position / static_cast<double>(positions.size());
+  for (const Vec3d position : positions) reach = greater(reach, length(position - middle));
+  std::vector<Vec3> places;
+  for (const Vec3d position : positions)
+    places.push_back(((position - middle) / (2 * reach)).as<float>());
+  return places;
 }
 
-/// From the gradient of a sigmoid's `value` to that of its logit.
-Vec3 through_sigmoid(Vec3 gradient, Vec3 value) { return gradient * value * (-value + 1); }
+/// Between `from` and `to`, with a logarithm that is linear in `share`.
+float between(float from, float to, float share) { return from * std::pow(to / from, share); }
 
 }  // namespace
 
-MaterialModel::MaterialModel(std::span<const Vec3> places, int size)
-    : cells_(places.size()),
-      base_color_(LinearImage::filled(size, size, {0.3F, 0.3F, 0.3F})),
-      finish_(LinearImage::filled(size, size, {})) {
-  // Dithering turns the cells' borders into ramps.
-  parallel_for(places.size(), 1 << 14, [&](std::size_t i) {
-    const Vec3 shaken = places[i] * (kPatchGridSide - 1.001F) + Random(0, i).uniform3();
-    const auto [x, y, z] = shaken.as<int>();
-    cells_[i] = (x * kPatchGridSide + y) * kPatchGridSide + z;
-  });
-  regroup(1, 1);
-}
+MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int size)
+    : processor_(processor),
+      layout_(layout_of(mesh, size)),
+      points_(*processor.executor),
+      texels_(processor.zeros<Texel>((MaterialView::kBaked + 1) * layout_.shown.size())),
+      gradients_(processor.zeros<Texel>(MaterialView::kBaked * layout_.shown.size())),
+      owners_(processor.zeros<std::uint32_t>(layout_.shown.size() / 2 + 1)),
+      groups_(processor.zeros<MaterialGroup>(owners_.size())),
+      material_(*processor.executor) {
+  const LinearImage baked = shrunk(mesh.texture, size, Encoding::kSrgb);
+  std::vector<float> brightnesses;
+  for (std::size_t i = 0; i < layout_.texels.size(); i += 1 + layout_.texels.size() / 10'000)
+    brightnesses.push_back(max_component(baked.texels[layout_.texels[i]].rgb));
+  first_brightness_ =
+      greater(quantile(brightnesses, 0.9, std::identity()), 0.01) / tune("PAINT", 0.6F);
+  texels_.write(MaterialView::kBaked * baked.texels.size(), baked.texels);
+  points_.assign(first_points(mesh, baked));
+  processor.run(StepMaterial{view()}, points_.size());
 
-void MaterialModel::regroup(int count, float gain) {
-  // Some shading is still in the colour, so brightness counts for less than hue.
-  constexpr float kIgnoredBrightness = 0.4F;
-  std::vector<Vec3> features(cells_.size());
-  parallel_for(features.size(), 1 << 14, [&](std::size_t i) {
-    const Vec3 logarithms =
-        each(base_color_.texels[i].rgb, [](float v) { return std::log(v + 0.03F); });
-    features[i] =
-        logarithms - kIgnoredBrightness * (logarithms.x + logarithms.y + logarithms.z) / 3;
-  });
-  const std::vector<std::uint32_t> material_of = k_means(features, count);
-
-  struct Sums {
-    Vec3d color;
-    double texels = 1e-9;
+  const auto map_of = [&](MaterialView::MapName name) {
+    return Map{{1, 1, 1}, size, size, name * view().map_size, Wrap::kClamp, Wrap::kClamp};
   };
-  std::vector<Sums> sums(count);
-  patches_.assign(std::size_t{1} * count * kPatchCells, {});
-  for (std::uint32_t i = 0; i < cells_.size(); ++i) {
-    Patch& patch = patches_[material_of[i] * kPatchCells + cells_[i]];
-    patch.material = material_of[i];
-    patch.texels.push_back(i);
-    Sums& sum = sums[patch.material];
-    sum = {sum.color + base_color_.texels[i].rgb.as<double>(), sum.texels + 1};
-  }
-  std::erase_if(patches_, [](const Patch& patch) { return patch.texels.empty(); });
-  materials_.clear();
-  for (const auto& [color, texels] : sums) {
-    materials_.push_back({Learned(logits_of((color / texels).as<float>() * gain)),
-                          Learned(logits_of(kUndecidedFinish))});
-  }
-  texel_colors_.assign(cells_.size(), {});
-  compose(1);
+  material_.assign(
+      std::vector<PackedMaterial>{{.kind = bsdf_kind({.type = MaterialType::kMetallicRoughness}),
+                                   .albedo = map_of(MaterialView::kBaseColor),
+                                   .emission = map_of(MaterialView::kBaked),
+                                   .finish = map_of(MaterialView::kFinish),
+                                   .normal = map_of(MaterialView::kNormal),
+                                   .fixed_metalness = -1}});
 }
 
-void MaterialModel::step(const LinearImage& of_base_color, const LinearImage& of_finish,
-                         Rates rates, float decisiveness) {
-  constexpr float kPatchShrink = 0.3F, kTexelShrink = 0.1F;
-  struct Gradient {
-    Vec3 color, finish;
-  };
-  std::vector<Gradient> of_patches(patches_.size());
-  parallel_for(patches_.size(), 8, [&](std::size_t index) {
-    Gradient sum;
-    for (const std::uint32_t i : patches_[index].texels) {
-      const Vec3 of_color = through_sigmoid(of_base_color.texels[i].rgb, base_color_.texels[i].rgb);
-      texel_colors_[i].step(of_color, rates.texels, kTexelShrink);
-      sum.color += of_color;
-      sum.finish += through_sigmoid(of_finish.texels[i].rgb, finish_.texels[i].rgb);
-    }
-    patches_[index].logits.color.step(sum.color, rates.patches, kPatchShrink);
-    patches_[index].logits.finish.step(sum.finish, rates.patches, kPatchShrink);
-    of_patches[index] = sum;
+std::vector<MaterialPoint> MaterialModel::first_points(const Mesh& mesh,
+                                                       const LinearImage& baked) const {
+  const std::vector<Vec3> places = in_unit_cube(mesh.positions);
+  const LinearImage normals = mesh.normal_map.size == 0 || tune("KEEPNM", 1) == 0
+                                  ? LinearImage::filled(layout_.size, layout_.size, {0.5F, 0.5F, 1})
+                                  : shrunk(mesh.normal_map, layout_.size, Encoding::kLinear);
+  const Vec3 finish{0, tune("ROUGH0", 0.5F), tune("METAL0", 0.3F)};
+  const float flatten = tune("FLATTEN", 0.5F);
+  auto points = large_vector<MaterialPoint>(layout_.points.size());
+  parallel_for(points.size(), 1 << 12, [&](std::size_t i) {
+    const std::uint32_t texel = layout_.texels[i];
+    const Vec3 color = each(baked.texels[texel].rgb / first_brightness_,
+                            [](float v) { return std::log(v + kAlbedoFloor); });
+    points[i] = {.place = layout_.points[i].of(mesh.faces, places),
+                 .texel = texel,
+                 .color = color - (mean(color) - std::log(0.35F)) * flatten,
+                 .finish = finish,
+                 .baked_normal = normals.texels[texel].rgb * 2 - 1};
   });
-
-  std::vector<Gradient> of_materials(materials_.size());
-  for (std::size_t i = 0; i < patches_.size(); ++i) {
-    of_materials[patches_[i].material].color += of_patches[i].color;
-    of_materials[patches_[i].material].finish += of_patches[i].finish;
-  }
-  for (std::size_t i = 0; i < materials_.size(); ++i) {
-    materials_[i].color.step(of_materials[i].color, rates.materials);
-    materials_[i].finish.step(of_materials[i].finish, rates.materials);
-  }
-  compose(decisiveness);
+  return points;
 }
 
-void MaterialModel::compose(float decisiveness) {
-  parallel_for(patches_.size(), 8, [&](std::size_t index) {
-    const Patch& patch = patches_[index];
-    const Logits& material = materials_[patch.material];
-    const Vec3 color = material.color.value() + patch.logits.color.value();
-    Vec3 finish = sigmoid_of((material.finish.value() + patch.logits.finish.value()) *
-                             Vec3{1, 1, decisiveness});
-    finish = {0, greater(finish.y, kLeastRoughness), finish.z};
-    for (const std::uint32_t i : patch.texels) {
-      base_color_.texels[i].rgb = sigmoid_of(color + texel_colors_[i].value());
-      finish_.texels[i].rgb = finish;
-    }
+MaterialView MaterialModel::view() const {
+  return {points_.data(),    static_cast<std::uint32_t>(layout_.shown.size()), texels_.data(),
+          gradients_.data(), static_cast<std::uint32_t>(owners_.size()),       owners_.data(),
+          groups_.data()};
+}
+
+void MaterialModel::describe(SceneView& scene) const {
+  scene.materials = material_.data();
+  scene.texels = texels_.data();
+}
+
+void MaterialModel::step(std::uint32_t seed, float progress, float own_rate) {
+  Random random(seed, 0);
+  const float freeing = clamp((progress - tune("FREEAT", 0.7F)) / 0.2F, 0.0F, 1.0F);
+  const float coarseness = random.uniform();
+  const float finest = lesser(tune("FINEST", 128), layout_.size / 8.0F);
+  const float cells = between(finest, mix(1, tune("ENDCELLS", 4), freeing), coarseness);
+  const float width =
+      between(tune("WIDTH0", 2), tune("WIDTH1", 0.7F), lesser(progress / 0.6F, 1.0F)) *
+      between(0.5F, 2, random.uniform());
+  const Mat3 turn = basis_around(sample_sphere(uniform2(random)));
+  const Grouping grouping{seed,
+                          {turn.x * cells, turn.y * cells, turn.z * cells},
+                          random.uniform3(),
+                          random.uniform3(),
+                          1 / width,
+                          tune("HUE", 2) / width,
+                          static_cast<std::uint32_t>(1 + points_.size() / 200'000 / square(cells))};
+  const float decay = between(1, tune("DECAY", 0.1F), clamp((progress - 0.6F) / 0.4F, 0.0F, 1.0F));
+  const MaterialRates rates{
+      .own_color = own_rate * decay,
+      .tilt = progress > tune("TILTAT", 0.5F) ? tune("TILT", 0) * own_rate * decay : 0,
+      .shared = Vec3{tune("GCOLOR", 0.05F), tune("GROUGH", 0.04F), tune("GMETAL", 0.08F)} * decay,
+      .color_tie = between(tune("TIE0", 0.1F), tune("TIE1", 0.01F), freeing),
+      .tilt_tie = tune("TILTTIE", 0.1F),
+      .finish_tie = tune("FTIE", 0.1F) * between(1, tune("FTIEFAR", 0.1F), coarseness) * decay,
+      .decisiveness = progress > 0.4F ? tune("DECIDE", 0.005F) * decay : 0,
+      .few_pixels = tune("FEW", 10)};
+  processor_.run(JoinGroup{view(), grouping}, points_.size());
+  processor_.run(StepMaterial{view(), grouping, rates}, points_.size());
+  processor_.run(ClearGroup{view()}, owners_.size());
+}
+
+LinearImage MaterialModel::map(MaterialView::MapName name) const {
+  const std::size_t count = layout_.shown.size();
+  LinearImage image{layout_.size, layout_.size, large_vector<Texel>(count)};
+  processor_.executor->copy(image.texels.data(), texels_.data() + name * count,
+                            count * sizeof(Texel));
+  parallel_for(count, 1 << 14, [&](std::size_t i) {
+    const std::uint32_t source = layout_.texels[layout_.shown[i]];
+    if (source != i) image.texels[i] = image.texels[source];
   });
+  return image;
 }
 
-}  // namespace hashlight
+void MaterialModel::write_to(Mesh& mesh) const {
+  const LinearImage base_color = map(MaterialView::kBaseColor);
+  mesh.texture = layout_.size < mesh.texture.size ? with_detail_of(mesh.texture, base_color)
+                                                  : texture_of(base_color, Encoding::kSrgb);
+  mesh.roughness_metalness = texture_of(map(MaterialView::kFinish), Encoding::kLinear);
+  mesh.normal_map = texture_of(map(MaterialView::kNormal), Encoding::kLinear);
+}
+
+}  // namespace hashlight::fitting

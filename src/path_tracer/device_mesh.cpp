@@ -27,6 +27,10 @@ DeviceMesh::DeviceMesh(Executor& executor, const MeshScene& scene) : executor_(e
 void DeviceMesh::move_vertices(const MeshScene& scene, bool with_normals) {
   positions_.assign(scene.positions);
   if (with_normals) normals_.assign(scene.normals);
+  refit();
+}
+
+void DeviceMesh::refit() {
   executor_.run(GatherTriangles{order_.data(), faces_.data(), positions_.data(), triangles_.data()},
                 triangles_.size());
   for (std::size_t end = levels_.size() - 1; end > 0; --end) {

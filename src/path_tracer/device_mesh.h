@@ -11,6 +11,10 @@ class DeviceMesh {
 
   /// Takes the scene's positions and normals, and refits the BVH.
   void move_vertices(const MeshScene& scene, bool with_normals);
+  /// After jobs have changed the positions in place.
+  void refit();
+  const Array<Vec3>& positions() const { return positions_; }
+  const Array<Vec3>& normals() const { return normals_; }
   void describe(SceneView& view) const;
 
  private:

@@ -8,6 +8,7 @@
 #include "image/photo.h"
 #include "image/srgb.h"
 #include "math/rotation.h"
+#include "mesh/surface.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -16,6 +17,17 @@ namespace {
 
 Vec3 direction(float around, float down) {
   return {std::sin(down) * std::cos(around), std::sin(down) * std::sin(around), std::cos(down)};
+}
+
+constexpr Vec3 kBallCenter{0.3F, 0, 1};
+constexpr float kBallRadius = 0.7F;
+
+SurfacePoint on_floor(float u, float v) { return {{4 * u - 2, 2 - 4 * v, 0}, {0, 0, 1}}; }
+
+SurfacePoint on_ball(float u, float v) {
+  // The seam and the poles close exactly.
+  const Vec3 normal = v == 1 ? Vec3{0, 0, -1} : direction(u < 1 ? 2 * kPi * u : 0, kPi * v);
+  return {kBallCenter + normal * kBallRadius, normal};
 }
 
 /// A gold ball over a grey floor, on which the sun casts its shadow. The floor has the left half of
@@ -28,18 +40,8 @@ class BallOverFloor : public ::testing::Test {
   static constexpr int kSunColumn = 16, kSunRow = 4;
 
   BallOverFloor() {
-    add_grid(1, 0, [](float u, float v) {
-      return std::pair(Vec3{4 * u - 2, 2 - 4 * v, 0}, Vec3{0, 0, 1});
-    });
-    add_grid(16, 0.5F, [](float u, float v) {
-      const Vec3 normal = direction(2 * kPi * u, kPi * v);
-      return std::pair(Vec3{0.3F, 0, 1} + normal * 0.7F, normal);
-    });
-    mesh.texture.size = kSize;
-    for (int i = 0; i < kSize * kSize; ++i) {
-      mesh.texture.texels.push_back(i % kSize < kSize / 2 ? Srgb8{150, 150, 150}
-                                                          : Srgb8{180, 150, 90});
-    }
+    add_grid(8, 0, on_floor);
+    add_grid(24, 0.5F, on_ball);
     truth.normals = mesh.normals;
     truth.faces = mesh.faces;
     truth.materials = {
@@ -48,16 +50,16 @@ class BallOverFloor : public ::testing::Test {
          .albedo = kGold,
          .roughness = 0.3F,
          .metalness = 1}};
+    bake();
   }
 
-  template <typename Shape>
-  void add_grid(std::uint32_t cells, float left, const Shape& shape) {
+  void add_grid(std::uint32_t cells, float left, SurfacePoint (*shape)(float, float)) {
     for (std::uint32_t i = 0; i < (cells + 1) * (cells + 1); ++i) {
       const std::uint32_t column = i % (cells + 1), row = i / (cells + 1), at = mesh.uvs.size();
       const float u = 1.0F * column / cells, v = 1.0F * row / cells;
       const auto [position, normal] = shape(u, v);
       truth.positions.push_back(position);
-      mesh.positions.push_back(position.template as<double>());
+      mesh.positions.push_back(position.as<double>());
       mesh.normals.push_back(normal);
       mesh.uvs.push_back({left + 0.05F + 0.4F * u, v});
       if (column == cells || row == cells) continue;
@@ -67,15 +69,38 @@ class BallOverFloor : public ::testing::Test {
     truth.face_materials.resize(mesh.faces.size(), left > 0 ? 1 : 0);
   }
 
-  Scene photographed() const {
-    constexpr int kViews = 12, kSide = 32;
+  PathTracer in_sunlight() const {
     PathTracer tracer(truth);
     LinearImage sky = LinearImage::filled(32, 16, {0.3F, 0.3F, 0.3F});
     sky.texels[kSunRow * sky.width + kSunColumn].rgb = {100, 100, 100};
     tracer.set_environment(sky);
+    return tracer;
+  }
+
+  /// Gives each texel the colour that its point has from straight above it.
+  void bake() {
+    PathTracer tracer = in_sunlight();
+    mesh.texture = {kSize, {}};
+    for (std::uint32_t i = 0; i < kSize * kSize; ++i) {
+      const auto [y, x] = std::div(static_cast<int>(i), kSize);
+      const float u = clamp(((x % (kSize / 2) + 0.5F) / kSize - 0.05F) / 0.4F, 0.01F, 0.99F);
+      const auto [position, normal] = (x < kSize / 2 ? on_floor : on_ball)(u, (y + 0.5F) / kSize);
+      const Camera camera{{1, 1, 10, 10, 0.5F, 0.5F},
+                          {rotation_with_z(normal.as<double>(), {0, 1, 0}),
+                           (position + normal * 0.05F).as<double>()}};
+      const Vec3 light = tracer.forward(camera, {.samples_per_pixel = 32, .seed = i}).texels[0].rgb;
+      const auto [r, g, b] = each(light, linear_to_srgb);
+      mesh.texture.texels.push_back(
+          {quantize<std::uint8_t>(r), quantize<std::uint8_t>(g), quantize<std::uint8_t>(b)});
+    }
+  }
+
+  Scene photographed() const {
+    constexpr int kViews = 16, kSide = 32;
+    PathTracer tracer = in_sunlight();
     Scene scene;
     for (int i = 0; i < kViews; ++i) {
-      const Vec3d back = normalize(Vec3d{std::cos(2.4 * i), std::sin(2.4 * i), 0.4 + 0.1 * i});
+      const Vec3d back = normalize(Vec3d{std::cos(2.4 * i), std::sin(2.4 * i), 0.2 + 0.1 * i});
       Frame frame{
           .image = std::to_string(i),
           .camera = {{kSide, kSide, 40, 40, 16, 16}, {rotation_with_z(back, {0, 0, 1}), back * 6}},
@@ -83,8 +108,8 @@ class BallOverFloor : public ::testing::Test {
       const LinearImage picture =
           tracer.forward(frame.camera, {.samples_per_pixel = 64, .show_environment = false});
       for (std::size_t at = 0; at < picture.texels.size(); ++at) {
-        write_pixel(frame.photo, at, each(picture.texels[at].rgb, linear_to_srgb),
-                    picture.texels[at].alpha);
+        const auto [rgb, alpha] = picture.texels[at];
+        write_pixel(frame.photo, at, each(rgb / greater(alpha, 1e-3F), linear_to_srgb), alpha);
       }
       frame.photo.has_alpha = true;
       scene.frames.push_back(std::move(frame));
@@ -104,12 +129,14 @@ class BallOverFloor : public ::testing::Test {
   testing::ScratchDir folder;
 };
 
-TEST_F(BallOverFloor, TheFitExplainsAShadowByLight) {
+TEST_F(BallOverFloor, TheFitFindsTheSunAndTellsMetalFromPaint) {
   const Asset asset = fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 300});
   const double shaded = mean_at(asset.mesh.texture, 9, 30, 1),
                lit = mean_at(asset.mesh.texture, 20, 6, 1);
-  EXPECT_NEAR(shaded / lit, 1, 0.35);  // In the photos it is about a half.
-  EXPECT_LT(mean_at(asset.mesh.roughness_metalness, 20, 6, 2), 0.4);
+  EXPECT_NEAR(shaded / lit, 1, 0.1);  // In the photos it is about a half.
+  EXPECT_LT(mean_at(asset.mesh.roughness_metalness, 20, 6, 2), 0.2);
+  EXPECT_GT(mean_at(asset.mesh.roughness_metalness, 46, 20, 2), 0.8);
+  EXPECT_NEAR(mean_at(asset.mesh.roughness_metalness, 46, 20, 1), 0.3, 0.15);
 
   save_asset(folder / "a.glb", asset);
   const MeshScene saved = load_mesh_file(folder / "a.glb").scene;
@@ -122,7 +149,45 @@ TEST_F(BallOverFloor, TheFitExplainsAShadowByLight) {
     const float around = kPi - 2 * kPi * (column + 0.5F) / light.width;
     if (down < kPi / 2) flux += direction(around, down) * std::sin(down) * light.texels[i].rgb.y;
   }
-  EXPECT_GT(dot(normalize(flux), normalize(Vec3{1, 0, 1})), 0.8);  // Uniform light has 0.71.
+  EXPECT_GT(dot(normalize(flux), normalize(Vec3{1, 0, 1})), 0.95);  // Uniform light has 0.71.
+}
+
+TEST_F(BallOverFloor, TheFitShrinksASwollenBallToItsOutline) {
+  const auto mean_swelling = [](const Mesh& of) {
+    double sum = 0, count = 0;
+    for (std::size_t i = 0; i < of.positions.size(); ++i) {
+      if (of.uvs[i].x < 0.5F || of.uvs[i].y > 0.5F) continue;
+      sum += length(of.positions[i].as<float>() - kBallCenter) - kBallRadius;
+      ++count;
+    }
+    return sum / count;
+  };
+  for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+    if (mesh.uvs[i].x > 0.5F) mesh.positions[i] += mesh.normals[i].as<double>() * 0.1;
+  }
+  ASSERT_NEAR(mean_swelling(mesh), 0.1, 1e-4);
+  const Asset asset = fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 150});
+  EXPECT_NEAR(mean_swelling(asset.mesh), 0, 0.03);
+}
+
+TEST_F(BallOverFloor, AListenerSeesTheAssetSoFarAndCancelsByThrowing) {
+  struct Cancelled {};
+  std::vector<Asset> previews;
+  double last_share = 0;
+  const AssetListener listener{
+      [&](std::string_view /*stage*/, double share) { last_share = share; },
+      [&](Asset asset) {
+        previews.push_back(std::move(asset));
+        if (previews.size() == 3) throw Cancelled{};
+      },
+      0};
+  EXPECT_THROW(fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 10}, listener),
+               Cancelled);
+  EXPECT_NEAR(last_share, 0.25, 0.01);
+  ASSERT_EQ(previews.size(), 3);
+  EXPECT_EQ(previews[2].mesh.faces, mesh.faces);
+  EXPECT_NE(previews[2].mesh.texture.texels, previews[0].mesh.texture.texels);
+  EXPECT_NO_THROW(save_asset(folder / "a.glb", previews[0]));
 }
 
 TEST_F(BallOverFloor, RefusesWhatItCannotDo) {

@@ -38,7 +38,7 @@ TexelMap::TexelMap(const Atlas& atlas)
   };
   // Charts share no texel, so threads can claim them side by side. At first `shown` holds faces.
   auto distances = large_vector<float>(shown.size());
-  std::vector<std::uint32_t> texels = parallel_collect<std::uint32_t>(
+  texels = parallel_collect<std::uint32_t>(
       atlas.chart_ends.size(), 1, [&](std::size_t chart, auto& claimed) {
         const std::size_t first = chart == 0 ? 0 : atlas.chart_ends[chart - 1];
         for (std::size_t face = first; face < atlas.chart_ends[chart]; ++face) {
@@ -62,7 +62,7 @@ TexelMap::TexelMap(const Atlas& atlas)
     const std::uint32_t face = std::exchange(shown[texels[i]], i);
     points[i] = {face, flat(face).nearest({x + 0.5F, y + 0.5F}).weights};
   });
-  fill_gaps(shown, std::move(texels), size);
+  fill_gaps(shown, texels, size);
 }
 
 std::vector<SurfacePoint> TexelMap::surface_points(std::span<const Face> faces,

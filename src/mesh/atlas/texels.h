@@ -23,7 +23,8 @@ struct FacePoint {
 struct TexelMap {
   int size = 0;
   std::vector<FacePoint> points;
-  std::vector<std::uint32_t> shown;  ///< For each texel, an index into `points`.
+  std::vector<std::uint32_t> texels;  ///< For each point, its own.
+  std::vector<std::uint32_t> shown;   ///< For each texel, an index into `points`.
 
   explicit TexelMap(const Atlas& atlas);
 
@@ -35,9 +36,9 @@ struct TexelMap {
   /// From a value for each point to one for each texel.
   template <typename T>
   std::vector<T> spread(const std::vector<T>& values) const {
-    auto texels = large_vector<T>(shown.size());
-    parallel_for(shown.size(), 1 << 14, [&](std::size_t i) { texels[i] = values[shown[i]]; });
-    return texels;
+    auto all = large_vector<T>(shown.size());
+    parallel_for(shown.size(), 1 << 14, [&](std::size_t i) { all[i] = values[shown[i]]; });
+    return all;
   }
 };
 

@@ -24,12 +24,20 @@ struct EnvironmentView {
     return std::cos(kPi * static_cast<float>(row) / static_cast<float>(height));
   }
 
-  HL_HOST_DEVICE Sample towards(Vec3 direction) const {
+  HL_HOST_DEVICE Uv<float> uv_towards(Vec3 direction) const {
     const Vec3 d = to_map * direction;
-    const Uv<float> uv{0.5F - std::atan2(d.y, d.x) / (2 * kPi), latitude(d.z)};
+    return {0.5F - std::atan2(d.y, d.x) / (2 * kPi), latitude(d.z)};
+  }
+
+  HL_HOST_DEVICE int texel_at(Uv<float> uv) const {
     const int x = clamp(static_cast<int>(uv.u * static_cast<float>(width)), 0, width - 1);
     const int y = clamp(static_cast<int>(uv.v * static_cast<float>(height)), 0, height - 1);
-    return {direction, uv, densities[y * width + x]};
+    return y * width + x;
+  }
+
+  HL_HOST_DEVICE Sample towards(Vec3 direction) const {
+    const Uv<float> uv = uv_towards(direction);
+    return {direction, uv, densities[texel_at(uv)]};
   }
 
   HL_HOST_DEVICE Sample sample(Random& random) const {

@@ -36,7 +36,8 @@ Answer SaveAsset::run(const Context& context) const {
                           "the mesh left little time to fit its materials; allow more seconds"});
     }
   }
-  const Asset asset = fit_asset(std::move(baked), field, *context.model.scene(), for_fit, progress);
+  const Asset asset =
+      fit_asset(std::move(baked), field, *context.model.scene(), for_fit, {progress});
   progress("writing", 1);
   save_asset(file, asset);
   timed.finish(fmt::format("an asset of {} faces", asset.mesh.faces.size()), file);

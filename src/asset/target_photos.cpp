@@ -1,16 +1,12 @@
-#include "asset/target.h"
-
-#include <utility>
+#include "asset/target_photos.h"
 
 #include "camera/lens.h"
 #include "camera/sub_camera.h"
 #include "core/fail.h"
 #include "device/parallel.h"
 #include "image/photo.h"
-#include "image/pixel.h"
-#include "image/srgb.h"
 
-namespace hashlight {
+namespace hashlight::fitting {
 namespace {
 
 struct PixelBox {
@@ -54,56 +50,38 @@ Photo cut_from(const Photo& photo, const PixelBox& box) {
 
 }  // namespace
 
-std::vector<FitTarget> FitTarget::all_of(const Mesh& mesh, const Scene& scene,
-                                         const Renderable& model, double pixels) {
-  constexpr std::size_t kMaxTargets = 128;
+TargetPhotos::TargetPhotos(const Processor& processor, const Mesh& mesh, Vec3d origin,
+                           const Scene& scene, const Renderable& model, double pixels)
+    : views_(*processor.executor) {
+  constexpr std::size_t kMaxPhotos = 128;
   std::vector<const Frame*> frames;
   for (const Frame& frame : scene.frames) {
     if (frame.split == Split::kTrain && !frame.photo.bytes.empty()) frames.push_back(&frame);
   }
   if (frames.empty()) fail("an asset is fitted to training photos, and the scene has none");
-  std::vector<FitTarget> targets(lesser(frames.size(), kMaxTargets));
-  const auto frame_of = [&](std::size_t i) { return frames[i * frames.size() / targets.size()]; };
-  for (std::size_t i = 0; i < targets.size(); ++i)
-    targets[i].camera = model.refined(frame_of(i)->camera);
-  parallel_for(targets.size(), 1, [&](std::size_t i) {
-    auto& [camera, photo] = targets[i];
+  std::vector<Frame> parts(lesser(frames.size(), kMaxPhotos));
+  const auto frame_of = [&](std::size_t i) { return frames[i * frames.size() / parts.size()]; };
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    parts[i].camera = model.refined(frame_of(i)->camera);
+  parallel_for(parts.size(), 1, [&](std::size_t i) {
+    Camera& camera = parts[i].camera;
     const PixelBox box = box_around(mesh, camera);
     const double excess = std::sqrt(1.0 * box.width * box.height / pixels);
     const int factor = lesser(static_cast<int>(std::ceil(excess)), lesser(box.width, box.height));
-    photo = downscaled(cut_from(frame_of(i)->photo, box), factor);
-    photo.has_alpha = frame_of(i)->photo.has_alpha;
+    const Photo& photo = parts[i].photo = downscaled(cut_from(frame_of(i)->photo, box), factor);
     camera =
         resized(part_of(camera, box.left, box.top, photo.width * factor, photo.height * factor),
                 photo.width, photo.height);
   });
-  return targets;
+
+  std::vector<PhotoView> views;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    pixels_ += std::size_t{1} * parts[i].photo.width * parts[i].photo.height;
+    bytes_.push_back(processor.array_of(parts[i].photo.bytes));
+    views.push_back({RayCamera::from(parts[i].camera, {.offset = -origin}), bytes_.back().data(),
+                     parts[i].photo.format, frame_of(i)->photo.has_alpha});
+  }
+  views_.assign(views);
 }
 
-void FitTarget::turn_into_gradient(LinearImage& picture) const {
-  constexpr float kOpaque = 0.99F, kClipped = 0.98F, kHuber = 0.3F;
-  // The error is taken in linear light, where the picture's noise averages out, and is then scaled
-  // by the slope of the sRGB curve at the photo's value.
-  const auto slope_at = [](float encoded) {
-    constexpr float kDarkest = 0.2F, kStep = 0.01F;
-    const float from = greater(encoded, kDarkest);
-    return kStep / (srgb_to_linear(from + kStep) - srgb_to_linear(from));
-  };
-  const bool clips = photo.format.range == 1;
-  const auto gradient = [&](float value, float encoded) {
-    const float error = value - srgb_to_linear(encoded);
-    if (clips && encoded > kClipped && error > 0) return 0.0F;
-    const float slope = slope_at(encoded);
-    return clamp(error * slope, -kHuber, kHuber) * slope;
-  };
-  parallel_for(picture.texels.size(), 1 << 12, [&](std::size_t i) {
-    const Texel traced = std::exchange(picture.texels[i], {});
-    const Rgba wanted = read_pixel(photo.bytes.data(), photo.format, i);
-    if (traced.alpha < kOpaque || wanted.alpha < kOpaque) return;
-    picture.texels[i].rgb = {gradient(traced.rgb.x, wanted.rgb.x),
-                             gradient(traced.rgb.y, wanted.rgb.y),
-                             gradient(traced.rgb.z, wanted.rgb.z)};
-  });
-}
-
-}  // namespace hashlight
+}  // namespace hashlight::fitting

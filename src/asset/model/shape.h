@@ -1,0 +1,199 @@
+// Vertices under optimisation. They follow the shading, the texture and the outlines in the photos,
+// and keep the total variation of their normals low, which flattens lumps and spares edges. Steps
+// are smoothed by the mesh's Laplacian, as in Nicolet, Jacobson and Jakob, "Large Steps in Inverse
+// Rendering of Geometry", 2021.
+#pragma once
+
+#include "asset/model/shading.h"
+#include "path_tracer/model/boundary.h"
+
+namespace hashlight::fitting {
+
+/// A face, as one of its corners sees it.
+struct Wedge {
+  std::uint32_t next = 0, previous = 0;
+};
+
+/// The mesh without the cuts between its charts, whose vertices are called nodes here.
+struct ShapeView {
+  const PackedFace* faces = nullptr;
+  const std::uint32_t* twins = nullptr;   ///< As for `EdgeOutline`.
+  const std::uint32_t* starts = nullptr;  ///< Of each node's wedges, and then their end.
+  const Wedge* wedges = nullptr;
+  Vec3* positions = nullptr;
+  Texel* normals = nullptr;  ///< Alpha is the length of the sum of the faces' area normals.
+  VertexGradient* gradients = nullptr;
+
+  template <typename Visit>
+  HL_HOST_DEVICE void each_wedge(std::uint32_t node, const Visit& visit) const {
+    for (std::uint32_t i = starts[node]; i < starts[node + 1]; ++i) visit(wedges[i]);
+  }
+};
+
+/// Moves the gradient of a vertex to its node.
+struct CollectVertexGradient {
+  ShapeView shape;
+  const std::uint32_t* nodes = nullptr;
+  VertexGradient* of_vertices = nullptr;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t vertex) const {
+    VertexGradient& sum = shape.gradients[nodes[vertex]];
+    add_atomically(sum.position, of_vertices[vertex].position.rgb);
+    add_atomically(sum.normal, of_vertices[vertex].normal.rgb);
+    of_vertices[vertex] = {};
+  }
+};
+
+/// Where a half-edge is a silhouette in a cut-out photo, draws it to where the alpha is a half.
+struct FollowOutline {
+  static constexpr int kViews = 4;
+
+  ShapeView shape;
+  SceneView scene;
+  PhotoSet photos;
+  std::uint32_t seed = 0;
+  float weight = 0;  ///< For each unit of length.
+
+  HL_HOST_DEVICE void operator()(std::uint32_t index) const {
+    const HalfEdge edge = HalfEdge::at(shape.faces, index);
+    const Vec3 from = shape.positions[edge.from], to = shape.positions[edge.to];
+    Random random(~seed, index);
+    HL_ROLLED
+    for (int i = 0; i < kViews; ++i) {
+      const PhotoView& photo = photos.any(random);
+      const float along = random.uniform();
+      const Vec3 point = from + (to - from) * along;
+      const EdgeOutline outline(shape.faces, shape.positions, shape.twins, index,
+                                unit(point - photo.camera.position));
+      if (!outline.is_silhouette || !(outline.length > 0)) continue;
+      const Vec3 gradient = outline.across * (shortfall(photo, point, -outline.across) * weight *
+                                              outline.length / (kViews * outline.faces));
+      if (gradient == Vec3{} || !is_finite(gradient)) continue;
+      add_atomically(shape.gradients[edge.from].position, gradient * (1 - along));
+      add_atomically(shape.gradients[edge.to].position, gradient * along);
+    }
+  }
+
+ private:
+  /// From −½, where the point is outside the photo's outline, to ½, where the mesh ends too soon.
+  HL_HOST_DEVICE float shortfall(const PhotoView& photo, Vec3 point, Vec3 outwards) const {
+    // A mesh may lack parts on purpose, so it only grows towards an outline that is near.
+    constexpr float kReachInPixels = 6;
+    const float alpha = photo.alpha_at(point);
+    if (alpha < 0) return 0;
+    if (alpha <= 0.5F) return alpha - 0.5F;
+    const Vec3 eye = photo.camera.position;
+    const Vec3 pixel = outwards * (length(point - eye) / photo.camera.intrinsics.fx);
+    if (photo.alpha_at(point + pixel * kReachInPixels) > 0.5F) return 0;
+    return scene.blocks({{eye, unit(point + pixel * 0.02F - eye)}}) ? 0 : alpha - 0.5F;
+  }
+};
+
+/// Adds the gradient of the normals' variation, and then turns a normal's gradient into that of the
+/// area normals whose sum it follows.
+struct DifferentiateNormal {
+  ShapeView shape;
+  float weight = 0;  ///< For each unit of length.
+  float softness = 0, crease = 0;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    const Texel own = shape.normals[node];
+    Vec3 gradient = shape.gradients[node].normal.rgb;
+    shape.each_wedge(node, [&](Wedge wedge) {
+      const Texel other = shape.normals[wedge.next];
+      const Vec3 turn = own.rgb - other.rgb;
+      const float width = root(lesser(own.alpha, other.alpha)) / 3;
+      gradient += turn * (weight * width / root(dot(turn, turn) + square(softness)) /
+                          (1 + dot(turn, turn) * crease));
+    });
+    gradient = (gradient - own.rgb * dot(own.rgb, gradient)) / own.alpha;
+    shape.gradients[node].normal.rgb = is_finite(gradient) ? gradient : Vec3{};
+  }
+};
+
+struct DifferentiatePosition {
+  ShapeView shape;
+  Vec3* of_positions = nullptr;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    const auto of_area = [&](std::uint32_t at) { return shape.gradients[at].normal.rgb; };
+    Vec3 gradient = shape.gradients[node].position.rgb;
+    shape.each_wedge(node, [&](Wedge wedge) {
+      gradient += cross(shape.positions[wedge.next] - shape.positions[wedge.previous],
+                        of_area(node) + of_area(wedge.next) + of_area(wedge.previous));
+    });
+    of_positions[node] = gradient;
+  }
+};
+
+/// One of Jacobi's sweeps towards the x of (1 + `stiffness`·Laplacian)·x = `rough`.
+struct SmoothNode {
+  ShapeView shape;
+  const Vec3 *rough = nullptr, *before = nullptr;
+  Vec3* after = nullptr;
+  float stiffness = 0;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    Vec3 sum = rough[node];
+    float weight = 1;
+    shape.each_wedge(node, [&](Wedge wedge) {
+      sum += (before[wedge.next] + before[wedge.previous]) * (stiffness / 2);
+      weight += stiffness;
+    });
+    after[node] = sum / weight;
+  }
+};
+
+/// Adam, with one second moment for the three axes, so that they do not show in the result.
+struct NormalizeNodeGradient {
+  const Vec3* gradients = nullptr;
+  Texel* moments = nullptr;
+  Vec3* steps = nullptr;
+  float beta1 = 0, beta2 = 0, correction = 0;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    const Vec3 gradient = gradients[node];
+    const Texel next{gradient + (moments[node].rgb - gradient) * beta1,
+                     mix(dot(gradient, gradient), moments[node].alpha, beta2)};
+    moments[node] = next;
+    steps[node] = next.rgb * (-correction / (std::sqrt(next.alpha) + 1e-18F));
+  }
+};
+
+struct MoveNode {
+  ShapeView shape;
+  const Vec3* steps = nullptr;
+  float rate = 0;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    shape.positions[node] += steps[node] * rate;
+    shape.gradients[node] = {};
+  }
+};
+
+struct FindNormal {
+  ShapeView shape;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    const Vec3* const at = shape.positions;
+    Vec3 sum;
+    shape.each_wedge(node, [&](Wedge wedge) {
+      sum += Corners<float>{at[node], at[wedge.next], at[wedge.previous]}.area_normal();
+    });
+    if (length(sum) > 0) shape.normals[node] = {unit(sum), length(sum)};
+  }
+};
+
+/// Gives a vertex the position and normal of its node.
+struct PlaceVertex {
+  ShapeView shape;
+  const std::uint32_t* nodes = nullptr;
+  Vec3 *positions = nullptr, *normals = nullptr;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t vertex) const {
+    positions[vertex] = shape.positions[nodes[vertex]];
+    normals[vertex] = shape.normals[nodes[vertex]].rgb;
+  }
+};
+
+}  // namespace hashlight::fitting

@@ -1,0 +1,158 @@
+#include "asset/shape_model.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "asset/maps.h"
+#include "asset/tune.h"
+#include "mesh/atlas/normal_map.h"
+
+namespace hashlight::fitting {
+namespace {
+
+MeshScene bare_scene(const Mesh& mesh, Vec3d origin) {
+  MeshScene scene{.normals = mesh.normals,
+                  .uvs = mesh.uvs,
+                  .faces = mesh.faces,
+                  .face_materials = std::vector<std::uint32_t>(mesh.faces.size()),
+                  .origin = origin};
+  for (const Vec3d position : mesh.positions)
+    scene.positions.push_back((position - origin).as<float>());
+  return scene;
+}
+
+}  // namespace
+
+/// The vertices that share a position and a normal, made one.
+struct ShapeModel::Welded {
+  std::vector<std::uint32_t> nodes;
+  hashlight::Surface surface;
+  std::vector<Texel> normals;
+  std::vector<PackedFace> faces;
+  std::vector<std::uint32_t> twins, starts{0};
+  std::vector<Wedge> wedges;
+
+  explicit Welded(const MeshScene& scene) : nodes(scene.positions.size()) {
+    weld(scene);
+    for (const auto& [a, b, c] : scene.faces) {
+      surface.faces.push_back({nodes[a], nodes[b], nodes[c]});
+      faces.push_back({nodes[a], nodes[b], nodes[c]});
+    }
+    twins = twin_edges(surface);
+    for (Corner corner = 0; corner < twins.size(); ++corner) {
+      if (twins[corner] == kNoCorner) twins[corner] = corner;
+    }
+    const VertexCorners corners(surface);
+    for (std::uint32_t node = 0; node < surface.positions.size(); ++node) {
+      for (const Corner corner : corners.at(node)) {
+        wedges.push_back({vertex_at(surface.faces, next_corner(corner)),
+                          vertex_at(surface.faces, previous_corner(corner))});
+      }
+      starts.push_back(wedges.size());
+    }
+  }
+
+ private:
+  void weld(const MeshScene& scene) {
+    const auto key = [&](std::uint32_t vertex) {
+      const Vec3 at = scene.positions[vertex], normal = scene.normals[vertex];
+      return std::tuple(at.x, at.y, at.z, normal.x, normal.y, normal.z);
+    };
+    std::vector<std::uint32_t> order(nodes.size()), firsts(nodes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, key);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      firsts[order[i]] =
+          i > 0 && key(order[i - 1]) == key(order[i]) ? firsts[order[i - 1]] : order[i];
+    }
+    // Nodes keep the order of the vertices, in which neighbours lie close.
+    for (std::uint32_t vertex = 0; vertex < nodes.size(); ++vertex) {
+      nodes[vertex] = firsts[vertex] == vertex ? surface.positions.size() : nodes[firsts[vertex]];
+      if (firsts[vertex] != vertex) continue;
+      surface.positions.push_back(scene.positions[vertex]);
+      normals.push_back({scene.normals[vertex]});
+    }
+  }
+};
+
+ShapeModel::ShapeModel(const Processor& processor, const Mesh& mesh, Vec3d origin)
+    : ShapeModel(processor, bare_scene(mesh, origin), Welded(bare_scene(mesh, origin))) {}
+
+ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const Welded& welded)
+    : processor_(processor),
+      origin_(scene.origin),
+      area_(static_cast<float>(surface_area(welded.surface))),
+      traced_(*processor.executor, scene),
+      nodes_(processor.array_of(welded.nodes)),
+      of_vertices_(processor.zeros<VertexGradient>(nodes_.size())),
+      faces_(processor.array_of(welded.faces)),
+      twins_(processor.array_of(welded.twins)),
+      starts_(processor.array_of(welded.starts)),
+      wedges_(processor.array_of(welded.wedges)),
+      positions_(processor.array_of(welded.surface.positions)),
+      normals_(processor.array_of(welded.normals)),
+      moments_(processor.zeros<Texel>(positions_.size())),
+      of_nodes_(processor.zeros<VertexGradient>(positions_.size())),
+      rough_(processor.zeros<Vec3>(positions_.size())),
+      spare_(processor.zeros<Vec3>(positions_.size())),
+      smooth_gradients_(processor.zeros<Vec3>(positions_.size())),
+      smooth_steps_(processor.zeros<Vec3>(positions_.size())),
+      view_{faces_.data(),     twins_.data(),   starts_.data(),  wedges_.data(),
+            positions_.data(), normals_.data(), of_nodes_.data()} {
+  place_vertices();
+}
+
+void ShapeModel::step(const Batch& batch, float pixels, float progress, float rate, int sweeps) {
+  const float beta1 = tune("SBETA", 0.7F), beta2 = 0.98F;
+  const std::size_t nodes = positions_.size();
+  // Weights and rates count in a length that follows the mesh's size, and in its pixels per area.
+  const float unit = std::sqrt(area_) / 500, density = pixels / area_;
+  processor_.run(CollectVertexGradient{view_, nodes_.data(), of_vertices_.data()}, nodes_.size());
+  processor_.run(
+      FollowOutline{view_, batch.scene, batch.photos, batch.seed, tune("OUTLINE", 2) * density},
+      twins_.size());
+  processor_.run(DifferentiateNormal{view_, tune("SMOOTH", 0.03F) * density * unit,
+                                     tune("SOFT", 0.05F), tune("CREASE", 4)},
+                 nodes);
+  processor_.run(DifferentiatePosition{view_, rough_.data()}, nodes);
+
+  const float stiffness = static_cast<float>(nodes) / 100'000 * tune("STIFF0", 20) *
+                          std::pow(tune("STIFF1", 2) / tune("STIFF0", 20), progress);
+  smoothen(rough_, smooth_gradients_, stiffness, sweeps);
+  const auto correction = static_cast<float>(adam_bias_correction(beta1, beta2, ++steps_));
+  processor_.run(NormalizeNodeGradient{smooth_gradients_.data(), moments_.data(), rough_.data(),
+                                       beta1, beta2, correction},
+                 nodes);
+  smoothen(rough_, smooth_steps_, stiffness, sweeps);
+  processor_.run(MoveNode{view_, smooth_steps_.data(), rate * unit}, nodes);
+  place_vertices();
+}
+
+void ShapeModel::smoothen(const Array<Vec3>& rough, const Array<Vec3>& smooth, float stiffness,
+                          int sweeps) {
+  for (int sweep = 0; sweep < sweeps; sweep += 2) {
+    processor_.run(SmoothNode{view_, rough.data(), smooth.data(), spare_.data(), stiffness},
+                   rough.size());
+    processor_.run(SmoothNode{view_, rough.data(), spare_.data(), smooth.data(), stiffness},
+                   rough.size());
+  }
+}
+
+void ShapeModel::place_vertices() {
+  processor_.run(FindNormal{view_}, positions_.size());
+  processor_.run(
+      PlaceVertex{view_, nodes_.data(), traced_.positions().data(), traced_.normals().data()},
+      nodes_.size());
+  traced_.refit();
+}
+
+void ShapeModel::write_to(Mesh& mesh) const {
+  const std::vector<Vec3> positions = traced_.positions().read();
+  for (std::size_t i = 0; i < positions.size(); ++i)
+    mesh.positions[i] = origin_ + positions[i].as<double>();
+  mesh.normals = traced_.normals().read();
+  mesh.tangents = vertex_tangents(atlas_of(mesh, mesh.texture.size), positions, mesh.normals);
+}
+
+}  // namespace hashlight::fitting
