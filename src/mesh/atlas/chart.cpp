@@ -22,7 +22,7 @@ double allowed_distortion(double texels) {
 double inner(Point a, Point b) { return a.real() * b.real() + a.imag() * b.imag(); }
 double outer(Point a, Point b) { return a.real() * b.imag() - a.imag() * b.real(); }
 
-/// The disc's own vertices, faces and outline.
+/// The disc's own vertices, faces and outline. What is no disc gets no outline.
 Chart cut_out(const Surface& surface, std::span<const Corner> twins,
               std::span<const std::uint32_t> faces) {
   const std::size_t count = 3 * faces.size();
@@ -44,6 +44,8 @@ Chart cut_out(const Surface& surface, std::span<const Corner> twins,
         first == corner ? chart.sources.size() : vertex_at(chart.faces, first);
     if (first == corner) chart.sources.push_back(surface.faces[faces[corner / 3]][corner % 3]);
   }
+  // Euler's formula.
+  if (rim.empty() || 2 * chart.sources.size() != faces.size() + rim.size() + 2) return chart;
   std::vector<std::uint32_t> followers(chart.sources.size());
   for (const Corner edge : rim) {
     followers[vertex_at(chart.faces, edge)] = vertex_at(chart.faces, next_corner(edge));
@@ -230,6 +232,7 @@ class Flattener {
 std::optional<Chart> flatten(const Surface& surface, std::span<const Corner> twins,
                              std::span<const std::uint32_t> faces, float texel) {
   Chart chart = cut_out(surface, twins, faces);
+  if (chart.outline.empty()) return std::nullopt;
   Flattener flattener(surface, chart, texel);
   const bool is_good = flattener.relax(allowed_distortion(flattener.area() / square(texel))) &&
                        !flattener.outline_crosses_itself();

@@ -19,8 +19,9 @@ struct Chart {
   float area = 0;
 };
 
-/// There is no chart if the disc would stretch too much or cover itself, but one face always has
-/// one. `faces` are in ascending order, and lengths well below `texel` do not matter.
+/// There is no chart if the faces are no disc, or would stretch too much or cover each other, but
+/// one face always has one. `faces` hang together and are in ascending order. Lengths well below
+/// `texel` do not matter.
 std::optional<Chart> flatten(const Surface& surface, std::span<const Corner> twins,
                              std::span<const std::uint32_t> faces, float texel);
 
