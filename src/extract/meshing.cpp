@@ -9,6 +9,7 @@
 #include "extract/paint.h"
 #include "extract/range_check.h"
 #include "extract/subject.h"
+#include "extract/veil.h"
 #include "extract/views.h"
 #include "math/random.h"
 #include "mesh/atlas/normal_map.h"
@@ -16,6 +17,10 @@
 
 namespace hashlight {
 namespace {
+
+float knob(const char* name, float usual) {
+  return std::getenv(name) ? std::strtof(std::getenv(name), nullptr) : usual;
+}
 
 /// A surface, and what it takes to finish it.
 class Mesher {
@@ -32,7 +37,12 @@ class Mesher {
                             static_cast<float>(kSoftness / field.framing().scale / region_.cell))),
         views_(render_views(field, scene, region_, options.views, progress)) {
     if (!options.density_threshold) {
-      if (scene != nullptr)
+      if (knob("VEIL", 99) < 99) {
+        SparseField veil = sampled_density(knob("VEIL", 0));
+        smooth(veil, 1);
+        stop_at(extract_surface(veil), views_);
+      }
+      if (scene != nullptr && knob("MATCH", 1) > 0)
         match_photos(views_, grey_photos(views_, field, *scene), region_, progress);
       forget_unconfirmed(views_, region_, 0.6F * truncation_);
     }
@@ -107,19 +117,21 @@ class Mesher {
   /// Views differ by about this much on where a model's surface is, in its units.
   static constexpr double kSoftness = 0.005;
 
+  SparseField sampled_density(float log_threshold) const {
+    const Densities densities = [&](std::span<const Vec3d> at) { return field_.densities(at); };
+    return sample_density(densities, occupied_balls(field_, region_), region_, log_threshold,
+                          backend_of(field_), progress_);
+  }
+
   SparseField sample_field(const SurfaceOptions& options) const {
     const BackendChoice backend = backend_of(field_);
-    const Densities densities = [&](std::span<const Vec3d> at) { return field_.densities(at); };
-    SparseField distances =
-        options.density_threshold
-            ? sample_density(densities, occupied_balls(field_, region_), region_,
-                             *options.density_threshold, backend, progress_)
-            : fuse(views_, region_, truncation_, backend, progress_);
+    const Voting voting{truncation_, knob("HIDDEN", 1e-4F)};
+    SparseField distances = options.density_threshold
+                                ? sampled_density(*options.density_threshold)
+                                : fuse(views_, region_, voting, backend, progress_);
     const Stage stage(progress_, "extracting the surface");
     if (options.watertight) {
-      const auto fused = [&](Vec3i corner) {
-        return fused_block(views_, region_, truncation_, corner);
-      };
+      const auto fused = [&](Vec3i corner) { return fused_block(views_, region_, voting, corner); };
       distances = closed(distances, region_, fused, backend);
     }
     smooth(distances, options.smoothing);

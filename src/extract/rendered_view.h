@@ -20,6 +20,7 @@ class RenderedView {
   const Pinhole& pinhole() const { return pinhole_; }
   /// How many times finer than its own the pixels of the photos were.
   float photo_zoom() const { return photo_zoom_; }
+  const std::vector<float>& depths() const { return depths_; }
   float depth(int pixel) const { return depths_[pixel]; }
   /// The cosine between the ray and the surface's normal, but never 0.
   float facing(int pixel) const { return static_cast<float>(facings_[pixel]) * (1.0F / 255); }

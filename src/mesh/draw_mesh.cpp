@@ -35,18 +35,8 @@ class MeshCanvas {
   }
 
   void draw_face(const Face& face) {
-    const Vec3 a = seen_[face[0]];
-    const Vec3 b = seen_[face[1]];
-    const Vec3 c = seen_[face[2]];
-    if (!(min_component({a.z, b.z, c.z}) > 0)) return;
-    const FlatTriangle flat{{{{a.x, a.y}, {b.x, b.y}, {c.x, c.y}}}};
-    flat.each_near(picture_.width, picture_.height, 0, [&](int x, int y, Vec2 center) {
-      const Vec3 weights = flat.weights(center);
-      if (min_component(weights) < 0) return;
-      const Vec3 in_space = weights * Vec3{1 / a.z, 1 / b.z, 1 / c.z};
-      const float depth = 1 / (in_space.x + in_space.y + in_space.z);
-      plot(y * picture_.width + x, depth, face, in_space * depth);
-    });
+    rasterize(seen_[face[0]], seen_[face[1]], seen_[face[2]], picture_.width, picture_.height,
+              [&](int pixel, float depth, Vec3 weights) { plot(pixel, depth, face, weights); });
   }
 
   Picture finish() { return std::move(picture_); }

@@ -93,4 +93,19 @@ struct FlatTriangle {
   }
 };
 
+/// Calls `visit(pixel, depth, weights)` where a picture shows a triangle, whose corners have their
+/// places as x and y and their depths as z. The weights are barycentric in space.
+template <typename Visit>
+void rasterize(Vec3 a, Vec3 b, Vec3 c, int width, int height, const Visit& visit) {
+  if (!(min_component({a.z, b.z, c.z}) > 0)) return;
+  const FlatTriangle flat{{{{a.x, a.y}, {b.x, b.y}, {c.x, c.y}}}};
+  flat.each_near(width, height, 0, [&](int x, int y, Vec2 center) {
+    const Vec3 weights = flat.weights(center);
+    if (min_component(weights) < 0) return;
+    const Vec3 in_space = weights * Vec3{1 / a.z, 1 / b.z, 1 / c.z};
+    const float depth = 1 / (in_space.x + in_space.y + in_space.z);
+    visit(y * width + x, depth, in_space * depth);
+  });
+}
+
 }  // namespace hashlight

@@ -160,7 +160,7 @@ class SphereFusion : public ::testing::Test {
       }
       views.emplace_back(camera, region, map);
     }
-    return fuse(views, region, 2.5F, BackendChoice::kCpu, kUnheard);
+    return fuse(views, region, {2.5F}, BackendChoice::kCpu, kUnheard);
   }
 
   void expect_the_sphere(const Surface& surface) const {

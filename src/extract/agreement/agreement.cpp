@@ -72,8 +72,7 @@ class PlaneSearch {
   std::vector<float> depths() const {
     constexpr float kGoodMatch = 0.3F, kClearlyBetter = 0.8F;
     const Pinhole& pinhole = view_.pinhole();
-    std::vector<float> depths(std::size_t{1} * pinhole.width * pinhole.height);
-    for (int pixel = 0; pixel < std::ssize(depths); ++pixel) depths[pixel] = view_.depth(pixel);
+    std::vector<float> depths = view_.depths();
     for (int i = 0; i < std::ssize(sites_); ++i) {
       const Site& site = sites_[i];
       if (site.cost > lesser(kGoodMatch, kClearlyBetter * site.rendered_cost)) continue;
