@@ -24,12 +24,13 @@ struct Effort {
   double photo_pixels;
   int batch_pixels;
   int steps_for_each_move, sweeps;
-  float texel_rate;
+  float texel_rate, move_rate;
   std::int64_t steps;
 
   static Effort of(const DeviceInfo& device) {
-    Effort e = device.backend == "cuda" ? Effort{2048, 128, 700'000, 1 << 17, 1, 16, 0.05F, 2500}
-                                        : Effort{256, 32, 40'000, 1 << 11, 2, 4, 0.1F, 600};
+    Effort e = device.backend == "cuda"
+                   ? Effort{2048, 128, 700'000, 1 << 17, 1, 16, 0.05F, 0.3F, 2500}
+                   : Effort{256, 32, 40'000, 1 << 11, 2, 4, 0.1F, 0.7F, 600};
     e.texture_size = tune("TEX", e.texture_size);
     e.light_height = tune("LIGHT", e.light_height);
     e.photo_pixels = tune("PHOTO", e.photo_pixels);
@@ -69,11 +70,11 @@ class AssetFit {
     const auto fading = [&](float from, float to) {
       return std::pow(to, clamp((progress - from) / (1 - from), 0.0F, 1.0F));
     };
-    light_.step(tune("LRATE", 0.1F) * fading(0.3F, 0.03F));
+    light_.step(tune("LRATE", 0.07F) * fading(0.3F, 0.03F));
     materials_.step(index, progress, effort_.texel_rate);
     if ((index + 1) % effort_.steps_for_each_move == 0) {
-      const float rate =
-          tune("SRATE", 0.3F) * lesser(progress / tune("SAT", 0.15F), 1.0F) * fading(0.5F, 0.05F);
+      const float rate = tune("SRATE", effort_.move_rate) *
+                         lesser(progress / tune("SAT", 0.15F), 1.0F) * fading(0.5F, 0.05F);
       shape_.step(batch, static_cast<float>(batch_pixels_ * effort_.steps_for_each_move), progress,
                   rate, effort_.sweeps);
     }

@@ -34,14 +34,15 @@ LightModel::LightModel(const Processor& processor, int height, Vec3d up, float b
 
 void LightModel::step(float rate) {
   constexpr float kBeta1 = 0.8F, kBeta2 = 0.99F;
-  const float shrink = tune("LSHRINK", 0.02F) * rate;
+  const float shrink = tune("LSHRINK", 0.03F) * rate;
   rate *= static_cast<float>(adam_bias_correction(kBeta1, kBeta2, ++steps_));
   processor_.run(CollectLightGradient{view_, levels_.back()}, view_.size());
   for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
     const float fineness = lesser(1.0F, std::pow(level->height / 16.0F, tune("LCOARSE", 0.5F)));
-    processor_.run(
-        StepLight{*level, {rate * fineness, kBeta1, kBeta2, 1e-12F, 0, shrink * fineness}},
-        texels_of(level->height));
+    processor_.run(StepLight{*level,
+                             {rate * fineness, kBeta1, kBeta2, 1e-12F, 0, shrink * fineness},
+                             rate * fineness * (level->height > 2 ? tune("LSPARSE", 0.05F) : 0)},
+                   texels_of(level->height));
   }
   compose();
 }
@@ -49,7 +50,7 @@ void LightModel::step(float rate) {
 void LightModel::compose() {
   for (const LightLevel& level : levels_) {
     processor_.run(
-        ComposeLight{level, level.height > 16 ? tune("LTINT", 0.3F) : 1,
+        ComposeLight{level, level.height > 2 ? tune("LTINT", 0.15F) : 0.5F,
                      level.height == view_.height ? view_.radiance : nullptr, brightness_},
         texels_of(level.height));
   }

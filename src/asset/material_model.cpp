@@ -36,8 +36,8 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
     : processor_(processor),
       layout_(layout_of(mesh, size)),
       points_(*processor.executor),
-      texels_(processor.zeros<Texel>((MaterialView::kBaked + 1) * layout_.shown.size())),
-      gradients_(processor.zeros<Texel>(MaterialView::kBaked * layout_.shown.size())),
+      texels_(processor.zeros<Texel>(MaterialView::kMaps * layout_.shown.size())),
+      gradients_(processor.zeros<Texel>(texels_.size())),
       owners_(processor.zeros<std::uint32_t>(layout_.shown.size() / 2 + 1)),
       groups_(processor.zeros<MaterialGroup>(owners_.size())),
       material_(*processor.executor) {
@@ -47,7 +47,7 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
     brightnesses.push_back(max_component(baked.texels[layout_.texels[i]].rgb));
   first_brightness_ =
       greater(quantile(brightnesses, 0.9, std::identity()), 0.01) / tune("PAINT", 0.6F);
-  texels_.write(MaterialView::kBaked * baked.texels.size(), baked.texels);
+  texels_.write(MaterialView::kRadiance * baked.texels.size(), baked.texels);
   points_.assign(first_points(mesh, baked));
   processor.run(StepMaterial{view()}, points_.size());
 
@@ -57,7 +57,7 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
   material_.assign(
       std::vector<PackedMaterial>{{.kind = bsdf_kind({.type = MaterialType::kMetallicRoughness}),
                                    .albedo = map_of(MaterialView::kBaseColor),
-                                   .emission = map_of(MaterialView::kBaked),
+                                   .emission = map_of(MaterialView::kRadiance),
                                    .finish = map_of(MaterialView::kFinish),
                                    .normal = map_of(MaterialView::kNormal),
                                    .fixed_metalness = -1}});
@@ -76,11 +76,12 @@ std::vector<MaterialPoint> MaterialModel::first_points(const Mesh& mesh,
     const std::uint32_t texel = layout_.texels[i];
     const Vec3 color = each(baked.texels[texel].rgb / first_brightness_,
                             [](float v) { return std::log(v + kAlbedoFloor); });
+    const Vec3 normal = normals.texels[texel].rgb * 2 - 1;
     points[i] = {.place = layout_.points[i].of(mesh.faces, places),
                  .texel = texel,
                  .color = color - (mean(color) - std::log(0.35F)) * flatten,
                  .finish = finish,
-                 .baked_normal = normals.texels[texel].rgb * 2 - 1};
+                 .tilt = Vec3{normal.x, normal.y, 0} / greater(normal.z, 0.3F)};
   });
   return points;
 }
@@ -116,13 +117,17 @@ void MaterialModel::step(std::uint32_t seed, float progress, float own_rate) {
   const float decay = between(1, tune("DECAY", 0.1F), clamp((progress - 0.6F) / 0.4F, 0.0F, 1.0F));
   const MaterialRates rates{
       .own_color = own_rate * decay,
-      .tilt = progress > tune("TILTAT", 0.5F) ? tune("TILT", 0) * own_rate * decay : 0,
+      .tilt = tune("TILT", 0.3F) * own_rate * decay,
+      .radiance = tune("CACHE", 0.05F),
       .shared = Vec3{tune("GCOLOR", 0.05F), tune("GROUGH", 0.04F), tune("GMETAL", 0.08F)} * decay,
       .color_tie = between(tune("TIE0", 0.1F), tune("TIE1", 0.01F), freeing),
-      .tilt_tie = tune("TILTTIE", 0.1F),
+      .tilt_tie = between(tune("TILTTIE0", 1), tune("TILTTIE", 0.1F),
+                          clamp((progress - 0.4F) / 0.3F, 0.0F, 1.0F)),
       .finish_tie = tune("FTIE", 0.1F) * between(1, tune("FTIEFAR", 0.1F), coarseness) * decay,
       .decisiveness = progress > 0.4F ? tune("DECIDE", 0.005F) * decay : 0,
-      .few_pixels = tune("FEW", 10)};
+      .few_pixels = tune("FEW", 10),
+      .darkest_metal = tune("DARK", 0.45F),
+      .dark_push = tune("DPUSH", 0.08F) * decay};
   processor_.run(JoinGroup{view(), grouping}, points_.size());
   processor_.run(StepMaterial{view(), grouping, rates}, points_.size());
   processor_.run(ClearGroup{view()}, owners_.size());

@@ -94,12 +94,13 @@ ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const
       normals_(processor.array_of(welded.normals)),
       moments_(processor.zeros<Texel>(positions_.size())),
       of_nodes_(processor.zeros<VertexGradient>(positions_.size())),
+      unrest_(processor.zeros<float>(positions_.size())),
       rough_(processor.zeros<Vec3>(positions_.size())),
       spare_(processor.zeros<Vec3>(positions_.size())),
       smooth_gradients_(processor.zeros<Vec3>(positions_.size())),
       smooth_steps_(processor.zeros<Vec3>(positions_.size())),
-      view_{faces_.data(),     twins_.data(),   starts_.data(),  wedges_.data(),
-            positions_.data(), normals_.data(), of_nodes_.data()} {
+      view_{faces_.data(),     twins_.data(),   starts_.data(),   wedges_.data(),
+            positions_.data(), normals_.data(), of_nodes_.data(), unrest_.data()} {
   place_vertices();
 }
 
@@ -109,12 +110,14 @@ void ShapeModel::step(const Batch& batch, float pixels, float progress, float ra
   // Weights and rates count in a length that follows the mesh's size, and in its pixels per area.
   const float unit = std::sqrt(area_) / 500, density = pixels / area_;
   processor_.run(CollectVertexGradient{view_, nodes_.data(), of_vertices_.data()}, nodes_.size());
+  processor_.run(FollowOutline{view_, batch.scene, batch.photos, batch.seed, sweeps / 4 + 1,
+                               tune("OUTLINE", 2) * density, tune("REACH", 20) * unit},
+                 twins_.size());
   processor_.run(
-      FollowOutline{view_, batch.scene, batch.photos, batch.seed, tune("OUTLINE", 2) * density},
-      twins_.size());
-  processor_.run(DifferentiateNormal{view_, tune("SMOOTH", 0.03F) * density * unit,
-                                     tune("SOFT", 0.05F), tune("CREASE", 4)},
-                 nodes);
+      DifferentiateNormal{view_, tune("SMOOTH", 0.005F) * density * unit,
+                          tune("UNREST", 0.5F) * std::pow(tune("UNEND", 0.5F), progress) * unit,
+                          tune("SOFT", 0.05F), tune("CREASE", 4)},
+      nodes);
   processor_.run(DifferentiatePosition{view_, rough_.data()}, nodes);
 
   const float stiffness = static_cast<float>(nodes) / 100'000 * tune("STIFF0", 20) *

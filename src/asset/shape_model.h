@@ -41,6 +41,7 @@ class ShapeModel {
   Array<Vec3> positions_;
   Array<Texel> normals_, moments_;
   Array<VertexGradient> of_nodes_;
+  Array<float> unrest_;
   Array<Vec3> rough_, spare_, smooth_gradients_, smooth_steps_;
   ShapeView view_;
   int steps_ = 0;

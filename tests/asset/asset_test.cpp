@@ -130,7 +130,7 @@ class BallOverFloor : public ::testing::Test {
 };
 
 TEST_F(BallOverFloor, TheFitFindsTheSunAndTellsMetalFromPaint) {
-  const Asset asset = fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 300});
+  const Asset asset = fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 200});
   const double shaded = mean_at(asset.mesh.texture, 9, 30, 1),
                lit = mean_at(asset.mesh.texture, 20, 6, 1);
   EXPECT_NEAR(shaded / lit, 1, 0.1);  // In the photos it is about a half.
@@ -153,6 +153,9 @@ TEST_F(BallOverFloor, TheFitFindsTheSunAndTellsMetalFromPaint) {
 }
 
 TEST_F(BallOverFloor, TheFitShrinksASwollenBallToItsOutline) {
+  std::erase_if(mesh.faces, [&](const Face& face) { return mesh.uvs[face[0]].x < 0.5F; });
+  truth.faces = mesh.faces;
+  truth.face_materials.assign(mesh.faces.size(), 1);
   const auto mean_swelling = [](const Mesh& of) {
     double sum = 0, count = 0;
     for (std::size_t i = 0; i < of.positions.size(); ++i) {

@@ -68,9 +68,12 @@ struct LightView {
   }
 };
 
+HL_HOST_DEVICE Vec3 warmth_axis() { return {1, 0, -1}; }
+HL_HOST_DEVICE Vec3 greenness_axis() { return {-0.5F, 1, -0.5F}; }
+
 /// One texel of one level of the sum.
 struct LightTerm {
-  AdamState own[3];
+  AdamState brightness, warmth, greenness;
   Texel gradient;
   Vec3 logarithm;  ///< The sum up to this level.
 };
@@ -106,14 +109,20 @@ struct CollectLightGradient {
 struct StepLight {
   LightLevel level;
   AdamStep adam;
+  /// Each value also goes this far towards zero, so that noise alone leaves it there.
+  float sparsity = 0;
 
   HL_HOST_DEVICE void operator()(std::uint32_t texel) const {
     LightTerm& term = level.terms[texel];
     const Vec3 gradient = term.gradient.rgb;
     term.gradient = {};
-    term.own[0] = adam(term.own[0], gradient.x);
-    term.own[1] = adam(term.own[1], gradient.y);
-    term.own[2] = adam(term.own[2], gradient.z);
+    const auto step = [&](AdamState& state, Vec3 axis) {
+      state = adam(state, dot(gradient, axis));
+      state.weight -= clamp(state.weight, -sparsity, sparsity);
+    };
+    step(term.brightness, {1, 1, 1});
+    step(term.warmth, warmth_axis());
+    step(term.greenness, greenness_axis());
     level.each_coarser(texel, [&](LightTerm& coarse, float weight) {
       add_atomically(coarse.gradient, gradient * weight);
     });
@@ -122,14 +131,14 @@ struct StepLight {
 
 struct ComposeLight {
   LightLevel level;
-  float tint = 1;             ///< How much of its own colour the level keeps.
+  float tint = 1;             ///< Scales the hue, which the photos tell less surely.
   Texel* radiance = nullptr;  ///< Only the finest level writes it.
   float brightness = 1;
 
   HL_HOST_DEVICE void operator()(std::uint32_t texel) const {
     LightTerm& term = level.terms[texel];
-    const Vec3 own{term.own[0].weight, term.own[1].weight, term.own[2].weight};
-    Vec3 sum = (own - mean(own)) * tint + mean(own);
+    const Vec3 hue = warmth_axis() * term.warmth.weight + greenness_axis() * term.greenness.weight;
+    Vec3 sum = hue * tint + term.brightness.weight;
     level.each_coarser(
         texel, [&](const LightTerm& coarse, float weight) { sum += coarse.logarithm * weight; });
     term.logarithm = sum;

@@ -20,8 +20,7 @@ struct MaterialPoint {
   float color_moment = 0;  ///< The running mean of its gradient's square.
   Vec3 finish;             ///< Roughness in green, and metalness in blue.
   float tilt_moment = 0;
-  Vec3 baked_normal;  ///< In tangent space.
-  Vec2 tilt;          ///< What the fit adds to that.
+  Vec3 tilt;  ///< The normal in tangent space is along this plus (0, 0, 1).
 };
 
 /// The sums over the texels of a group that the batch has shown.
@@ -56,7 +55,7 @@ struct Grouping {
 
 struct MaterialView {
   /// The maps, in the order of their texels.
-  enum MapName : std::uint8_t { kBaseColor, kFinish, kNormal, kBaked };
+  enum MapName : std::uint8_t { kBaseColor, kFinish, kNormal, kRadiance, kMaps };
 
   MaterialPoint* points = nullptr;
   std::uint32_t map_size = 0;  ///< In texels.
@@ -82,8 +81,7 @@ struct MaterialView {
     value(kBaseColor, point) =
         each(point.color, [](float v) { return greater(std::exp(v) - kAlbedoFloor, 0.0F); });
     value(kFinish, point) = point.finish;
-    value(kNormal, point) =
-        unit(point.baked_normal + Vec3{point.tilt.x, point.tilt.y, 0}) / 2 + 0.5F;
+    value(kNormal, point) = unit(point.tilt + Vec3{0, 0, 1}) / 2 + 0.5F;
   }
 };
 
@@ -119,14 +117,14 @@ struct JoinGroup {
 };
 
 struct MaterialRates {
-  float own_color = 0, tilt = 0;
+  float own_color = 0, tilt = 0, radiance = 0;
   Vec3 shared;  ///< Of a group's colour, roughness and metalness.
   /// The weights, against that of a pixel's error, of a colour's distance from its group's, and of
   /// the tilt.
   float color_tie = 0, tilt_tie = 0;
   float finish_tie = 0;    ///< The share of the way to its group's finish that a texel goes.
   float decisiveness = 0;  ///< Pushes metalness to 0 or 1.
-  float few_pixels = 0;
+  float few_pixels = 0, darkest_metal = 1, dark_push = 0;
 };
 
 struct StepMaterial {
@@ -148,19 +146,23 @@ struct StepMaterial {
     }
     if (pixels > 0) {
       point.color += normalized(of_color, point.color_moment) * -rates.own_color;
-      const Vec3 tilt{point.tilt.x, point.tilt.y, 0};
       const Vec3 of_tilt =
-          view.gradient(MaterialView::kNormal, point) + tilt * (rates.tilt_tie * pixels);
-      const Vec3 next = tilt - normalized(of_tilt, point.tilt_moment) * rates.tilt;
-      point.tilt = {next.x, next.y};
-      view.gradient(MaterialView::kBaseColor, point) = {};
-      view.gradient(MaterialView::kFinish, point) = {};
-      view.gradient(MaterialView::kNormal, point) = {};
+          view.gradient(MaterialView::kNormal, point) + point.tilt * (rates.tilt_tie * pixels);
+      point.tilt += normalized(of_tilt, point.tilt_moment) * -rates.tilt;
+      Vec3& radiance = view.value(MaterialView::kRadiance, point);
+      radiance += (view.gradient(MaterialView::kRadiance, point) / pixels - radiance) *
+                  (rates.radiance * lesser(pixels, 1.0F));
+      for (int map = 0; map < MaterialView::kMaps; ++map)
+        view.gradient(static_cast<MaterialView::MapName>(map), point) = {};
     }
     point.color = each(point.color, [](float v) {
       return clamp(v, std::log(kAlbedoFloor), std::log(1 + kAlbedoFloor));
     });
-    const float metalness = point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness;
+    // A dark metal looks like black paint, which is by far the likelier.
+    const float darkness =
+        clamp(std::log(rates.darkest_metal) - max_component(point.color), 0.0F, 1.0F);
+    const float metalness =
+        point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness - darkness * rates.dark_push;
     point.finish = {0, clamp(point.finish.y, kLeastRoughness, 1.0F), clamp(metalness, 0.0F, 1.0F)};
     view.points[item] = point;
     view.write_texels(point);

@@ -102,7 +102,8 @@ struct ShadePoint {
 
 /// What the fit's loss gains with each part of one vertex.
 struct VertexGradient {
-  Texel position, normal;
+  Texel position;
+  Texel normal;  ///< Alpha sums the lengths of its terms.
 };
 
 struct DifferentiatePoint {
@@ -125,7 +126,8 @@ struct DifferentiatePoint {
     const Vec3 gradient = loss_gradient(other_half / Batch::kHalf, pixel) / Batch::kPointsInPixel;
     const ShadedPoint& point = batch.points[item];
     if (hits == Batch::kPointsInPixel) {
-      through_surface(item, point, gradient);
+      through_surface(item, point, gradient,
+                      each(pixel.color, [](float v) { return srgb_to_linear(v); }));
     } else if (hits == 0 && !pixel.photo->is_cut_out && point.ray.exists()) {
       batch.light.add_gradient(item, batch.light.texel_towards(point.ray.direction),
                                gradient * batch.radiances[item].rgb * background);
@@ -147,8 +149,8 @@ struct DifferentiatePoint {
             of(radiance.z, pixel.color.z)};
   }
 
-  HL_HOST_DEVICE void through_surface(std::uint32_t item, const ShadedPoint& point,
-                                      Vec3 gradient) const {
+  HL_HOST_DEVICE void through_surface(std::uint32_t item, const ShadedPoint& point, Vec3 gradient,
+                                      Vec3 photographed) const {
     using D = Dual;
     const SceneView& scene = batch.scene;
     const tracing::Surface<float> surface = surface_at(scene, point.ray, point.hit);
@@ -189,6 +191,7 @@ struct DifferentiatePoint {
                                           scene.uv_corners(face)));
     };
     add_to(surface.material->albedo, surface.uv, of_albedo);
+    add_to(surface.material->emission, surface.uv, photographed / Batch::kPointsInPixel);
     add_to(surface.material->finish, surface.uv,
            {1.0F / Batch::kPointsInPixel, partials.z, of_metalness});
     add_to(surface.material->normal, surface.uv, {of_tilt({1, 0, 0}), of_tilt({0, 1, 0}), 0});
@@ -240,6 +243,7 @@ struct DifferentiatePoint {
   HL_HOST_DEVICE static void add_to(VertexGradient& vertex, Vec3 of_position, Vec3 of_normal) {
     add_atomically(vertex.position, of_position);
     add_atomically(vertex.normal, of_normal);
+    add_atomically(vertex.normal.alpha, length(of_normal));
   }
 };
 

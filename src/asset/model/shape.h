@@ -23,6 +23,8 @@ struct ShapeView {
   Vec3* positions = nullptr;
   Texel* normals = nullptr;  ///< Alpha is the length of the sum of the faces' area normals.
   VertexGradient* gradients = nullptr;
+  /// The running mean of how hard the pixels tug at a normal, in whichever direction.
+  float* unrest = nullptr;
 
   template <typename Visit>
   HL_HOST_DEVICE void each_wedge(std::uint32_t node, const Visit& visit) const {
@@ -40,26 +42,29 @@ struct CollectVertexGradient {
     VertexGradient& sum = shape.gradients[nodes[vertex]];
     add_atomically(sum.position, of_vertices[vertex].position.rgb);
     add_atomically(sum.normal, of_vertices[vertex].normal.rgb);
+    add_atomically(sum.normal.alpha, of_vertices[vertex].normal.alpha);
     of_vertices[vertex] = {};
   }
 };
 
 /// Where a half-edge is a silhouette in a cut-out photo, draws it to where the alpha is a half.
 struct FollowOutline {
-  static constexpr int kViews = 4;
-
   ShapeView shape;
   SceneView scene;
   PhotoSet photos;
   std::uint32_t seed = 0;
+  int views = 0;     ///< That each edge tries.
   float weight = 0;  ///< For each unit of length.
+  /// A mesh may lack parts on purpose, so it only grows towards an outline that is this near.
+  float reach = 0;
 
   HL_HOST_DEVICE void operator()(std::uint32_t index) const {
+    if (shape.twins[index] < index) return;
     const HalfEdge edge = HalfEdge::at(shape.faces, index);
     const Vec3 from = shape.positions[edge.from], to = shape.positions[edge.to];
     Random random(~seed, index);
     HL_ROLLED
-    for (int i = 0; i < kViews; ++i) {
+    for (int i = 0; i < views; ++i) {
       const PhotoView& photo = photos.any(random);
       const float along = random.uniform();
       const Vec3 point = from + (to - from) * along;
@@ -67,7 +72,7 @@ struct FollowOutline {
                                 unit(point - photo.camera.position));
       if (!outline.is_silhouette || !(outline.length > 0)) continue;
       const Vec3 gradient = outline.across * (shortfall(photo, point, -outline.across) * weight *
-                                              outline.length / (kViews * outline.faces));
+                                              outline.length / static_cast<float>(views));
       if (gradient == Vec3{} || !is_finite(gradient)) continue;
       add_atomically(shape.gradients[edge.from].position, gradient * (1 - along));
       add_atomically(shape.gradients[edge.to].position, gradient * along);
@@ -77,14 +82,13 @@ struct FollowOutline {
  private:
   /// From −½, where the point is outside the photo's outline, to ½, where the mesh ends too soon.
   HL_HOST_DEVICE float shortfall(const PhotoView& photo, Vec3 point, Vec3 outwards) const {
-    // A mesh may lack parts on purpose, so it only grows towards an outline that is near.
-    constexpr float kReachInPixels = 6;
     const float alpha = photo.alpha_at(point);
     if (alpha < 0) return 0;
     if (alpha <= 0.5F) return alpha - 0.5F;
     const Vec3 eye = photo.camera.position;
     const Vec3 pixel = outwards * (length(point - eye) / photo.camera.intrinsics.fx);
-    if (photo.alpha_at(point + pixel * kReachInPixels) > 0.5F) return 0;
+    const auto is_inside = [&](Vec3 offset) { return photo.alpha_at(point + offset) > 0.5F; };
+    if (is_inside(pixel * 3) && is_inside(outwards * reach)) return 0;
     return scene.blocks({{eye, unit(point + pixel * 0.02F - eye)}}) ? 0 : alpha - 0.5F;
   }
 };
@@ -94,6 +98,7 @@ struct FollowOutline {
 struct DifferentiateNormal {
   ShapeView shape;
   float weight = 0;  ///< For each unit of length.
+  float unrest_weight = 0;
   float softness = 0, crease = 0;
 
   HL_HOST_DEVICE void operator()(std::uint32_t node) const {
@@ -102,9 +107,12 @@ struct DifferentiateNormal {
     shape.each_wedge(node, [&](Wedge wedge) {
       const Texel other = shape.normals[wedge.next];
       const Vec3 turn = own.rgb - other.rgb;
+      const float unrest =
+          6 * (shape.unrest[node] + shape.unrest[wedge.next]) / (own.alpha + other.alpha);
       const float width = root(lesser(own.alpha, other.alpha)) / 3;
-      gradient += turn * (weight * width / root(dot(turn, turn) + square(softness)) /
-                          (1 + dot(turn, turn) * crease));
+      gradient +=
+          turn * ((weight + unrest_weight * unrest) * width /
+                  root(dot(turn, turn) + square(softness)) / (1 + dot(turn, turn) * crease));
     });
     gradient = (gradient - own.rgb * dot(own.rgb, gradient)) / own.alpha;
     shape.gradients[node].normal.rgb = is_finite(gradient) ? gradient : Vec3{};
@@ -167,6 +175,7 @@ struct MoveNode {
 
   HL_HOST_DEVICE void operator()(std::uint32_t node) const {
     shape.positions[node] += steps[node] * rate;
+    shape.unrest[node] = mix(shape.unrest[node], shape.gradients[node].normal.alpha, 0.1F);
     shape.gradients[node] = {};
   }
 };
