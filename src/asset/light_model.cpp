@@ -50,7 +50,7 @@ void LightModel::step(float rate) {
 void LightModel::compose() {
   for (const LightLevel& level : levels_) {
     processor_.run(
-        ComposeLight{level, level.height > 2 ? tune("LTINT", 0.15F) : 0.5F,
+        ComposeLight{level, level.height > 2 ? tune("LTINT", 0.5F) : 0.5F,
                      level.height == view_.height ? view_.radiance : nullptr, brightness_},
         texels_of(level.height));
   }

@@ -46,7 +46,7 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
   for (std::size_t i = 0; i < layout_.texels.size(); i += 1 + layout_.texels.size() / 10'000)
     brightnesses.push_back(max_component(baked.texels[layout_.texels[i]].rgb));
   first_brightness_ =
-      greater(quantile(brightnesses, 0.9, std::identity()), 0.01) / tune("PAINT", 0.6F);
+      greater(quantile(brightnesses, 0.9, std::identity()), 0.01) / tune("PAINT", 0.75F);
   texels_.write(MaterialView::kRadiance * baked.texels.size(), baked.texels);
   points_.assign(first_points(mesh, baked));
   processor.run(StepMaterial{view()}, points_.size());
@@ -126,8 +126,8 @@ void MaterialModel::step(std::uint32_t seed, float progress, float own_rate) {
       .finish_tie = tune("FTIE", 0.1F) * between(1, tune("FTIEFAR", 0.1F), coarseness) * decay,
       .decisiveness = progress > 0.4F ? tune("DECIDE", 0.005F) * decay : 0,
       .few_pixels = tune("FEW", 10),
-      .darkest_metal = tune("DARK", 0.45F),
-      .dark_push = tune("DPUSH", 0.08F) * decay};
+      .darkest_metal = tune("DARK", 0.25F),
+      .dark_push = progress > tune("DARKAT", 0.4F) ? tune("DPUSH", 0.1F) * decay : 0};
   processor_.run(JoinGroup{view(), grouping}, points_.size());
   processor_.run(StepMaterial{view(), grouping, rates}, points_.size());
   processor_.run(ClearGroup{view()}, owners_.size());

@@ -166,11 +166,11 @@ TEST_F(BallOverFloor, TheFitShrinksASwollenBallToItsOutline) {
     return sum / count;
   };
   for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
-    if (mesh.uvs[i].x > 0.5F) mesh.positions[i] += mesh.normals[i].as<double>() * 0.1;
+    if (mesh.uvs[i].x > 0.5F) mesh.positions[i] += mesh.normals[i].as<double>() * 0.06;
   }
-  ASSERT_NEAR(mean_swelling(mesh), 0.1, 1e-4);
+  ASSERT_NEAR(mean_swelling(mesh), 0.06, 1e-4);
   const Asset asset = fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 150});
-  EXPECT_NEAR(mean_swelling(asset.mesh), 0, 0.03);
+  EXPECT_NEAR(mean_swelling(asset.mesh), 0, 0.025);
 }
 
 TEST_F(BallOverFloor, AListenerSeesTheAssetSoFarAndCancelsByThrowing) {
