@@ -30,8 +30,8 @@ struct AssetListener {
 
 /// Fits shape, materials and light to the scene's training photos, by ray tracing. `mesh` is a
 /// textured one of `model`, which supplies the refined cameras and the device, and is not used
-/// again once the first preview is made. Without a budget the fit takes a number of steps that
-/// suits the device.
+/// again once the first preview is made. Make the mesh with `SurfaceOptions::wrap`. Without a
+/// budget the fit takes a number of steps that suits the device.
 Asset fit_asset(Mesh mesh, const Renderable& model, const Scene& scene, Budget budget = {},
                 const AssetListener& listener = {});
 

@@ -33,18 +33,16 @@ class Mesher {
                                  : std::nullopt),
         region_(subject_ ? Region::of(subject_->box(), options.resolution)
                          : Region::of(field, options.resolution)),
-        truncation_(greater(kTruncationCells,
-                            static_cast<float>(kSoftness / field.framing().scale / region_.cell))),
+        voting_{greater(kTruncationCells,
+                        static_cast<float>(kSoftness / field.framing().scale / region_.cell))},
         views_(render_views(field, scene, region_, options.views, progress)) {
     if (!options.density_threshold) {
-      if (knob("VEIL", 99) < 99) {
-        SparseField veil = sampled_density(knob("VEIL", 0));
-        smooth(veil, 1);
-        stop_at(extract_surface(veil), views_);
-      }
-      if (scene != nullptr && knob("MATCH", 1) > 0)
+      if (options.wrap && scene != nullptr && is_cut_out(*scene)) {
+        wrap_views();
+      } else if (scene != nullptr) {
         match_photos(views_, grey_photos(views_, field, *scene), region_, progress);
-      forget_unconfirmed(views_, region_, 0.6F * truncation_);
+      }
+      forget_unconfirmed(views_, region_, 0.6F * voting_.truncation);
     }
     surface_ = extract_surface(sample_field(options));
     if (subject_) subject_->drop_others(surface_, region_);
@@ -117,6 +115,13 @@ class Mesher {
   /// Views differ by about this much on where a model's surface is, in its units.
   static constexpr double kSoftness = 0.005;
 
+  void wrap_views() {
+    SparseField veil = sampled_density(knob("VEIL", kVeilDensity));
+    smooth(veil, 1);
+    stop_at(extract_surface(veil), views_);
+    voting_.hidden_weight = knob("HIDDEN", kVeiledHiddenWeight);
+  }
+
   SparseField sampled_density(float log_threshold) const {
     const Densities densities = [&](std::span<const Vec3d> at) { return field_.densities(at); };
     return sample_density(densities, occupied_balls(field_, region_), region_, log_threshold,
@@ -125,13 +130,14 @@ class Mesher {
 
   SparseField sample_field(const SurfaceOptions& options) const {
     const BackendChoice backend = backend_of(field_);
-    const Voting voting{truncation_, knob("HIDDEN", 1e-4F)};
     SparseField distances = options.density_threshold
                                 ? sampled_density(*options.density_threshold)
-                                : fuse(views_, region_, voting, backend, progress_);
+                                : fuse(views_, region_, voting_, backend, progress_);
     const Stage stage(progress_, "extracting the surface");
     if (options.watertight) {
-      const auto fused = [&](Vec3i corner) { return fused_block(views_, region_, voting, corner); };
+      const auto fused = [&](Vec3i corner) {
+        return fused_block(views_, region_, voting_, corner);
+      };
       distances = closed(distances, region_, fused, backend);
     }
     smooth(distances, options.smoothing);
@@ -148,7 +154,7 @@ class Mesher {
   }
 
   std::vector<Srgb8> paint(std::span<const SurfacePoint> points, float spacing) const {
-    const Painter painter{field_, region_, views_, 1.5F * truncation_};
+    const Painter painter{field_, region_, views_, 1.5F * voting_.truncation};
     return painter.paint(points, spacing, Stage(progress_, "painting"));
   }
 
@@ -170,7 +176,7 @@ class Mesher {
   const OnProgress& progress_;
   std::optional<Subject> subject_;
   Region region_;
-  float truncation_;  ///< In cells.
+  Voting voting_;
   std::vector<RenderedView> views_;
   Surface surface_;
   std::optional<DetailedSurface> detail_;       ///< If it was simplified, and gets a texture.

@@ -119,6 +119,11 @@ std::vector<Voxel> aimed_at(const Lattice& cells, const Region& region, const Su
 
 }  // namespace
 
+bool is_cut_out(const Scene& scene) {
+  return std::ranges::all_of(scene.frames,
+                             [](const Frame& frame) { return frame.photo.has_alpha; });
+}
+
 Subject Subject::find(Field& field, const Scene* scene, const OnProgress& progress) {
   const OnProgress searching = [&](std::string_view /*stage*/, double share) {
     if (progress) progress("finding the subject", share);
@@ -126,8 +131,8 @@ Subject Subject::find(Field& field, const Scene* scene, const OnProgress& progre
   searching("", 0);
   const Survey survey = Survey::of(field, photo_views(field, scene));
   Subject subject;
-  const auto is_cut_out = [](const Frame& frame) { return frame.photo.has_alpha; };
-  const bool has_surroundings = scene == nullptr || !std::ranges::all_of(scene->frames, is_cut_out);
+
+  const bool has_surroundings = scene == nullptr || !is_cut_out(*scene);
   const std::optional<Ground> ground = has_surroundings ? find_ground(survey) : std::nullopt;
   const CropBox search = search_box(survey, ground);
   Region& coarse = subject.coarse_ = Region::of(search, kSearchResolution);

@@ -11,6 +11,8 @@ namespace hashlight {
 
 /// The logarithm of the least density that counts as a veil.
 inline constexpr float kVeilDensity = 1;
+/// For `Voting`, so that the few views that see through a hole in the veil are outvoted.
+inline constexpr float kVeiledHiddenWeight = 0.02F;
 
 /// Brings each view's depths forward to `veil`, within the outline that the view has.
 void stop_at(const Surface& veil, std::span<RenderedView> views);

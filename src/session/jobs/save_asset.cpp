@@ -23,7 +23,9 @@ Answer SaveAsset::run(const Context& context) const {
   TimedExport timed(context);
   const OnProgress progress = timed.listener();
   Field& field = context.model.require<Field>("become an asset");
-  Mesh baked = make_mesh(field, context.model.scene(), mesh, progress);
+  MeshOptions to_refine = mesh;
+  to_refine.surface.wrap = true;
+  Mesh baked = make_mesh(field, context.model.scene(), to_refine, progress);
 
   Budget for_fit = budget;
   if (budget.seconds) {
