@@ -267,7 +267,9 @@ void stop_serving(SharedModel& model, const py::object& task, const std::string&
 
 SharedModel::SharedModel(OpenModel model)
     : careful_render(careful_render_of(model)),
-      session(std::move(model), {.autosave_folder = autosave_folder()}) {}
+      session(std::move(model), {.autosave_folder = autosave_folder()}) {
+  session.report().recipe = Recipe::of(session.model());
+}
 
 void SharedModel::use(const py::object& task, const std::function<void(const OnProgress&)>& work) {
   call_for(task, [&](const Listeners& listeners) {

@@ -19,7 +19,7 @@ def test_it_does_what_the_command_line_does(trained, command_line):
     trained.save_report("ours.json")
     trained.save_mesh("ours.ply", resolution=32)
     ours, theirs = (json.loads(Path(f"{name}.json").read_text()) for name in ("ours", "theirs"))
-    for key in ("steps", "psnr", "views"):
+    for key in ("steps", "psnr", "views", "seed", "split"):
         assert ours[key] == theirs[key]
     assert Path("ours.ply").read_bytes() == Path("theirs.ply").read_bytes()
 
