@@ -18,10 +18,9 @@ void bind_error(py::module_& module) {
       "A failure that the user can act on. Its text gives the cause and the remedy.",
       PyExc_RuntimeError, nullptr);
   module.attr("Error") = error;
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 asks for this signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const Error& failure) {
       PyErr_SetObject(error.ptr(), to_str(failure.what()).ptr());
     } catch (const std::filesystem::filesystem_error& failure) {
