@@ -4,6 +4,7 @@
 #include "extract/closing.h"
 #include "extract/density_field.h"
 #include "extract/fusion.h"
+#include "extract/veil.h"
 #include "extract/views.h"
 #include "math/rotation.h"
 #include "mesh/denoise.h"
@@ -143,7 +144,7 @@ class SphereFusion : public ::testing::Test {
     return map;
   }
 
-  SparseField fused(int resolution, bool with_floater = false) {
+  std::vector<RenderedView> views_around(int resolution, bool with_floater = false) {
     region =
         Region::of({kCenter, {2.5, 2.5, 3}, rotation_with_z({0.6, 0, 0.8}, {0, 1, 0})}, resolution);
     const int side = 3 * resolution / 2;
@@ -160,6 +161,11 @@ class SphereFusion : public ::testing::Test {
       }
       views.emplace_back(camera, region, map);
     }
+    return views;
+  }
+
+  SparseField fused(int resolution, bool with_floater = false) {
+    const std::vector<RenderedView> views = views_around(resolution, with_floater);
     return fuse(views, region, {2.5F}, BackendChoice::kCpu, kUnheard);
   }
 
@@ -191,6 +197,21 @@ TEST_F(SphereFusion, OutvotesWhatOneViewAloneSees) {
   const SparseField field = fused(48, true);
   ASSERT_GT(field.values.size(), plain);
   expect_the_sphere(extract_surface(field));
+}
+
+TEST_F(SphereFusion, AVeilMendsDepthsThatLieBehindTheSurface) {
+  const Surface veil = extract_surface(fused(48));
+  std::vector<RenderedView> views = views_around(48);
+  for (RenderedView& view : views) {
+    std::vector<float> depths = view.depths();
+    for (float& depth : depths) depth += 6;
+    view.set_depths(std::move(depths));
+  }
+  stop_at(veil, views);
+  const Surface surface = extract_surface(
+      fuse(views, region, {2.5F, kVeiledHiddenWeight}, BackendChoice::kCpu, kUnheard));
+  EXPECT_TRUE(is_closed_manifold(surface));
+  EXPECT_LT(worst_miss(surface, region.from_dataset(kCenter), 1 / region.cell), 0.6);
 }
 
 TEST_F(SphereFusion, MemoryFollowsArea) {

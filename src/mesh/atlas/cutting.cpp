@@ -128,7 +128,8 @@ class ChartCutter {
 }  // namespace
 
 std::vector<Chart> cut_into_charts(const Surface& surface, int size, const Stage& stage) {
-  const int kJoiningRounds = std::getenv("ROUNDS") ? std::atoi(std::getenv("ROUNDS")) : 5;
+  // More rounds make still fewer charts, but ragged ones, which pack less tightly.
+  constexpr int kJoiningRounds = 2;
   ChartCutter cutter(surface, size);
   cutter.halve_patches(stage);
   for (int round = 0; round < kJoiningRounds; ++round) {
