@@ -85,7 +85,7 @@ void declare_geometry(const Flags& flags) {
   flags
       .value("--asset_steps", "N", exports.asset_budget.steps,
              "Steps that fit the asset's materials (default: as many as --seconds allows, or else "
-             "1000 on a GPU and 400 on the CPU)")
+             "2500 on a GPU and 600 on the CPU)")
       ->transform(between(1, 1e6))
       ->needs(asset);
   flags.setting("--max_points", "N", exports.max_points, "Thin out to this many; 0 keeps all")
