@@ -132,6 +132,8 @@ class PathTracer:
 
     def set_medium(self, medium: Medium | None) -> None:
         """Fills a box with fog, or removes that."""
+        if medium is not None and not isinstance(medium, Medium):
+            raise TypeError(f"medium must be a hashlight.Medium, not {type(medium).__name__}")
         given = {} if medium is None else dict(
             absorption=color("absorption", medium.absorption),
             scattering=color("scattering", medium.scattering),

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/fail.h"
+#include "core/host_memory.h"
 #include "device/choose.h"
 #include "device/parallel.h"
 #include "extract/lattice/executor.h"
@@ -32,6 +33,16 @@ void check_operation(const Kernel& kernel, std::size_t voxels) {
   if (size.x * size.y * size.z * greater(static_cast<double>(voxels), 1.0) > INT_MAX) {
     fail("lattice: {} voxels are too many for a kernel of {}x{}x{}; lower the resolution", voxels,
          kernel.size.x, kernel.size.y, kernel.size.z);
+  }
+}
+
+/// Linux grants memory that it lacks, and kills the process that touches it.
+void check_lattice_room(std::size_t bytes) {
+  constexpr std::size_t kWorthAsking = 1 << 28;
+  if (const auto room = bytes > kWorthAsking ? available_memory() : std::nullopt;
+      room && bytes > *room) {
+    fail("lattice: the result needs {} MiB of memory, and {} are free; use a smaller kernel",
+         bytes >> 20, *room >> 20);
   }
 }
 
@@ -106,6 +117,8 @@ Lattice Lattice::pooled(const Kernel& kernel, std::optional<Vec3i> input_extent)
 
 Lattice Lattice::transposed(const Kernel& kernel) const {
   check_operation(kernel, size());
+  // Merging needs the result twice. One voxel alone gives as many as the kernel has offsets.
+  if (size() > 0) check_lattice_room(2 * sizeof(Voxel) * kernel.volume());
   const Links links{kernel};
   for (const Voxel& voxel : voxels_) {
     for (const int extreme : {0, kernel.volume() - 1}) {
@@ -118,6 +131,7 @@ Lattice Lattice::transposed(const Kernel& kernel) const {
 NeighborMap Lattice::neighbors(std::span<const Voxel> targets, const Kernel& kernel,
                                Convolution convolution) const {
   check_operation(kernel, targets.size());
+  check_lattice_room(targets.size() * kernel.volume() * sizeof(int));
   const NeighborRule rule{
       {kernel, convolution == Convolution::kTransposed}, table_of(voxels_, slots_), targets.data()};
   NeighborMap map{kernel.volume(), large_vector<int>(targets.size() * kernel.volume())};
@@ -130,6 +144,7 @@ PairLists Lattice::pair_lists(const NeighborMap& map) const {
     fail("lattice: {} rows are no neighbour map of {} offsets; give each target a row an offset",
          map.rows.size(), map.offsets);
   }
+  check_lattice_room(map.offsets * sizeof(std::vector<RowPair>));
   return executor_->pair_lists(map);
 }
 

@@ -8,6 +8,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/fail.h"
 #include "device/choose.h"
 #include "device/gpu.h"
 #include "python/parts/arrays.h"
@@ -72,7 +73,9 @@ py::capsule to_dlpack(const GpuArray& array, const py::object& stream,
 
 GpuArray upload(const py::object& values) {
   const Floats floats = floats_on_host("values", values);
-  choose_backend(BackendChoice::kCuda);
+  if (const std::string obstacle = start_cuda(); !obstacle.empty()) {
+    fail("cannot make an array on a GPU: {}", obstacle);
+  }
   GpuArray array(floats.shape);
   without_gil([&] { array.memory->write(floats.data); });
   return array;

@@ -110,6 +110,7 @@ def changed(**members):
     (hashlight.Error, "negative", lambda tracer: tracer.set_texture(0, -WEIGHTS)),
     (hashlight.Error, "0x0", lambda tracer: tracer.set_environment(np.empty((0, 0, 3)))),
     (hashlight.Error, "1 positions", lambda tracer: tracer.move_vertices([[0, 0, 0]])),
+    (TypeError, "Medium", lambda tracer: tracer.set_medium(0.5)),
     (TypeError, "Camera", lambda tracer: tracer.forward(None)),
     (TypeError, "spp", lambda tracer: tracer.forward(CAMERA, spp=2)),
     (ValueError, "bounces", lambda tracer: tracer.forward(CAMERA, bounces=17)),
