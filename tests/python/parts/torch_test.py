@@ -83,6 +83,8 @@ def test_a_network_learns(device):
 
 def test_a_picture_has_gradients_for_everything(device):
     scene = floor_scene(type="rough_plastic", albedo_texture=0, emission=0.2)
+    # An edge on the border between two pixels would get the weight of either, by rounding.
+    scene.positions = np.multiply(scene.positions, 0.93)
     sky = noise(2, 4, 3, low=0.1)
     tracer = hashlight.PathTracer(scene, backend=device)
     texture, environment, positions, roughness, emission = (
