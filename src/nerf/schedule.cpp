@@ -24,6 +24,18 @@ float fading(float first, std::int64_t step, int steps) {
   return step < steps ? std::pow(first, 1 - 1.0F * step / steps) : 1;
 }
 
+/// The step that fading schedules go by.
+std::int64_t age_at(const TrainingConfig& training, std::int64_t step) {
+  return training.settle_steps > 0 ? std::min<std::int64_t>(step, training.settle_steps) : step;
+}
+
+/// Weight decay keeps the grid from ever closer fits, but only if the MLPs cannot make up for it.
+float mlp_rate_at(const TrainingConfig& training, std::int64_t step) {
+  constexpr double kSteepness = 6;
+  const double settled = training.settle_steps > 0 ? 1.0 * step / training.settle_steps : 0;
+  return static_cast<float>(training.mlp_rate / (1 + std::pow(settled, kSteepness)));
+}
+
 double step_decay_factor(const StepDecay& decay, std::int64_t step) {
   step = std::min(step, decay.end);
   if (step < decay.start) return 1;
@@ -34,8 +46,9 @@ double step_decay_factor(const StepDecay& decay, std::int64_t step) {
 }  // namespace
 
 float step_scale_at(const Config& config, std::int64_t step) {
+  const TrainingConfig& training = config.training;
   return config.marching.step_scale *
-         fading(config.training.early_step_scale, step, config.training.early_steps);
+         fading(training.early_step_scale, age_at(training, step), training.early_steps);
 }
 
 Schedule::Schedule(const Config& config, int extent, std::uint64_t seed)
@@ -89,7 +102,7 @@ BatchPlan Schedule::batch(const TrainingClock& clock) const {
   training.batch_size = batch_size(clock);
   training.refine_poses = refines_poses(clock);
   // The priors guide the young field, and then yield to what the colours say.
-  const float trust = 1 / (1 + 1.0F * clock.step / training.stereo_steps);
+  const float trust = 1 / (1 + 1.0F * age_at(training, clock.step) / training.stereo_steps);
   training.stereo_depth *= trust;
   training.free_space *= trust;
   if (clock.step < training.distractor_from) training.distractor_error = 0;
@@ -105,6 +118,7 @@ BatchPlan Schedule::batch(const TrainingClock& clock) const {
       .stepper =
           Stepper::of(step_scale_at(config_, clock.step) * coarseness, extent_, marching.sky),
       .min_transmittance = marching.min_transmittance,
+      .sky_color = sky_color_,
       .near_distance = training.near_distance * camera_distance_,
       .surface_loss = clock.step >= training.surface_from && clock.step < training.surface_until,
       .photo_gradients = refines && clock.step >= training.refine_from &&
@@ -131,8 +145,12 @@ UpdatePlan Schedule::update(const TrainingClock& clock) const {
   const float average = average_share(clock);
   const int sparseness = (1 << table_size(clock)) / batch_size(clock);
   const int turns = average == 0 ? std::clamp(sparseness, 1, training.grid_turns) : 1;
-  return {seed_of(clock), adam(training.mlp_rate, optimizer.l2, 0), adam(1, 0, training.grid_decay),
-          average,        static_cast<int>(clock.step % turns),     turns};
+  return {seed_of(clock),
+          adam(mlp_rate_at(training, clock.step), optimizer.l2, 0),
+          adam(1, 0, training.grid_decay),
+          average,
+          static_cast<int>(clock.step % turns),
+          turns};
 }
 
 bool Schedule::refines_poses(const TrainingClock& clock) const {

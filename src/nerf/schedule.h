@@ -6,6 +6,7 @@
 #include "nerf/model/batch.h"
 #include "nerf/model/update.h"
 #include "train/refiner.h"
+#include "train/stereo/stereo.h"
 
 namespace hashlight {
 
@@ -27,6 +28,7 @@ class Schedule {
   const Config& config() const { return config_; }
   void set_config(const Config& config) { config_ = config; }
   void set_camera_distance(float distance) { camera_distance_ = distance; }
+  void set_sky_color(Vec3 color) { sky_color_ = color; }
   /// Fits the recipe of a new model to a budget of time.
   void expect_seconds(double seconds);
 
@@ -53,6 +55,7 @@ class Schedule {
   int extent_;
   std::uint32_t seed_;
   float camera_distance_ = 1;
+  Vec3 sky_color_ = DepthPriors::kUnseenSky;
 };
 
 }  // namespace hashlight

@@ -48,8 +48,11 @@ void fit_to_capture(Config& config, const TestbedSetup& setup, std::size_t devic
   constexpr int kWideExtent = 4, kWideBaseResolution = 48;
   const bool wide = setup.scene->framing.extent >= kWideExtent;
   const auto photos = std::ranges::count(setup.scene->frames, Split::kTrain, &Frame::split);
-  // Few photos leave the field free to fit their noise, which stronger weight decay curbs.
-  if (wide && photos < std::rbegin(kSizes)->photos) config.training.grid_decay *= 4;
+  // Few photos leave the field free to fit their noise, and it would do so more and more.
+  if (wide && photos < std::rbegin(kSizes)->photos) {
+    config.training.grid_decay *= 4;
+    config.training.settle_steps = 2500;
+  }
 
   double mib = static_cast<double>(device_bytes >> 20);
   if (setup.max_device_mib > 0) mib = std::min(mib, setup.max_device_mib);

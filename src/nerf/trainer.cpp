@@ -155,7 +155,9 @@ void Trainer::judge_poses() {
 
 void Trainer::step() {
   if (!priors_) {
-    backend_.timer().run("stereo", [&] { priors_ = find_depth_priors(whole_photos_, stereo_); });
+    backend_.timer().run(
+        "stereo", [&] { priors_ = find_depth_priors(whole_photos_, sparse_points_, stereo_); });
+    schedule_.set_sky_color(priors_->sky_color);
     backend_.set_priors(*priors_);
   }
   if (!std::exchange(has_occupancy_, true)) {

@@ -101,6 +101,22 @@ TEST(Schedule, AfterGrowthEmptyCellsStayEmptyAndTheOthersMayComeAndGo) {
   EXPECT_GT(after_probing(2048, emptied, 1000), threshold);
 }
 
+TEST(Schedule, ASettledModelChangesOnlyItsGrid) {
+  Config config;
+  config.training.early_step_scale = 3;
+  config.training.settle_steps = 1000;
+  const Schedule schedule(config, 1, 0);
+  const UpdatePlan early = schedule.update(at(400, 0)), late = schedule.update(at(4000, 0));
+  EXPECT_GT(early.matrices.rate, 0.99F * early.grid.rate);
+  EXPECT_LT(late.matrices.rate, 0.001F * late.grid.rate);
+  EXPECT_GT(late.grid.rate, 0.9F * early.grid.rate);
+
+  const BatchPlan settled = schedule.batch(at(1000, 0)), later = schedule.batch(at(9000, 0));
+  EXPECT_EQ(later.stepper.min_step, settled.stepper.min_step);
+  EXPECT_EQ(later.training.stereo_depth, settled.training.stereo_depth);
+  EXPECT_LT(settled.training.stereo_depth, schedule.batch(at(400, 0)).training.stereo_depth);
+}
+
 TEST(Schedule, CorrectionsSettleEvenIfTheModelsRateStaysHigh) {
   Config config;
   config.training.final_rate = 1;

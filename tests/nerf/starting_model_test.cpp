@@ -57,6 +57,11 @@ TEST(StartingModel, AChosenBatchOrChoiceAboutPosesHoldsFromTheFirstStep) {
   EXPECT_EQ(config_on_card(setup).training.first_batch_size, 4096);
 }
 
+TEST(StartingModel, APlaceInFewPhotosSettles) {
+  EXPECT_GT(config_on_card(capture_of(40, 16)).training.settle_steps, 0);
+  EXPECT_EQ(config_on_card(capture_of(200, 16)).training.settle_steps, 0);
+}
+
 TEST(StartingModel, OnlyACutOutObjectKeepsGrowing) {
   EXPECT_EQ(config_on_card(capture_of(10, 1, true)).training.growth_steps, 0);
   EXPECT_GT(config_on_card(capture_of(10, 1, false)).training.growth_steps, 0);

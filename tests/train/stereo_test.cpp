@@ -46,8 +46,14 @@ class Stereo : public ::testing::TestWithParam<bool> {
     return Vec3{1, 0.9F, 0.8F} * shade;
   }
 
-  DepthPriors find(int most_photos) const {
-    return find_depth_priors(photos_, {GetParam(), most_photos, 1.2F, {0, 1, 0}});
+  DepthPriors find(int most_photos, std::span<const Vec3> points = {}) const {
+    return find_depth_priors(photos_, points, {GetParam(), most_photos, 1.2F, {0, 1, 0}});
+  }
+
+  static float total_confidence(const DepthPriors& priors) {
+    float sum = 0;
+    for (const DepthPrior& tile : priors.tiles) sum += tile.confidence;
+    return sum;
   }
 
   std::vector<std::vector<std::uint8_t>> pixels_;
@@ -75,6 +81,24 @@ TEST_P(Stereo, FindsThePlainFloorBetweenItsLinesAndTheSky) {
   }
   EXPECT_GT(found, 0.8 * floor_tiles);
   EXPECT_LT(too_far, 0.02 * floor_tiles);
+}
+
+TEST_P(Stereo, TakesSparsePointsThatThePhotosAgreeOn) {
+  const auto confidence_with_points_at = [&](float height) {
+    std::vector<Vec3> points;
+    for (std::uint32_t i = 0; i < 20'000; ++i) {
+      const Vec3 place = Random(3, i).uniform3();
+      points.push_back({4 * place.x - 2, height, -0.5F - 3 * place.z});
+    }
+    return total_confidence(find(kPhotos, points));
+  };
+  const float alone = total_confidence(find(kPhotos));
+  EXPECT_GT(confidence_with_points_at(0), 1.03F * alone);
+  EXPECT_LE(confidence_with_points_at(0.3F), alone);
+}
+
+TEST_P(Stereo, TellsTheColorOfTheSky) {
+  EXPECT_LT(length(find(kPhotos).sky_color - seen_along({{}, {0, 1, 0}})), 0.02F);
 }
 
 TEST_P(Stereo, KnowsNothingFromOneSpotOrWhenOff) {

@@ -71,9 +71,10 @@ struct BatchPlan {
   LossType loss = LossType::kL2;
   Stepper stepper;
   float min_transmittance = 0;
-  float near_distance = 0;       ///< In the model's units.
-  bool surface_loss = false;     ///< Takes the place of the colour loss.
-  bool photo_gradients = false;  ///< Whether to find those of model/refinement.h too.
+  Vec3 sky_color{0.5F, 0.5F, 0.5F};  ///< Where no photo shows it.
+  float near_distance = 0;           ///< In the model's units.
+  bool surface_loss = false;         ///< Takes the place of the colour loss.
+  bool photo_gradients = false;      ///< Whether to find those of model/refinement.h too.
 
   /// Whether `photo_gradients` need those of the network's inputs, which exposure does not.
   HL_HOST_DEVICE bool input_gradients() const {
@@ -118,11 +119,12 @@ struct BatchPlan {
     return ray;
   }
 
-  /// A ray that meets only the sky, in any direction, and asks faintly for grey. Photos overrule
-  /// it, but where none looked, the sky would show the noise of the hash table's collisions.
+  /// A ray that meets only the sky, in any direction, and asks faintly for `sky_color`. Photos
+  /// overrule it, but where none looked, the sky would show the noise of the hash table's
+  /// collisions.
   HL_HOST_DEVICE TrainingRay sky_ray(Random& random) const {
     return {.path = {{{}, normalize(random.uniform3() - 0.5F)}, stepper.steps(near_distance), 1},
-            .target = Vec3{} + 0.5F,
+            .target = sky_color,
             .trust = 0.03F};
   }
 

@@ -113,6 +113,7 @@ inline constexpr ConfigKey<TrainingConfig> kTrainingKeys[] = {
     {"early_steps", &TrainingConfig::early_steps, {0, 1e9}},
     {"occupancy_interval", &TrainingConfig::occupancy_interval, {1, 1e6}},
     {"occupancy_gain", &TrainingConfig::occupancy_gain, {1, 1e3}},
+    {"settle_steps", &TrainingConfig::settle_steps, {0, 1e9}},
     {"growth_steps", &TrainingConfig::growth_steps, {0, 1e9}},
     {"occupancy_steps", &TrainingConfig::occupancy_steps, {1, 1e6}},
     {"compact_bits", &TrainingConfig::compact_bits, {0.25, 8}},

@@ -217,9 +217,54 @@ void keep_confirmed(Views& all, std::size_t index, std::span<const float> distan
   }
 }
 
+/// Gives each tile without a match the depth of the nearest sparse point in it. That may be hidden
+/// from this view, so the neighbours must agree on it.
+void add_sparse_points(Views& all, std::size_t index, const TrainingPhoto& photo,
+                       std::span<const Vec3> points) {
+  constexpr std::size_t kMostPoints = 20'000;
+  constexpr float kLeastAgreement = 0.45F;
+  const StereoView& view = all.views[index];
+  struct Sighted {
+    Vec2 pixel;
+    float distance = 0;
+  };
+  std::vector<Sighted> nearest(kTilesPerPhoto);
+  for (std::size_t i = 0; i < points.size(); i += divide_up(points.size(), kMostPoints)) {
+    const Sighted point{view.pixel_of(points[i]), length(points[i] - view.camera.position)};
+    if (!view.contains(point.pixel, Sweep::kMargin)) continue;
+    Sighted& known = nearest[tile_point(view, point.pixel).tile()];
+    if (known.distance == 0 || point.distance < known.distance) known = point;
+  }
+  const Sweep sweep{all.views.data(), all.pixels.data()};
+  for (int i = 0; i < kTilesPerPhoto; ++i) {
+    TileLook& tile = all.tiles_of(index)[i];
+    const auto [pixel, distance] = nearest[i];
+    if (tile.depth > 0 || distance == 0) continue;
+    const float agreement =
+        sweep.agreement(view, sweep.patch_at(view, pixel), Sweep::rays_at(view, pixel), distance);
+    if (agreement < kLeastAgreement) continue;
+    tile.keypoint = tile_point(view, pixel);
+    tile.keypoint_color = color_around(photo, tile.keypoint);
+    tile.depth = distance *
+                 depth_of(view.camera.intrinsics.lens, view.camera.ray_in_camera(pixel).direction);
+  }
+}
+
+Vec3 mean_sky_color(std::span<const TileLook> tiles, std::span<const DepthPrior> priors) {
+  Vec3 sum = DepthPriors::kUnseenSky;
+  float count = 1;
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    if (priors[i].free_depth != DepthPrior::kSky) continue;
+    sum += tiles[i].color;
+    ++count;
+  }
+  return sum / count;
+}
+
 }  // namespace
 
-DepthPriors find_depth_priors(std::span<const TrainingPhoto> photos, const StereoSetup& setup) {
+DepthPriors find_depth_priors(std::span<const TrainingPhoto> photos,
+                              std::span<const Vec3> sparse_points, const StereoSetup& setup) {
   if (setup.most_photos == 0 || photos.empty()) return {};
   const int stride = divide_up(static_cast<int>(photos.size()), setup.most_photos);
   Views all = prepare(photos, stride, setup);
@@ -227,9 +272,11 @@ DepthPriors find_depth_priors(std::span<const TrainingPhoto> photos, const Stere
   DepthPriors priors{std::vector<DepthPrior>(all.tiles.size()), stride};
   priors.points = parallel_collect<Vec3>(all.views.size(), 1, [&](std::size_t view, auto& points) {
     keep_confirmed(all, view, distances, points);
+    add_sparse_points(all, view, photos[view * stride], sparse_points);
     fill_priors(all.tiles_of(view),
                 std::span(priors.tiles).subspan(view * kTilesPerPhoto, kTilesPerPhoto));
   });
+  priors.sky_color = mean_sky_color(all.tiles, priors.tiles);
   return priors;
 }
 

@@ -17,14 +17,18 @@ struct StereoSetup {
 };
 
 struct DepthPriors {
+  static constexpr Vec3 kUnseenSky{0.5F, 0.5F, 0.5F};
+
   std::vector<DepthPrior> tiles;
   int stride = 1;
-  std::vector<Vec3> points;  ///< The matches, in the model's frame.
+  std::vector<Vec3> points;     ///< The matches, in the model's frame.
+  Vec3 sky_color = kUnseenSky;  ///< The mean of the tiles that show sky.
 
   DepthPriorView view() const { return {tiles.empty() ? nullptr : tiles.data(), stride}; }
 };
 
 /// `photos` are whole, and in host memory. Lengths are in the model's units.
-DepthPriors find_depth_priors(std::span<const TrainingPhoto> photos, const StereoSetup& setup);
+DepthPriors find_depth_priors(std::span<const TrainingPhoto> photos,
+                              std::span<const Vec3> sparse_points, const StereoSetup& setup);
 
 }  // namespace hashlight

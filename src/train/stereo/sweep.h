@@ -140,6 +140,18 @@ class Sweep {
     return product / std::sqrt(greater(squares - square(sum) / kTaps, 0.0F) + 1e-4F);
   }
 
+  /// The mean over the neighbours but the worst, from which the point may be hidden.
+  HL_HOST_DEVICE float agreement(const StereoView& view, const Patch& patch, const Rays& rays,
+                                 float distance) const {
+    float sum = 0, worst = 1;
+    for (const int neighbor : view.neighbors) {
+      const float score = neighbor < 0 ? 0.4F : correlation(views[neighbor], patch, rays, distance);
+      sum += score;
+      worst = lesser(worst, score);
+    }
+    return (sum - worst) / (StereoView::kNeighbors - 1);
+  }
+
  private:
   /// Calls `use(tap, grey)` for a patch whose taps are `right` and `below` apart.
   template <typename Use>
@@ -157,18 +169,6 @@ class Sweep {
       use(tap, mix(mix(corner[0], corner[1], share), mix(corner[width], corner[width + 1], share),
                    y - static_cast<float>(top)));
     }
-  }
-
-  /// The mean over the neighbours but the worst, from which the point may be hidden.
-  HL_HOST_DEVICE float agreement(const StereoView& view, const Patch& patch, const Rays& rays,
-                                 float distance) const {
-    float sum = 0, worst = 1;
-    for (const int neighbor : view.neighbors) {
-      const float score = neighbor < 0 ? 0.4F : correlation(views[neighbor], patch, rays, distance);
-      sum += score;
-      worst = lesser(worst, score);
-    }
-    return (sum - worst) / (StereoView::kNeighbors - 1);
   }
 };
 
