@@ -23,7 +23,7 @@ enum class SplatStart : std::uint8_t {
 };
 
 struct SplatSettings {
-  /// 0 chooses it from the photos' size and the backend.
+  /// 0 chooses it from the photos' detail and the backend.
   int max_splats = 0;
   int degree = kMaxSplatDegree;
   int default_limit = kMaxSplats;  ///< The most that a `max_splats` of 0 may choose.

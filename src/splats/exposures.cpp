@@ -1,16 +1,28 @@
 #include "splats/exposures.h"
 
 namespace hashlight::splats {
+namespace {
+
+ViewField::Sample sample_at(const Camera& camera) {
+  return {camera.pose.position.as<float>(), -camera.pose.rotation.z.as<float>(), {}};
+}
+
+Vec3 gain_of(Vec3 log_gain) {
+  return each(log_gain, [](float log) { return std::exp(log); });
+}
+
+}  // namespace
 
 Exposures::Exposures(std::span<const Camera> cameras, float unit)
     : log_gains_(cameras.size()), unit_(unit) {
-  for (const Camera& camera : cameras) {
-    learnt_.push_back({camera.pose.position.as<float>(), -camera.pose.rotation.z.as<float>(), {}});
-  }
+  for (const Camera& camera : cameras) learnt_.push_back(sample_at(camera));
 }
 
-Vec3 Exposures::gain(int photo) const {
-  return each(log_gains_[photo], [](float log) { return std::exp(log); });
+Vec3 Exposures::gain(int photo) const { return gain_of(log_gains_[photo]); }
+
+Vec3 Exposures::gain_at(const Camera& camera) const {
+  const ViewField::Sample view = sample_at(camera);
+  return gain_of(predicted_.at(view.position, view.forward) * (1 - baked_));
 }
 
 void Exposures::learn(int photo, const Tally& tally) {
@@ -27,10 +39,11 @@ void Exposures::settle(float baked) {
   Vec3 mean;
   for (const ViewField::Sample& photo : learnt_) mean += photo.value / std::ssize(learnt_);
   for (ViewField::Sample& photo : learnt_) photo.value += -mean;
-  const ViewField field = ViewField::fit(learnt_, unit_);
-  for (std::size_t i = 0; i < field.samples.size(); ++i) {
+  predicted_ = ViewField::fit(learnt_, unit_);
+  baked_ = baked;
+  for (std::size_t i = 0; i < predicted_.samples.size(); ++i) {
     const auto& [position, forward, log_gain] = learnt_[i];
-    ViewField others = field;
+    ViewField others = predicted_;
     others.samples.erase(others.samples.begin() + static_cast<std::ptrdiff_t>(i));
     log_gains_[i] = log_gain - others.at(position, forward) * baked;
   }

@@ -19,6 +19,8 @@ class Exposures {
 
   /// From the splats' colours to the photo's.
   Vec3 gain(int photo) const;
+  /// The same for a view that has the exposure which the photos around it predict.
+  Vec3 gain_at(const Camera& camera) const;
   /// Takes the sums of a picture that had that gain.
   void learn(int photo, const Tally& tally);
   /// Sets the gains from what has been learnt. `baked` is the share of the predictable part that
@@ -28,6 +30,8 @@ class Exposures {
  private:
   std::vector<ViewField::Sample> learnt_;  ///< Their values are the logs of gains.
   std::vector<Vec3> log_gains_;
+  ViewField predicted_;
+  float baked_ = 0;
   float unit_;
 };
 

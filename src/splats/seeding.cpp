@@ -22,11 +22,11 @@ struct Seed {
   float finest = 1e-7F, widest = 1e30F;
 };
 
-/// How much a pixel deserves a seed: nothing where the photo is empty or masked, and more where it
-/// differs from the pixels nearby.
-float appeal(const Photo& photo, int x, int y) {
+/// How much a pixel differs from those nearby, plus what a `plain` one is worth. It is nothing
+/// where the photo is empty or masked.
+float detail_at(const Photo& photo, int x, int y, float plain) {
   constexpr int kReach = 2;
-  constexpr float kPlain = 0.05F, kMostDetail = 0.3F;
+  constexpr float kMostDetail = 0.3F;
   const Rgba here = photo.at(x, y);
   if (here.alpha < 0.5F) return 0;
   const auto change = [&](int dx, int dy) {
@@ -36,7 +36,7 @@ float appeal(const Photo& photo, int x, int y) {
   };
   const float detail =
       change(kReach, 0) + change(-kReach, 0) + change(0, kReach) + change(0, -kReach);
-  return kPlain + lesser(detail / 4, kMostDetail);
+  return plain + lesser(detail / 4, kMostDetail);
 }
 
 /// The pixels of one photo that can become seeds, with the chance of each.
@@ -47,9 +47,10 @@ struct Candidates {
   Candidates(const Lesson& lesson, double pixels) : view(lesson.camera, pixels) {}
 
   void judge(const Photo& photo) {
+    constexpr float kPlain = 0.05F;
     appeals.resize(view.count());
     for (int i = 0; i < view.count(); ++i) {
-      appeals[i] = appeal(photo, view.photo_x(i), view.photo_y(i));
+      appeals[i] = detail_at(photo, view.photo_x(i), view.photo_y(i), kPlain);
     }
   }
 };
@@ -175,6 +176,19 @@ std::vector<T> thinned(std::vector<T> items, std::size_t count) {
 }
 
 }  // namespace
+
+double splats_for_detail(std::span<const Lesson> lessons) {
+  constexpr double kSplatsPerDetail = 0.16, kSampledPixels = 4096;
+  constexpr float kPlain = 0.01F;
+  return kSplatsPerDetail * parallel_sum(lessons.size(), 1, [&](std::size_t photo) {
+           const CoarseView view(lessons[photo].camera, kSampledPixels);
+           double sum = 0;
+           for (int i = 0; i < view.count(); ++i) {
+             sum += detail_at(*lessons[photo].photo, view.photo_x(i), view.photo_y(i), kPlain);
+           }
+           return sum * view.stride * view.stride;
+         });
+}
 
 std::vector<Splat> seed_from_field(Renderable& field, std::span<const Lesson> lessons,
                                    int max_splats, std::uint32_t seed) {

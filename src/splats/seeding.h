@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "hashlight/splat_model.h"
-#include "splats/trainer.h"
+#include "splats/lesson.h"
 
 namespace hashlight::splats {
 
 /// The share of `max_splats` that starts on the field. Splitting makes the rest.
 inline constexpr double kSeedShare = 0.65;
+
+/// As many splats as the detail in these photos calls for. More would fit their noise.
+double splats_for_detail(std::span<const Lesson> lessons);
 
 /// Splats on the surfaces that `field` shows in the photos, in the photos' colours, and more of
 /// them where the photos have detail. What has colour but no surface, such as the sky, goes on a

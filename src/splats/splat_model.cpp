@@ -11,6 +11,7 @@
 #include "device/parallel.h"
 #include "device/shared_frame.h"
 #include "render/uncropped.h"
+#include "scene/backdrop.h"
 #include "scene/checks.h"
 #include "splats/checks.h"
 #include "splats/formats/splat_file.h"
@@ -18,6 +19,7 @@
 #include "splats/renderer.h"
 #include "splats/seeding.h"
 #include "splats/surface.h"
+#include "splats/trainer.h"
 #include "splats/transform.h"
 
 namespace hashlight {
@@ -30,6 +32,10 @@ namespace {
 constexpr double kStepsWithoutBudget = 10'000;
 /// Looking for splats that have strayed into erased space takes a copy of them all.
 constexpr int kStepsPerSweep = 1000;
+/// With fewer photos, splats also learn from this many views of the field. A CPU would spend its
+/// whole budget on drawing them.
+constexpr std::size_t kManyPhotos = 100;
+constexpr int kFieldViews = 250;
 
 /// The most splats that training has the memory for. Half is left for photos and pictures.
 int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
@@ -91,28 +97,30 @@ struct SplatModel::State {
 
   std::vector<Lesson> lessons() const {
     std::vector<Lesson> all(frames.size());
+    const bool is_against_black = has_black_backdrop(*setup.scene);
     parallel_for(all.size(), 1, [&](std::size_t i) {
       const Frame& frame = *frames[i];
       all[i] = {description.calibration.refined(frame.camera), &frame.photo,
-                Lesson::shows_through(frame.photo)};
+                Lesson::shows_through(frame.photo), is_against_black};
     });
     return all;
   }
 
-  /// Settles `max_splats`. By default it follows the photos' pixels, up to what trains quickly.
+  /// Settles `max_splats`. By default it follows the photos' detail, up to what trains quickly.
   void settle_max_splats(const std::vector<Lesson>& all) {
     int& count = setup.settings.max_splats;
     if (count > room) {
       fail("there is memory to train {} splats, and not {}; lower --max_splats", room, count);
     }
     if (count > 0) return;
-    double pixels = 0;
-    for (const Lesson& lesson : all) {
-      pixels += (lesson.is_cut_out ? 0.5 : 1) * lesson.photo->width * lesson.photo->height;
-    }
     const double most = device.backend == "cuda" ? 3'200'000 : 200'000;
-    count = lesser(static_cast<int>(clamp(pixels / 55, 20'000.0, most)), room);
+    count = lesser(static_cast<int>(clamp(splats_for_detail(all), 20'000.0, most)), room);
     count = clamp(setup.settings.default_limit, 1, count);
+  }
+
+  /// Rather than an object that is cut out, whose empty pixels keep fog away.
+  bool shows_a_place() const {
+    return !std::ranges::all_of(frames, Lesson::shows_through, &Frame::photo);
   }
 
   void require_photos() const {
@@ -122,8 +130,8 @@ struct SplatModel::State {
   void start_training() {
     std::vector<Lesson> all = lessons();
     settle_max_splats(all);
-    trainer.emplace(*backend, std::move(all), setup.settings, description.near(), degree, seed(),
-                    earlier_steps());
+    trainer.emplace(*backend, std::move(all), field_views, setup.settings, description.near(),
+                    degree, seed(), earlier_steps());
     description.record.add(*setup.scene);
   }
 
@@ -162,6 +170,7 @@ struct SplatModel::State {
   DeviceInfo device;
   int room = 0;
   std::optional<MemoryBudget::Limit> limit;
+  std::vector<FieldView> field_views;
   std::unique_ptr<SplatBackend> backend;
   Description description;
   std::optional<CropBox> bounds;  ///< Found again when a fit has ended.
@@ -193,6 +202,9 @@ SplatModel::SplatModel(Renderable& field, const SplatSetup& setup)
   } else {
     s.load(seed_from_field(field, lessons, settings.max_splats, s.seed()), 0);
     s.description.record.add(*setup.scene);  // The seeds have the photos' colours.
+    if (s.device.backend == "cuda" && s.shows_a_place() && lessons.size() < kManyPhotos) {
+      s.field_views = views_between(field, lessons, kFieldViews, s.seed());
+    }
   }
   const auto* const trained = dynamic_cast<const Trainable*>(&field);
   s.seconds = start.seconds() + (trained != nullptr ? trained->stats().seconds : 0);
@@ -320,6 +332,9 @@ bool SplatModel::can_train() const { return !state_->frames.empty(); }
 
 void SplatModel::set_budget(const Budget& budget) {
   state_->budget = budget;
+  if (budget.seconds && !budget.steps && state_->shows_a_place()) {
+    state_->budget.steps = useful_steps(static_cast<int>(state_->frames.size()));
+  }
   state_->budget_step = state_->description.step;
   state_->budget_second = state_->seconds;
 }

@@ -61,23 +61,18 @@ Exposures exposures_of(const std::vector<Lesson>& lessons) {
 
 }  // namespace
 
-bool Lesson::shows_through(const Photo& photo) {
-  if (!photo.has_alpha) return false;
-  for (std::size_t i = 0; i < std::size_t{1} * photo.width * photo.height; ++i) {
-    const std::uint8_t* const bytes = photo.bytes.data();
-    if (read_pixel(bytes, photo.format, i).alpha < 1 && !is_masked(bytes, photo.format, i)) {
-      return true;
-    }
-  }
-  return false;
+std::int64_t useful_steps(int photos) {
+  constexpr int kFewestPasses = 60, kMostPasses = 120, kFewestSteps = 2000;
+  return greater(photos * clamp(photos, kFewestPasses, kMostPasses), kFewestSteps);
 }
 
 SplatTrainer::SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons,
-                           const SplatSettings& settings, float near, int degree,
-                           std::uint32_t seed, std::int64_t earlier_steps)
+                           std::span<const FieldView> field_views, const SplatSettings& settings,
+                           float near, int degree, std::uint32_t seed, std::int64_t earlier_steps)
     : backend_(backend),
       lessons_(std::move(lessons)),
       order_(lessons_.size()),
+      field_views_(field_views),
       exposures_(exposures_of(lessons_)),
       settings_(settings),
       near_(near),
@@ -111,6 +106,25 @@ void SplatTrainer::control_density(float progress) {
   backend_.regrow(plan_regrowth(urges_, progress < kReplacingEnd ? wanted : 0));
 }
 
+/// One update from one picture. Returns the pairs drawn.
+int SplatTrainer::learn(const Lesson& lesson, Vec3 gain, float progress) {
+  SplatView view = SplatView::of(lesson.camera, near_, degree_);
+  view.min_transmittance = kTrainedTransmittance;
+  const auto pairs = static_cast<int>(backend_.draw(view));
+  // By now the loss of the step before is known without a wait.
+  if (untallied_ >= 0) exposures_.learn(std::exchange(untallied_, -1), backend_.tally());
+  // A random background tells a dark object from an empty pixel, and keeps surfaces opaque.
+  backend_.backward(
+      {.bytes = lesson.photo->bytes.data(),
+       .format = lesson.photo->format,
+       .gain = gain,
+       .background = lesson.is_against_black ? Vec3{} : Random(~seed_, steps_).uniform3(),
+       .ssim_share = kSsimShare,
+       .l2_weight = kL2Weight});
+  backend_.update(plan_at(progress, earlier_steps_ + steps_));
+  return pairs;
+}
+
 BatchStats SplatTrainer::step(float progress) {
   if (steps_ > 0 && steps_ % round_steps_ == 0) {
     backend_.timer.run("density control", [&] { control_density(progress); });
@@ -119,27 +133,18 @@ BatchStats SplatTrainer::step(float progress) {
   degree_ =
       greater(degree_, lesser(static_cast<int>(progress / kShareForEachDegree), settings_.degree));
 
+  if (!field_views_.empty()) {
+    const auto count = static_cast<std::uint32_t>(field_views_.size());
+    const Lesson view = field_views_[Random(seed_ + 1, steps_).below(count)].lesson();
+    learn(view, exposures_.gain_at(view.camera), progress);
+  }
   const int number = next_lesson();
   const Lesson& lesson = lessons_[number];
-  SplatView view = SplatView::of(lesson.camera, near_, degree_);
-  view.min_transmittance = kTrainedTransmittance;
-  const auto pairs = static_cast<int>(backend_.draw(view));
-  // By now the loss of the step before is known without a wait. In the first round, the splats
-  // change too fast to tell exposures.
-  const int last = std::exchange(last_lesson_, number);
-  if (steps_ > static_cast<std::uint32_t>(round_steps_)) {
-    exposures_.learn(last, backend_.tally());
-  }
-  // A random background tells a dark object from an empty pixel.
-  backend_.backward({.bytes = lesson.photo->bytes.data(),
-                     .format = lesson.photo->format,
-                     .gain = exposures_.gain(number),
-                     .background = lesson.is_cut_out ? Random(~seed_, steps_).uniform3() : Vec3{},
-                     .ssim_share = kSsimShare,
-                     .l2_weight = kL2Weight});
-  backend_.update(plan_at(progress, earlier_steps_ + steps_));
+  const int pairs = learn(lesson, exposures_.gain(number), progress);
+  // In the first round, the splats change too fast to tell exposures.
+  if (steps_ > static_cast<std::uint32_t>(round_steps_)) untallied_ = number;
   ++steps_;
-  return {.rays = view.pixels(),
+  return {.rays = lesson.photo->width * lesson.photo->height,
           .samples_evaluated = pairs,
           .samples_visible = pairs,
           .samples_trained = pairs};

@@ -6,25 +6,23 @@
 #include "hashlight/splat_model.h"
 #include "splats/backend.h"
 #include "splats/exposures.h"
+#include "splats/field_views.h"
 
 namespace hashlight::splats {
 
-/// A training photo with its refined camera.
-struct Lesson {
-  Camera camera;
-  const Photo* photo = nullptr;
-  bool is_cut_out = false;  ///< Some pixel is transparent rather than masked.
-
-  static bool shows_through(const Photo& photo);
-};
+/// The steps after which splats would only turn into fog that fits each photo of a place by itself.
+/// More photos hold them in place for more passes.
+std::int64_t useful_steps(int photos);
 
 /// Decides each step: its photo, its learning rates, and when splats are split and pruned.
 class SplatTrainer {
  public:
   /// The backend holds the splats, whose harmonics go up to `degree`. `settings.max_splats` is not
-  /// 0. They have taken `earlier_steps` already.
-  SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons, const SplatSettings& settings,
-               float near, int degree, std::uint32_t seed, std::int64_t earlier_steps);
+  /// 0. They have taken `earlier_steps` already. Each step also learns from one of the
+  /// `field_views`, which must outlive the backend.
+  SplatTrainer(SplatBackend& backend, std::vector<Lesson> lessons,
+               std::span<const FieldView> field_views, const SplatSettings& settings, float near,
+               int degree, std::uint32_t seed, std::int64_t earlier_steps);
 
   /// `progress` is the place in the schedules, from 0 to 1. Returns the pixels and the pairs drawn.
   BatchStats step(float progress);
@@ -32,12 +30,14 @@ class SplatTrainer {
 
  private:
   int next_lesson();
+  int learn(const Lesson& lesson, Vec3 gain, float progress);
   void control_density(float progress);
 
   SplatBackend& backend_;
   std::vector<Lesson> lessons_;
   std::vector<int> order_;  ///< Of the lessons in this pass.
-  int last_lesson_ = 0;
+  int untallied_ = -1;      ///< The lesson whose exposure the last loss tells, if any.
+  std::span<const FieldView> field_views_;
   Exposures exposures_;
   SplatSettings settings_;
   float near_;

@@ -1,6 +1,7 @@
 // Splats learn a painted globe from each kind of capture. Its photos are traced ray by ray, so they
 // owe nothing to the splats' own projection.
 #include "splats/random_splats.h"
+#include "splats/trainer.h"
 #include "support/engine_contract.h"
 
 namespace hashlight::testing {
@@ -78,6 +79,26 @@ class SplatCapture : public ::testing::Test {
   GlobeField field;
   std::optional<SplatModel> model;
 };
+
+TEST_F(SplatCapture, TheFieldsViewsTeachWhatThePhotosDoNotShow) {
+  learn([](int i) { return globe_frame(globe_camera(i)); });
+  SplatModel teacher(model->cloud(), {});
+  // These photos are masked all over, so they give only their cameras.
+  Photo masked = globe_frame(globe_camera(0)).photo;
+  for (std::size_t i = 0; i < masked.bytes.size(); ++i) masked.bytes[i] = i % 2 == 0 ? 255 : 0;
+  std::vector<splats::Lesson> lessons(20);
+  for (int i = 0; i < 20; ++i) lessons[i] = {globe_camera(i), &masked};
+  const std::vector<splats::FieldView> views = splats::views_between(teacher, lessons, 100, 1);
+  EXPECT_EQ(views.back().photo.width, kGlobeSide / 2);
+
+  const auto backend = splats::make_cpu_backend();
+  backend->load(GlobeField::grey_shell().splats);
+  splats::SplatTrainer trainer(*backend, lessons, views, {.max_splats = 3000}, 0.1F, 0, 1, 0);
+  constexpr int kSteps = 300;
+  for (int step = 0; step < kSteps; ++step) trainer.step(1.0F * step / kSteps);
+  model.emplace(SplatCloud{backend->splats(), trainer.degree()}, SplatSetup{});
+  EXPECT_GT(psnr(), 22);
+}
 
 TEST_F(SplatCapture, ThroughAFisheye) {
   learn([](int i) { return globe_frame(globe_camera(i, {LensModel::kFisheye, 0.3F}, 0.4F)); });

@@ -2,6 +2,7 @@
 #include "splats/density_control.h"
 #include "splats/random_splats.h"
 #include "splats/seeding.h"
+#include "splats/trainer.h"
 #include "support/renderable_contract.h"
 #include "support/trainable_contract.h"
 
@@ -129,6 +130,32 @@ TEST_F(SplatSeeding, MaskedPixelsGetNoSeeds) {
   const SplatSetup setup{.scene = painted({255, 0, 255, 0})};
   SplatModel field(ball_in(*scene, 0.3), setup);
   EXPECT_TRUE(fails_with("no surface", [&] { SplatModel(field, setup); }));
+}
+
+TEST_F(SplatSeeding, DetailCallsForMoreSplatsAndEmptyPixelsForNone) {
+  const auto splats_for = [&](const Scene& photos) {
+    const Lesson lesson{frame.camera, &photos.frames.front().photo};
+    return splats_for_detail({&lesson, 1});
+  };
+  const double plain = splats_for(*painted({90, 90, 90, 255}));
+  EXPECT_GT(plain, 0);
+  EXPECT_GT(splats_for(*scene), 2 * plain);
+  EXPECT_EQ(splats_for(*painted({0, 0, 0, 0})), 0);
+}
+
+TEST_F(SplatSeeding, ABudgetOfTimeEndsBeforeAPlaceIsOverfitted) {
+  const auto progress_after_a_step = [&](std::array<std::uint8_t, 4> color, Budget budget) {
+    SplatModel model(ball_in(*scene, 0.3), {.scene = painted(color)});
+    model.set_budget(budget);
+    model.train(0);
+    return model.stats().progress;
+  };
+  const auto photos = std::ranges::count(scene->frames, Split::kTrain, &Frame::split);
+  constexpr double kForever = 1e12;
+  EXPECT_DOUBLE_EQ(progress_after_a_step({90, 90, 90, 255}, {.seconds = kForever}),
+                   1.0 / useful_steps(photos));
+  EXPECT_DOUBLE_EQ(progress_after_a_step({90, 90, 90, 255}, {100'000, kForever}), 1e-5);
+  EXPECT_LT(progress_after_a_step({0, 0, 0, 0}, {.seconds = kForever}), 1e-6);
 }
 
 TEST_F(SplatSeeding, GrowsWithinItsLimitAndImproves) {
