@@ -1,6 +1,5 @@
 #include "asset/light_model.h"
 
-#include "asset/tune.h"
 #include "math/rotation.h"
 
 namespace hashlight::fitting {
@@ -22,8 +21,7 @@ LightModel::LightModel(const Processor& processor, int height, Vec3d up, float b
             radiance_.data(),
             along_rows_.data(),
             down_rows_.data(),
-            gradients_.data(),
-            LightView::kCopies} {
+            gradients_.data()} {
   for (int rows = 1; rows <= height; rows *= 2) {
     terms_.push_back(processor.zeros<LightTerm>(texels_of(rows)));
     levels_.push_back(
@@ -32,16 +30,17 @@ LightModel::LightModel(const Processor& processor, int height, Vec3d up, float b
   compose();
 }
 
-void LightModel::step(float rate) {
-  constexpr float kBeta1 = 0.8F, kBeta2 = 0.99F;
-  const float shrink = tune("LSHRINK", 0.03F) * rate;
-  rate *= static_cast<float>(adam_bias_correction(kBeta1, kBeta2, ++steps_));
+void LightModel::step(FitTime time) {
+  constexpr float kBeta1 = 0.8F, kBeta2 = 0.99F, kShrink = 0.03F, kSparsity = 0.04F;
+  const auto correction = static_cast<float>(adam_bias_correction(kBeta1, kBeta2, time.step + 1));
+  // A short fit must hurry.
+  const float first_rate = clamp(30 / time.all_steps(), 0.035F, 0.1F);
   processor_.run(CollectLightGradient{view_, levels_.back()}, view_.size());
   for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-    const float fineness = lesser(1.0F, std::pow(level->height / 16.0F, tune("LCOARSE", 0.5F)));
-    processor_.run(StepLight{*level,
-                             {rate * fineness, kBeta1, kBeta2, 1e-12F, 0, shrink * fineness},
-                             rate * fineness * (level->height > 2 ? tune("LSPARSE", 0.05F) : 0)},
+    const float rate = first_rate * between(1, 0.03F, time.within(0.3F, 1)) *
+                       lesser(std::sqrt(static_cast<float>(level->height) / 16), 1.0F);
+    const AdamStep adam{rate * correction, kBeta1, kBeta2, 1e-12F, 0, kShrink * rate};
+    processor_.run(StepLight{*level, adam, level->height > 2 ? kSparsity * rate : 0},
                    texels_of(level->height));
   }
   compose();
@@ -49,10 +48,8 @@ void LightModel::step(float rate) {
 
 void LightModel::compose() {
   for (const LightLevel& level : levels_) {
-    processor_.run(
-        ComposeLight{level, level.height > 2 ? tune("LTINT", 0.5F) : 0.5F,
-                     level.height == view_.height ? view_.radiance : nullptr, brightness_},
-        texels_of(level.height));
+    Texel* const radiance = level.height == view_.height ? view_.radiance : nullptr;
+    processor_.run(ComposeLight{level, radiance, brightness_}, texels_of(level.height));
   }
   processor_.run(SumLightRow{view_}, view_.height);
   processor_.run(SumLightRows{view_}, 1);

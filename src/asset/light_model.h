@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "asset/processor.h"
+#include "asset/schedule.h"
 
 namespace hashlight::fitting {
 
@@ -15,7 +16,7 @@ class LightModel {
   const LightView& view() const { return view_; }
   LinearImage map() const { return {view_.width(), view_.height, radiance_.read()}; }
   /// Uses up the gradient.
-  void step(float rate);
+  void step(FitTime time);
 
  private:
   void compose();
@@ -27,7 +28,6 @@ class LightModel {
   LightView view_;
   std::vector<Array<LightTerm>> terms_;
   std::vector<LightLevel> levels_;  ///< From coarse to fine.
-  int steps_ = 0;
 };
 
 }  // namespace hashlight::fitting

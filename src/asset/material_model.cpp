@@ -1,7 +1,6 @@
 #include "asset/material_model.h"
 
 #include "asset/maps.h"
-#include "asset/tune.h"
 #include "core/fail.h"
 #include "math/quantile.h"
 #include "path_tracer/device_materials.h"
@@ -27,8 +26,30 @@ std::vector<Vec3> in_unit_cube(std::span<const Vec3d> positions) {
   return places;
 }
 
-/// Between `from` and `to`, with a logarithm that is linear in `share`.
-float between(float from, float to, float share) { return from * std::pow(to / from, share); }
+/// Large cells of colour come first, so that a shadow is one with the light around it.
+Grouping random_grouping(FitTime time, float cells, std::size_t texels, Random& random) {
+  constexpr float kHueCells = 2.5F, kLargestGroup = 200'000;
+  const float width = between(2, 0.7F, time.within(0, 0.6F)) * between(0.5F, 2, random.uniform());
+  const Mat3 turn = basis_around(sample_sphere(uniform2(random)));
+  const float parts = 1 + static_cast<float>(texels) / square(cells) / kLargestGroup;
+  return {.seed = time.step,
+          .to_cells = {turn.x * cells, turn.y * cells, turn.z * cells},
+          .shift = random.uniform3(),
+          .color_shift = random.uniform3(),
+          .brightness_cells = 1 / width,
+          .hue_cells = kHueCells / width,
+          .parts = static_cast<std::uint32_t>(parts)};
+}
+
+/// The uniform light under which the brighter of the baked colours are those of light paint.
+float likely_brightness(const LinearImage& baked, std::span<const std::uint32_t> texels) {
+  constexpr float kLightPaint = 0.8F;
+  std::vector<float> brightnesses;
+  for (std::size_t i = 0; i < texels.size(); i += 1 + texels.size() / 10'000)
+    brightnesses.push_back(max_component(baked.texels[texels[i]].rgb));
+  return static_cast<float>(greater(quantile(brightnesses, 0.9, std::identity()), 0.01)) /
+         kLightPaint;
+}
 
 }  // namespace
 
@@ -36,18 +57,14 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
     : processor_(processor),
       layout_(layout_of(mesh, size)),
       points_(*processor.executor),
-      texels_(processor.zeros<Texel>(MaterialView::kMaps * layout_.shown.size())),
-      gradients_(processor.zeros<Texel>(texels_.size())),
+      texels_(processor.zeros<Texel>((MaterialView::kBaked + 1) * layout_.shown.size())),
+      gradients_(processor.zeros<Texel>(MaterialView::kBaked * layout_.shown.size())),
       owners_(processor.zeros<std::uint32_t>(layout_.shown.size() / 2 + 1)),
       groups_(processor.zeros<MaterialGroup>(owners_.size())),
       material_(*processor.executor) {
   const LinearImage baked = shrunk(mesh.texture, size, Encoding::kSrgb);
-  std::vector<float> brightnesses;
-  for (std::size_t i = 0; i < layout_.texels.size(); i += 1 + layout_.texels.size() / 10'000)
-    brightnesses.push_back(max_component(baked.texels[layout_.texels[i]].rgb));
-  first_brightness_ =
-      greater(quantile(brightnesses, 0.9, std::identity()), 0.01) / tune("PAINT", 0.75F);
-  texels_.write(MaterialView::kRadiance * baked.texels.size(), baked.texels);
+  first_brightness_ = likely_brightness(baked, layout_.texels);
+  texels_.write(MaterialView::kBaked * baked.texels.size(), baked.texels);
   points_.assign(first_points(mesh, baked));
   processor.run(StepMaterial{view()}, points_.size());
 
@@ -57,7 +74,7 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
   material_.assign(
       std::vector<PackedMaterial>{{.kind = bsdf_kind({.type = MaterialType::kMetallicRoughness}),
                                    .albedo = map_of(MaterialView::kBaseColor),
-                                   .emission = map_of(MaterialView::kRadiance),
+                                   .emission = map_of(MaterialView::kBaked),
                                    .finish = map_of(MaterialView::kFinish),
                                    .normal = map_of(MaterialView::kNormal),
                                    .fixed_metalness = -1}});
@@ -66,11 +83,12 @@ MaterialModel::MaterialModel(const Processor& processor, const Mesh& mesh, int s
 std::vector<MaterialPoint> MaterialModel::first_points(const Mesh& mesh,
                                                        const LinearImage& baked) const {
   const std::vector<Vec3> places = in_unit_cube(mesh.positions);
-  const LinearImage normals = mesh.normal_map.size == 0 || tune("KEEPNM", 1) == 0
+  const LinearImage normals = mesh.normal_map.size == 0
                                   ? LinearImage::filled(layout_.size, layout_.size, {0.5F, 0.5F, 1})
                                   : shrunk(mesh.normal_map, layout_.size, Encoding::kLinear);
-  const Vec3 finish{0, tune("ROUGH0", 0.5F), tune("METAL0", 0.3F)};
-  const float flatten = tune("FLATTEN", 0.5F);
+  // Some of the baked colours' distance from a middle grey is shading.
+  constexpr float kMiddleGrey = 0.35F, kShading = 0.45F;
+  constexpr Vec3 kUndecidedFinish{0, 0.5F, 0.4F};
   auto points = large_vector<MaterialPoint>(layout_.points.size());
   parallel_for(points.size(), 1 << 12, [&](std::size_t i) {
     const std::uint32_t texel = layout_.texels[i];
@@ -79,9 +97,9 @@ std::vector<MaterialPoint> MaterialModel::first_points(const Mesh& mesh,
     const Vec3 normal = normals.texels[texel].rgb * 2 - 1;
     points[i] = {.place = layout_.points[i].of(mesh.faces, places),
                  .texel = texel,
-                 .color = color - (mean(color) - std::log(0.35F)) * flatten,
-                 .finish = finish,
-                 .tilt = Vec3{normal.x, normal.y, 0} / greater(normal.z, 0.3F)};
+                 .color = color - (mean(color) - std::log(kMiddleGrey)) * kShading,
+                 .finish = kUndecidedFinish,
+                 .baked_normal = normal};
   });
   return points;
 }
@@ -97,37 +115,21 @@ void MaterialModel::describe(SceneView& scene) const {
   scene.texels = texels_.data();
 }
 
-void MaterialModel::step(std::uint32_t seed, float progress, float own_rate) {
-  Random random(seed, 0);
-  const float freeing = clamp((progress - tune("FREEAT", 0.7F)) / 0.2F, 0.0F, 1.0F);
-  const float coarseness = random.uniform();
-  const float finest = lesser(tune("FINEST", 128), layout_.size / 8.0F);
-  const float cells = between(finest, mix(1, tune("ENDCELLS", 4), freeing), coarseness);
-  const float width =
-      between(tune("WIDTH0", 2), tune("WIDTH1", 0.7F), lesser(progress / 0.6F, 1.0F)) *
-      between(0.5F, 2, random.uniform());
-  const Mat3 turn = basis_around(sample_sphere(uniform2(random)));
-  const Grouping grouping{seed,
-                          {turn.x * cells, turn.y * cells, turn.z * cells},
-                          random.uniform3(),
-                          random.uniform3(),
-                          1 / width,
-                          tune("HUE", 2) / width,
-                          static_cast<std::uint32_t>(1 + points_.size() / 200'000 / square(cells))};
-  const float decay = between(1, tune("DECAY", 0.1F), clamp((progress - 0.6F) / 0.4F, 0.0F, 1.0F));
-  const MaterialRates rates{
-      .own_color = own_rate * decay,
-      .tilt = tune("TILT", 0.3F) * own_rate * decay,
-      .radiance = tune("CACHE", 0.05F),
-      .shared = Vec3{tune("GCOLOR", 0.05F), tune("GROUGH", 0.04F), tune("GMETAL", 0.08F)} * decay,
-      .color_tie = between(tune("TIE0", 0.1F), tune("TIE1", 0.01F), freeing),
-      .tilt_tie = between(tune("TILTTIE0", 1), tune("TILTTIE", 0.1F),
-                          clamp((progress - 0.4F) / 0.3F, 0.0F, 1.0F)),
-      .finish_tie = tune("FTIE", 0.1F) * between(1, tune("FTIEFAR", 0.1F), coarseness) * decay,
-      .decisiveness = progress > 0.4F ? tune("DECIDE", 0.005F) * decay : 0,
-      .few_pixels = tune("FEW", 10),
-      .darkest_metal = tune("DARK", 0.25F),
-      .dark_push = progress > tune("DARKAT", 0.4F) ? tune("DPUSH", 0.1F) * decay : 0};
+void MaterialModel::step(FitTime time, float own_rate) {
+  Random random(time.step, 0);
+  const float freedom = time.within(0.7F, 0.9F), coarseness = random.uniform();
+  const float most_cells = lesser(static_cast<float>(layout_.size) / 8, 48.0F);
+  const float cells = between(most_cells, 1 + freedom, coarseness);
+  const Grouping grouping = random_grouping(time, cells, points_.size(), random);
+  const float decay = between(1, 0.1F, time.within(0.6F, 1));
+  const MaterialRates rates{.own_color = own_rate * decay,
+                            .tilt = 0.1F * own_rate * decay,
+                            .shared = Vec3{0.05F, 0.04F, 0.08F} * decay,
+                            .color_tie = between(0.15F, 0.01F, freedom),
+                            .tilt_tie = between(1, 0.2F, time.within(0.4F, 0.7F)),
+                            .finish_tie = between(0.1F, 0.025F, coarseness) * decay,
+                            .decisiveness = time.progress > 0.4F ? 0.005F * decay : 0,
+                            .dark_to_paint = 0.05F * decay};
   processor_.run(JoinGroup{view(), grouping}, points_.size());
   processor_.run(StepMaterial{view(), grouping, rates}, points_.size());
   processor_.run(ClearGroup{view()}, owners_.size());

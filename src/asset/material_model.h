@@ -1,6 +1,7 @@
 #pragma once
 
 #include "asset/processor.h"
+#include "asset/schedule.h"
 #include "mesh/atlas/texels.h"
 
 namespace hashlight::fitting {
@@ -16,8 +17,8 @@ class MaterialModel {
   void describe(SceneView& scene) const;
   Texel* gradients() const { return gradients_.data(); }
 
-  /// Uses up the gradient. `progress` runs from 0 to 1 over the fit.
-  void step(std::uint32_t seed, float progress, float own_rate);
+  /// Uses up the gradient. `own_rate` is that at which a texel follows its own.
+  void step(FitTime time, float own_rate);
   /// Replaces the textures of `mesh`.
   void write_to(Mesh& mesh) const;
 

@@ -10,11 +10,11 @@
 
 namespace hashlight::fitting {
 
-using FitJob =
-    std::variant<ShadePoint, DifferentiatePoint, CollectLightGradient, StepLight, ComposeLight,
-                 SumLightRow, SumLightRows, ClearGroup, JoinGroup, StepMaterial,
-                 CollectVertexGradient, FollowOutline, DifferentiateNormal, DifferentiatePosition,
-                 SmoothNode, NormalizeNodeGradient, MoveNode, FindNormal, PlaceVertex>;
+using FitJob = std::variant<ShadePoint, DifferentiatePoint, CollectLightGradient, StepLight,
+                            ComposeLight, SumLightRow, SumLightRows, ClearGroup, JoinGroup,
+                            StepMaterial, CollectVertexGradient, FollowOutline, UncrossWall,
+                            DifferentiateNormal, DifferentiatePosition, SmoothNode,
+                            NormalizeNodeGradient, MoveNode, FindNormal, PlaceVertex>;
 
 void run_on_cuda(const FitJob& job, std::uint32_t count);
 

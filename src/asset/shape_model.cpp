@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "asset/maps.h"
-#include "asset/tune.h"
+#include "core/fail.h"
 #include "mesh/atlas/normal_map.h"
 
 namespace hashlight::fitting {
@@ -76,13 +76,17 @@ struct ShapeModel::Welded {
   }
 };
 
-ShapeModel::ShapeModel(const Processor& processor, const Mesh& mesh, Vec3d origin)
-    : ShapeModel(processor, bare_scene(mesh, origin), Welded(bare_scene(mesh, origin))) {}
+ShapeModel::ShapeModel(const Processor& processor, const Mesh& mesh, Vec3d origin,
+                       ShapeEffort effort)
+    : ShapeModel(processor, bare_scene(mesh, origin), Welded(bare_scene(mesh, origin)), effort) {}
 
-ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const Welded& welded)
+ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const Welded& welded,
+                       ShapeEffort effort)
     : processor_(processor),
       origin_(scene.origin),
+      effort_(effort),
       area_(static_cast<float>(surface_area(welded.surface))),
+      unit_(std::sqrt(area_) / 500),
       traced_(*processor.executor, scene),
       nodes_(processor.array_of(welded.nodes)),
       of_vertices_(processor.zeros<VertexGradient>(nodes_.size())),
@@ -101,40 +105,49 @@ ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const
       smooth_steps_(processor.zeros<Vec3>(positions_.size())),
       view_{faces_.data(),     twins_.data(),   starts_.data(),   wedges_.data(),
             positions_.data(), normals_.data(), of_nodes_.data(), unrest_.data()} {
+  if (!std::isnormal(area_)) fail("an asset needs a mesh whose faces have an area");
   place_vertices();
 }
 
-void ShapeModel::step(const Batch& batch, float pixels, float progress, float rate, int sweeps) {
-  const float beta1 = tune("SBETA", 0.7F), beta2 = 0.98F;
-  const std::size_t nodes = positions_.size();
-  // Weights and rates count in a length that follows the mesh's size, and in its pixels per area.
-  const float unit = std::sqrt(area_) / 500, density = pixels / area_;
-  processor_.run(CollectVertexGradient{view_, nodes_.data(), of_vertices_.data()}, nodes_.size());
-  processor_.run(FollowOutline{view_, batch.scene, batch.photos, batch.seed, sweeps / 4 + 1,
-                               tune("OUTLINE", 2) * density, tune("REACH", 20) * unit},
-                 twins_.size());
+void ShapeModel::step(FitTime time, const Batch& batch, std::size_t pixels) {
+  constexpr float kBeta1 = 0.7F, kBeta2 = 0.98F, kFaintTug = 3e-4F;
+  constexpr float kCrossingWeight = 0.2F, kThinWall = 10;
   processor_.run(
-      DifferentiateNormal{view_, tune("SMOOTH", 0.005F) * density * unit,
-                          tune("UNREST", 0.5F) * std::pow(tune("UNEND", 0.5F), progress) * unit,
-                          tune("SOFT", 0.05F), tune("CREASE", 4)},
-      nodes);
-  processor_.run(DifferentiatePosition{view_, rough_.data()}, nodes);
+      UncrossWall{batch, of_vertices_.data(), kCrossingWeight / unit_, kThinWall * unit_}, pixels);
+  if ((time.step + 1) % effort_.period != 0) return;
+  const std::size_t nodes = positions_.size();
+  const auto all_pixels = static_cast<float>(pixels * effort_.period);
+  gather_gradient(time, batch, all_pixels);
 
-  const float stiffness = static_cast<float>(nodes) / 100'000 * tune("STIFF0", 20) *
-                          std::pow(tune("STIFF1", 2) / tune("STIFF0", 20), progress);
-  smoothen(rough_, smooth_gradients_, stiffness, sweeps);
-  const auto correction = static_cast<float>(adam_bias_correction(beta1, beta2, ++steps_));
+  const float stiffness = between(12, 1.5F, time.progress) * static_cast<float>(nodes) / 100'000;
+  smoothen(rough_, smooth_gradients_, stiffness);
+  const auto correction = static_cast<float>(adam_bias_correction(kBeta1, kBeta2, ++moves_));
+  const float epsilon = kFaintTug / unit_ * all_pixels / static_cast<float>(nodes);
   processor_.run(NormalizeNodeGradient{smooth_gradients_.data(), moments_.data(), rough_.data(),
-                                       beta1, beta2, correction},
+                                       kBeta1, kBeta2, correction, epsilon},
                  nodes);
-  smoothen(rough_, smooth_steps_, stiffness, sweeps);
-  processor_.run(MoveNode{view_, smooth_steps_.data(), rate * unit}, nodes);
+  smoothen(rough_, smooth_steps_, stiffness);
+  // The shape waits for the light, and takes smaller steps in a longer fit.
+  const float rate = effort_.rate * time.within(0, 0.15F) *
+                     between(1, 0.05F, time.within(0.5F, 1)) *
+                     std::sqrt(1000 / greater(time.all_steps(), 100.0F));
+  processor_.run(MoveNode{view_, smooth_steps_.data(), rate * unit_}, nodes);
   place_vertices();
 }
 
-void ShapeModel::smoothen(const Array<Vec3>& rough, const Array<Vec3>& smooth, float stiffness,
-                          int sweeps) {
-  for (int sweep = 0; sweep < sweeps; sweep += 2) {
+void ShapeModel::gather_gradient(FitTime time, const Batch& batch, float pixels) {
+  constexpr float kOutlineWeight = 4, kOutlineReach = 20;
+  processor_.run(CollectVertexGradient{view_, nodes_.data(), of_vertices_.data()}, nodes_.size());
+  processor_.run(FollowOutline{view_, batch.scene, batch.photos, batch.seed, effort_.outline_views,
+                               kOutlineWeight * pixels / area_, kOutlineReach * unit_},
+                 twins_.size());
+  processor_.run(DifferentiateNormal{view_, between(0.3F, 0.15F, time.progress) * unit_},
+                 positions_.size());
+  processor_.run(DifferentiatePosition{view_, rough_.data()}, positions_.size());
+}
+
+void ShapeModel::smoothen(const Array<Vec3>& rough, const Array<Vec3>& smooth, float stiffness) {
+  for (int sweep = 0; sweep < effort_.sweeps; sweep += 2) {
     processor_.run(SmoothNode{view_, rough.data(), smooth.data(), spare_.data(), stiffness},
                    rough.size());
     processor_.run(SmoothNode{view_, rough.data(), spare_.data(), smooth.data(), stiffness},

@@ -18,10 +18,6 @@
 namespace hashlight {
 namespace {
 
-float knob(const char* name, float usual) {
-  return std::getenv(name) ? std::strtof(std::getenv(name), nullptr) : usual;
-}
-
 /// A surface, and what it takes to finish it.
 class Mesher {
  public:
@@ -116,10 +112,10 @@ class Mesher {
   static constexpr double kSoftness = 0.005;
 
   void wrap_views() {
-    SparseField veil = sampled_density(knob("VEIL", kVeilDensity));
+    SparseField veil = sampled_density(kVeilDensity);
     smooth(veil, 1);
     stop_at(extract_surface(veil), views_);
-    voting_.hidden_weight = knob("HIDDEN", kVeiledHiddenWeight);
+    voting_.hidden_weight = kVeiledHiddenWeight;
   }
 
   SparseField sampled_density(float log_threshold) const {

@@ -23,8 +23,7 @@ struct LightView {
   Texel* radiance = nullptr;    ///< [height][width]
   float* along_rows = nullptr;  ///< [height][width], the running sums of each row's brightness.
   float* down_rows = nullptr;   ///< [height], the running sums of the rows' power.
-  Texel* gradients = nullptr;   ///< [copies][height][width], of the logarithm.
-  std::uint32_t copies = 1;
+  Texel* gradients = nullptr;   ///< [kCopies][height][width], of the logarithm.
 
   HL_HOST_DEVICE int width() const { return 2 * height; }
   HL_HOST_DEVICE int size() const { return width() * height; }
@@ -50,7 +49,7 @@ struct LightView {
   }
 
   HL_HOST_DEVICE void add_gradient(std::uint32_t item, int texel, Vec3 of_logarithm) const {
-    add_atomically(gradients[item % copies * size() + texel], of_logarithm);
+    add_atomically(gradients[item % kCopies * size() + texel], of_logarithm);
   }
 
  private:
@@ -97,7 +96,7 @@ struct CollectLightGradient {
   LightLevel finest;
 
   HL_HOST_DEVICE void operator()(std::uint32_t texel) const {
-    for (std::uint32_t copy = 0; copy < light.copies; ++copy) {
+    for (std::uint32_t copy = 0; copy < LightView::kCopies; ++copy) {
       Texel& gradient = light.gradients[copy * light.size() + texel];
       finest.terms[texel].gradient.rgb += gradient.rgb;
       gradient = {};
@@ -131,14 +130,14 @@ struct StepLight {
 
 struct ComposeLight {
   LightLevel level;
-  float tint = 1;             ///< Scales the hue, which the photos tell less surely.
   Texel* radiance = nullptr;  ///< Only the finest level writes it.
   float brightness = 1;
 
   HL_HOST_DEVICE void operator()(std::uint32_t texel) const {
     LightTerm& term = level.terms[texel];
+    // The photos tell the hue less surely, so it moves more slowly.
     const Vec3 hue = warmth_axis() * term.warmth.weight + greenness_axis() * term.greenness.weight;
-    Vec3 sum = hue * tint + term.brightness.weight;
+    Vec3 sum = hue / 2 + term.brightness.weight;
     level.each_coarser(
         texel, [&](const LightTerm& coarse, float weight) { sum += coarse.logarithm * weight; });
     term.logarithm = sum;

@@ -20,7 +20,8 @@ struct MaterialPoint {
   float color_moment = 0;  ///< The running mean of its gradient's square.
   Vec3 finish;             ///< Roughness in green, and metalness in blue.
   float tilt_moment = 0;
-  Vec3 tilt;  ///< The normal in tangent space is along this plus (0, 0, 1).
+  Vec3 baked_normal;  ///< In tangent space.
+  Vec3 tilt;          ///< What the fit adds to that.
 };
 
 /// The sums over the texels of a group that the batch has shown.
@@ -55,7 +56,7 @@ struct Grouping {
 
 struct MaterialView {
   /// The maps, in the order of their texels.
-  enum MapName : std::uint8_t { kBaseColor, kFinish, kNormal, kRadiance, kMaps };
+  enum MapName : std::uint8_t { kBaseColor, kFinish, kNormal, kBaked };
 
   MaterialPoint* points = nullptr;
   std::uint32_t map_size = 0;  ///< In texels.
@@ -81,7 +82,7 @@ struct MaterialView {
     value(kBaseColor, point) =
         each(point.color, [](float v) { return greater(std::exp(v) - kAlbedoFloor, 0.0F); });
     value(kFinish, point) = point.finish;
-    value(kNormal, point) = unit(point.tilt + Vec3{0, 0, 1}) / 2 + 0.5F;
+    value(kNormal, point) = unit(point.baked_normal + point.tilt) / 2 + 0.5F;
   }
 };
 
@@ -117,14 +118,16 @@ struct JoinGroup {
 };
 
 struct MaterialRates {
-  float own_color = 0, tilt = 0, radiance = 0;
+  float own_color = 0, tilt = 0;
   Vec3 shared;  ///< Of a group's colour, roughness and metalness.
   /// The weights, against that of a pixel's error, of a colour's distance from its group's, and of
   /// the tilt.
   float color_tie = 0, tilt_tie = 0;
   float finish_tie = 0;    ///< The share of the way to its group's finish that a texel goes.
   float decisiveness = 0;  ///< Pushes metalness to 0 or 1.
-  float few_pixels = 0, darkest_metal = 1, dark_push = 0;
+  /// Pushes it to 0 where the colour is dark. Such a metal looks like black paint, which is by far
+  /// the likelier.
+  float dark_to_paint = 0;
 };
 
 struct StepMaterial {
@@ -133,7 +136,7 @@ struct StepMaterial {
   MaterialRates rates;
 
   HL_HOST_DEVICE void operator()(std::uint32_t item) const {
-    constexpr float kLeastRoughness = 0.08F;
+    constexpr float kLeastRoughness = 0.08F, kDarkestMetal = 0.25F;
     MaterialPoint point = view.points[item];
     const float pixels = view.gradient(MaterialView::kFinish, point).x;
     Vec3 of_color = view.of_color(point);
@@ -149,20 +152,17 @@ struct StepMaterial {
       const Vec3 of_tilt =
           view.gradient(MaterialView::kNormal, point) + point.tilt * (rates.tilt_tie * pixels);
       point.tilt += normalized(of_tilt, point.tilt_moment) * -rates.tilt;
-      Vec3& radiance = view.value(MaterialView::kRadiance, point);
-      radiance += (view.gradient(MaterialView::kRadiance, point) / pixels - radiance) *
-                  (rates.radiance * lesser(pixels, 1.0F));
-      for (int map = 0; map < MaterialView::kMaps; ++map)
-        view.gradient(static_cast<MaterialView::MapName>(map), point) = {};
+      view.gradient(MaterialView::kBaseColor, point) = {};
+      view.gradient(MaterialView::kFinish, point) = {};
+      view.gradient(MaterialView::kNormal, point) = {};
     }
     point.color = each(point.color, [](float v) {
       return clamp(v, std::log(kAlbedoFloor), std::log(1 + kAlbedoFloor));
     });
-    // A dark metal looks like black paint, which is by far the likelier.
-    const float darkness =
-        clamp(std::log(rates.darkest_metal) - max_component(point.color), 0.0F, 1.0F);
-    const float metalness =
-        point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness - darkness * rates.dark_push;
+
+    const float darkness = clamp(std::log(kDarkestMetal) - max_component(point.color), 0.0F, 1.0F);
+    const float metalness = point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness -
+                            darkness * rates.dark_to_paint;
     point.finish = {0, clamp(point.finish.y, kLeastRoughness, 1.0F), clamp(metalness, 0.0F, 1.0F)};
     view.points[item] = point;
     view.write_texels(point);
@@ -171,7 +171,8 @@ struct StepMaterial {
  private:
   /// A group moves as fast as its texels agree on the way.
   HL_HOST_DEVICE void follow(const MaterialGroup& group, MaterialPoint& point) const {
-    const float pixels = group.of_finish.rgb.x, trust = pixels / (pixels + rates.few_pixels);
+    constexpr float kFewPixels = 10;
+    const float pixels = group.of_finish.rgb.x, trust = pixels / (pixels + kFewPixels);
     const Vec3 rate = rates.shared * each(group.magnitudes.rgb,
                                           [&](float sum) { return -trust / (sum + 1e-12F); });
     point.color += group.of_color.rgb * rate.x;

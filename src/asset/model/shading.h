@@ -111,7 +111,6 @@ struct DifferentiatePoint {
   /// Laid out as the scene's texels. The red of the finish counts the pixels that showed a texel.
   Texel* of_texels = nullptr;
   VertexGradient* of_vertices = nullptr;
-  float huber = 0, sliding = 0, background = 0;
 
   HL_HOST_DEVICE void operator()(std::uint32_t item) const {
     const PhotoPixel pixel = batch.pixel_of(item);
@@ -126,31 +125,35 @@ struct DifferentiatePoint {
     const Vec3 gradient = loss_gradient(other_half / Batch::kHalf, pixel) / Batch::kPointsInPixel;
     const ShadedPoint& point = batch.points[item];
     if (hits == Batch::kPointsInPixel) {
-      through_surface(item, point, gradient,
-                      each(pixel.color, [](float v) { return srgb_to_linear(v); }));
+      through_surface(item, point, gradient);
     } else if (hits == 0 && !pixel.photo->is_cut_out && point.ray.exists()) {
       batch.light.add_gradient(item, batch.light.texel_towards(point.ray.direction),
-                               gradient * batch.radiances[item].rgb * background);
+                               gradient * batch.radiances[item].rgb * kBackgroundWeight);
     }
   }
 
  private:
+  /// A background may be too near to be the light that the mesh gets.
+  static constexpr float kBackgroundWeight = 0.1F;
+  /// The texture tells the shape more surely than the shading does.
+  static constexpr float kParallaxWeight = 2;
+
   /// Of Huber's loss, about as in sRGB. The error itself is taken in linear light, where noise
   /// averages out.
   HL_HOST_DEVICE Vec3 loss_gradient(Vec3 radiance, const PhotoPixel& pixel) const {
-    constexpr float kClipped = 0.98F, kDark = 0.01F;
+    constexpr float kClipped = 0.98F, kDark = 0.01F, kHuber = 0.12F;
     const auto of = [&](float value, float encoded) {
       const float wanted = srgb_to_linear(encoded);
       if (pixel.photo->format.range == 1 && encoded > kClipped && value > wanted) return 0.0F;
       const float slope = 0.45F / std::sqrt(wanted + kDark);
-      return clamp((value - wanted) * slope, -huber, huber) * slope;
+      return clamp((value - wanted) * slope, -kHuber, kHuber) * slope;
     };
     return {of(radiance.x, pixel.color.x), of(radiance.y, pixel.color.y),
             of(radiance.z, pixel.color.z)};
   }
 
-  HL_HOST_DEVICE void through_surface(std::uint32_t item, const ShadedPoint& point, Vec3 gradient,
-                                      Vec3 photographed) const {
+  HL_HOST_DEVICE void through_surface(std::uint32_t item, const ShadedPoint& point,
+                                      Vec3 gradient) const {
     using D = Dual;
     const SceneView& scene = batch.scene;
     const tracing::Surface<float> surface = surface_at(scene, point.ray, point.hit);
@@ -191,12 +194,11 @@ struct DifferentiatePoint {
                                           scene.uv_corners(face)));
     };
     add_to(surface.material->albedo, surface.uv, of_albedo);
-    add_to(surface.material->emission, surface.uv, photographed / Batch::kPointsInPixel);
     add_to(surface.material->finish, surface.uv,
            {1.0F / Batch::kPointsInPixel, partials.z, of_metalness});
     add_to(surface.material->normal, surface.uv, {of_tilt({1, 0, 0}), of_tilt({0, 1, 0}), 0});
 
-    const Vec3 of_position = through_sliding(surface, face, of_albedo) * sliding;
+    const Vec3 of_position = through_parallax(surface, face, of_albedo) * kParallaxWeight;
     const Corners<float> positions = shares_of(of_position, point.hit.weights);
     const Corners<float> normals = shares_of(of_normal, point.hit.weights);
     add_to(of_vertices[face.a], positions.a, normals.a);
@@ -213,8 +215,8 @@ struct DifferentiatePoint {
   }
 
   /// As a face rises, a slanted ray meets it at another place of the texture.
-  HL_HOST_DEVICE Vec3 through_sliding(const tracing::Surface<float>& surface, PackedFace face,
-                                      Vec3 of_albedo) const {
+  HL_HOST_DEVICE Vec3 through_parallax(const tracing::Surface<float>& surface, PackedFace face,
+                                       Vec3 of_albedo) const {
     constexpr float kGrazing = 0.25F;
     const SceneView& scene = batch.scene;
     const Vec3 normal = surface.face_normal, wo = surface.bsdf.wo;

@@ -93,15 +93,50 @@ struct FollowOutline {
   }
 };
 
+/// Where the two sides of a thin wall have passed through each other, pushes them back.
+struct UncrossWall {
+  Batch batch;
+  VertexGradient* of_vertices = nullptr;
+  float weight = 0, thickness = 0;
+
+  HL_HOST_DEVICE void operator()(std::uint32_t pixel) const {
+    const std::uint32_t item = pixel * Batch::kPointsInPixel + batch.seed % Batch::kPointsInPixel;
+    const Ray ray = batch.points[item].ray;
+    const Hit first = batch.points[item].hit;
+    if (!first.exists() || !shows_back(ray, first) || batch.pixel_of(item).photo == nullptr) return;
+    const Hit second =
+        batch.scene.trace({{ray.at(first.distance + thickness / 100), ray.direction}, thickness});
+    if (!second.exists() || shows_back(ray, second)) return;
+    push_outwards(first);
+    push_outwards(second);
+  }
+
+ private:
+  HL_HOST_DEVICE Vec3 area_normal(const Hit& hit) const {
+    return corners_of(batch.scene.positions, batch.scene.faces[hit.face]).area_normal();
+  }
+  HL_HOST_DEVICE bool shows_back(const Ray& ray, const Hit& hit) const {
+    return dot(area_normal(hit), ray.direction) > 0;
+  }
+  HL_HOST_DEVICE void push_outwards(const Hit& hit) const {
+    const PackedFace face = batch.scene.faces[hit.face];
+    const Corners<float> shares = shares_of(unit(area_normal(hit)) * -weight, hit.weights);
+    if (!is_finite(shares.a)) return;
+    add_atomically(of_vertices[face.a].position, shares.a);
+    add_atomically(of_vertices[face.b].position, shares.b);
+    add_atomically(of_vertices[face.c].position, shares.c);
+  }
+};
+
 /// Adds the gradient of the normals' variation, and then turns a normal's gradient into that of the
 /// area normals whose sum it follows.
 struct DifferentiateNormal {
   ShapeView shape;
-  float weight = 0;  ///< For each unit of length.
-  float unrest_weight = 0;
-  float softness = 0, crease = 0;
+  float weight = 0;  ///< For each unit of length, and of unrest per area.
 
   HL_HOST_DEVICE void operator()(std::uint32_t node) const {
+    // Turns below the first count by their square, and those above the second hardly count.
+    constexpr float kGentle = 0.04F, kCrease = 0.35F;
     const Texel own = shape.normals[node];
     Vec3 gradient = shape.gradients[node].normal.rgb;
     shape.each_wedge(node, [&](Wedge wedge) {
@@ -110,9 +145,9 @@ struct DifferentiateNormal {
       const float unrest =
           6 * (shape.unrest[node] + shape.unrest[wedge.next]) / (own.alpha + other.alpha);
       const float width = root(lesser(own.alpha, other.alpha)) / 3;
-      gradient +=
-          turn * ((weight + unrest_weight * unrest) * width /
-                  root(dot(turn, turn) + square(softness)) / (1 + dot(turn, turn) * crease));
+      const float squared = dot(turn, turn);
+      gradient += turn * (weight * unrest * width / root(squared + square(kGentle)) /
+                          (1 + squared / square(kCrease)));
     });
     gradient = (gradient - own.rgb * dot(own.rgb, gradient)) / own.alpha;
     shape.gradients[node].normal.rgb = is_finite(gradient) ? gradient : Vec3{};
@@ -158,13 +193,14 @@ struct NormalizeNodeGradient {
   Texel* moments = nullptr;
   Vec3* steps = nullptr;
   float beta1 = 0, beta2 = 0, correction = 0;
+  float epsilon = 0;  ///< Keeps still what the photos hardly show.
 
   HL_HOST_DEVICE void operator()(std::uint32_t node) const {
     const Vec3 gradient = gradients[node];
     const Texel next{gradient + (moments[node].rgb - gradient) * beta1,
                      mix(dot(gradient, gradient), moments[node].alpha, beta2)};
     moments[node] = next;
-    steps[node] = next.rgb * (-correction / (std::sqrt(next.alpha) + 1e-18F));
+    steps[node] = next.rgb * (-correction / (std::sqrt(next.alpha) + epsilon));
   }
 };
 
