@@ -36,12 +36,13 @@ void LightModel::step(FitTime time) {
   // A short fit must hurry.
   const float first_rate = clamp(30 / time.all_steps(), 0.035F, 0.1F);
   processor_.run(CollectLightGradient{view_, levels_.back()}, view_.size());
-  for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+  for (std::size_t i = levels_.size(); i-- > 0;) {
+    const LightLevel& level = levels_[i];
     const float rate = first_rate * between(1, 0.03F, time.within(0.3F, 1)) *
-                       lesser(std::sqrt(static_cast<float>(level->height) / 16), 1.0F);
+                       lesser(std::sqrt(static_cast<float>(level.height) / 16), 1.0F);
     const AdamStep adam{rate * correction, kBeta1, kBeta2, 1e-12F, 0, kShrink * rate};
-    processor_.run(StepLight{*level, adam, level->height > 2 ? kSparsity * rate : 0},
-                   texels_of(level->height));
+    processor_.run(StepLight{level, adam, level.height > 2 ? kSparsity * rate : 0},
+                   texels_of(level.height));
   }
   compose();
 }

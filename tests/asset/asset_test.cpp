@@ -173,6 +173,20 @@ TEST_F(BallOverFloor, TheFitShrinksASwollenBallToItsOutline) {
   EXPECT_NEAR(mean_swelling(asset.mesh), 0, 0.025);
 }
 
+TEST_F(BallOverFloor, TheFitPushesBackAnUndersideThatShowsThroughTheFloor) {
+  const Scene scene = photographed();
+  const MeshModel model({truth});
+  const std::size_t underside = mesh.positions.size();
+  add_grid(8, 0, [](float u, float v) {
+    return SurfacePoint{on_floor(v, u).position + Vec3{0, 0, 0.02F}, {0, 0, -1}};
+  });
+  const Mesh fitted = fit_asset(mesh, model, scene, {.steps = 60}).mesh;
+  double thickness = 0;
+  for (std::size_t i = 0; i < 81; ++i)
+    thickness += (fitted.positions[i].z - fitted.positions[underside + i].z) / 81;
+  EXPECT_GT(thickness, 0);
+}
+
 TEST_F(BallOverFloor, AListenerSeesTheAssetSoFarAndCancelsByThrowing) {
   struct Cancelled {};
   std::vector<Asset> previews;
@@ -198,6 +212,9 @@ TEST_F(BallOverFloor, RefusesWhatItCannotDo) {
   const MeshModel model({truth});
   Scene scene = photographed();
   EXPECT_TRUE(fails_with("a texture", [&] { fit_asset({}, model, scene); }));
+  Mesh point = mesh;
+  point.positions.assign(mesh.positions.size(), {});
+  EXPECT_TRUE(fails_with("an area", [&] { fit_asset(point, model, scene); }));
   for (Frame& frame : scene.frames) frame.split = Split::kTest;
   EXPECT_TRUE(fails_with("training photos", [&] { fit_asset(mesh, model, scene); }));
   EXPECT_TRUE(fails_with("end the name in .glb", [&] { save_asset(folder / "a.obj", {mesh}); }));
