@@ -95,6 +95,12 @@ struct SplatModel::State {
     return strays;
   }
 
+  /// Takes out the splats that are outside the crop box, and returns them.
+  std::vector<Splat> take_out_cropped(std::vector<Splat>& splats) const {
+    if (!description.crop) return {};
+    return take_out(splats, [&](Vec3d point) { return !description.crop->contains(point); });
+  }
+
   std::vector<Lesson> lessons() const {
     std::vector<Lesson> all(frames.size());
     const bool is_against_black = has_black_backdrop(*setup.scene);
@@ -236,7 +242,7 @@ int SplatModel::count() const { return state_->backend->count(); }
 
 SplatCloud SplatModel::cloud() {
   SplatCloud cloud{state_->backend->splats(), state_->degree};
-  if (crop()) take_out(cloud.splats, [&](Vec3d point) { return !crop()->contains(point); });
+  state_->take_out_cropped(cloud.splats);
   if (state_->erased) take_out(cloud.splats, state_->erased);
   return cloud;
 }
@@ -261,7 +267,12 @@ void SplatModel::set_max_splats(int count) {
   const double kept = std::pow(count / static_cast<double>(splats.size()), 4);
   Description& about = s.description;
   about.credit = std::llround(kept * static_cast<double>(about.step + about.credit)) - about.step;
-  keep_most_visible(splats, count, home_view().pose.position);
+  // What the crop box hides goes first, unless there are photos, which show it too.
+  std::vector<Splat> hidden = can_train() ? std::vector<Splat>{} : s.take_out_cropped(splats);
+  const Vec3d viewpoint = home_view().pose.position;
+  keep_most_visible(splats, count, viewpoint);
+  keep_most_visible(hidden, count - static_cast<int>(splats.size()), viewpoint);
+  splats.insert(splats.end(), hidden.begin(), hidden.end());
   s.load(splats, s.degree);
 }
 

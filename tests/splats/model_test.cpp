@@ -172,6 +172,19 @@ TEST_F(SplatSeeding, GrowsWithinItsLimitAndImproves) {
   EXPECT_EQ(model->count(), 500);
 }
 
+TEST_F(SplatSeeding, ThinningSparesTheCropBoxUnlessThereArePhotosToFit) {
+  const auto shown_of = [&](int count, const SplatSetup& setup) {
+    SplatModel model(random_splats(2000, 5), setup);
+    model.set_crop(CropBox{.center = {5, 0, 0}, .size = {10, 10, 10}});
+    model.set_max_splats(count);
+    EXPECT_EQ(model.count(), count);
+    return model.cloud().splats.size();
+  };
+  EXPECT_EQ(shown_of(200, {}), 200);
+  EXPECT_EQ(shown_of(1900, {}), shown_of(2000, {}));
+  EXPECT_LT(shown_of(200, {.scene = scene}), 150);
+}
+
 TEST_F(SplatSeeding, AFewFurtherStepsOnlyPolishFittedSplats) {
   const auto change_in_size = [&](SplatModel& model) {
     const std::vector<Splat> old = model.cloud().splats;
