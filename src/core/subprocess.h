@@ -19,7 +19,10 @@ namespace hashlight {
 /// A program ran, and did not succeed.
 class ProgramFailure : public Error {
  public:
-  using Error::Error;
+  explicit ProgramFailure(const std::string& message, int code = 0)
+      : Error(message), exit_code(code) {}
+
+  int exit_code;  ///< 0 if a signal ended it.
 };
 
 /// The program of this name on the PATH. Throws, with the command that installs it, if there is

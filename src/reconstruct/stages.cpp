@@ -64,6 +64,12 @@ void Stages::run_mapper(Distortion distortion, Colmap::Options options) {
       line.remove_prefix(at + kLead.size());
       tried.emplace(line.substr(0, line.find(' ')));
       done_ = static_cast<double>(tried.size());
+      // The line ends in the size of the model, as "(12)" or "(num_reg_frames=12)".
+      const std::size_t end = line.rfind(')'), start = line.find_last_of("(=") + 1;
+      if (end != std::string_view::npos && start < end) {
+        stage_ = fmt::format("placing cameras ({} of {} placed)", line.substr(start, end - start),
+                             views_.size());
+      }
     }
     found_nothing |= line.find("ailed to create") != std::string_view::npos;
   };

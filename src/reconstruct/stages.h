@@ -83,7 +83,7 @@ class Stages {
   std::span<const ShotView> views_;
   FeatureDetail detail_;
   OnProgress progress_;
-  const char* stage_ = "";
+  std::string stage_;
   double done_ = 0, total_ = 1;
   ColmapDatabase database_;
   Colmap colmap_;

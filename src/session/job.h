@@ -16,8 +16,10 @@
 #include "session/jobs/save_splats.h"
 #include "session/jobs/save_video.h"
 #include "session/jobs/save_volume.h"
+#include "session/jobs/score_photos.h"
 #include "session/jobs/screenshots.h"
 #include "session/jobs/time_frames.h"
+#include "session/jobs/write_asset.h"
 
 namespace hashlight {
 
@@ -25,7 +27,7 @@ namespace hashlight {
 using Job = std::variant<job::Evaluate, job::FindLevel, job::MakeMesh, job::PickSurface,
                          job::PlanPath, job::SaveAsset, job::SaveCameras, job::SaveMesh,
                          job::SavePage, job::SaveReport, job::SaveSnapshot, job::SaveSplats,
-                         job::SaveVideo, job::SaveVolume, job::Screenshots, job::TimeFrames>;
+                         job::SaveVideo, job::SaveVolume, job::ScorePhotos, job::Screenshots, job::TimeFrames, job::WriteAsset>;
 
 inline std::string title_of(const Job& job) {
   return std::visit([](const auto& one) { return one.title(); }, job);

@@ -11,6 +11,7 @@
 #include "render/placed_model.h"
 #include "render/survey.h"
 #include "session/erased_space.h"
+#include "session/left_out.h"
 #include "session/notes.h"
 #include "session/photo_source.h"
 
@@ -49,6 +50,20 @@ std::unique_ptr<Renderable> load_model(const TestbedSetup& setup) {
   return std::make_unique<Testbed>(setup);
 }
 
+std::unique_ptr<Renderable> load_as_saved(
+    TestbedSetup& setup,
+    const std::function<std::unique_ptr<Renderable>(const TestbedSetup&)>& load) {
+  std::unique_ptr<Renderable> model = load(setup);
+  auto* const trainable = dynamic_cast<Trainable*>(model.get());
+  if (trainable == nullptr) return model;
+  // Only the loaded model has the notes, and it takes its photos for good.
+  auto rest = without_photos(setup.scene, noted_left_out(trainable->workspace()));
+  if (rest == setup.scene) return model;
+  model.reset();
+  setup.scene = std::move(rest);
+  return load(setup);
+}
+
 void check_model(const TestbedSetup& setup) {
   if (holds_splats(setup.snapshot)) {
     load_splats({.backend = BackendChoice::kCpu,
@@ -64,6 +79,14 @@ void check_model(const TestbedSetup& setup) {
   starting_model(setup, choose_backend(setup.backend));
 }
 
+OpenModel::OpenModel(TestbedSetup setup)
+    : OpenModel([&] {
+        std::unique_ptr<Renderable> model = load_as_saved(setup);
+        return OpenModel(setup, std::move(model));
+      }()) {
+  open_splats_in(setup_.snapshot);
+}
+
 OpenModel::OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model)
     : setup_(std::move(setup)), name_(model_name(setup_)), model_(std::move(model)) {
   set_workspace(workspace());
@@ -76,7 +99,10 @@ Workspace OpenModel::workspace() const {
 
 void OpenModel::set_workspace(const Workspace& workspace) {
   if (auto* const trainable = as<Trainable>()) trainable->workspace() = workspace;
-  if (can_train()) note_photo_views(as<Trainable>()->workspace(), *model_, *scene());
+  if (can_train()) {
+    note_photo_views(as<Trainable>()->workspace(), *model_, *scene());
+    note_left_out(as<Trainable>()->workspace(), *scene());
+  }
   set_frame(workspace.frame);
 }
 

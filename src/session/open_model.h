@@ -1,6 +1,7 @@
 // A model of any engine, and the one place that chooses the engine for a file.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,6 +16,10 @@ bool holds_mesh(const std::filesystem::path& file);
 
 /// Builds the model on its device.
 std::unique_ptr<Renderable> load_model(const TestbedSetup& setup);
+/// The same through `load`. If the snapshot notes photos as left out, `setup`'s scene loses them.
+std::unique_ptr<Renderable> load_as_saved(
+    TestbedSetup& setup,
+    const std::function<std::unique_ptr<Renderable>(const TestbedSetup&)>& load = load_model);
 /// Throws what `load_model` would for a bad file or config, but takes no device memory.
 void check_model(const TestbedSetup& setup);
 
@@ -25,9 +30,7 @@ void check_model(const TestbedSetup& setup);
 /// trained. They share their crop box, their frame and their snapshot.
 class OpenModel {
  public:
-  explicit OpenModel(const TestbedSetup& setup) : OpenModel(setup, load_model(setup)) {
-    open_splats_in(setup.snapshot);
-  }
+  explicit OpenModel(TestbedSetup setup);
   OpenModel(TestbedSetup setup, std::unique_ptr<Renderable> model);
   /// Opens and shows the splats, if the field's `snapshot` has any.
   void open_splats_in(const std::filesystem::path& snapshot);

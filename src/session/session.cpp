@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/folders.h"
 #include "hashlight/mesh_model.h"
+#include "session/left_out.h"
 #include "session/notes.h"
 
 namespace hashlight {
@@ -231,7 +232,10 @@ void Session::load_in_place(const TestbedSetup& setup, bool is_same_model) {
   source.scene = setup.scene;
   model_.reset();
   try {
-    model_.emplace(setup, options_.load(source));
+    auto loaded = is_same_model ? options_.load(source) : load_as_saved(source, options_.load);
+    TestbedSetup as_loaded = setup;
+    as_loaded.scene = source.scene;
+    model_.emplace(as_loaded, std::move(loaded));
     if (had_both || !is_same_model) model_->open_splats_in(source.snapshot);
   } catch (const std::exception& error) {
     model_.reset();
@@ -262,7 +266,11 @@ void Session::load_in_place(const TestbedSetup& setup, bool is_same_model) {
 void Session::add_photos(std::shared_ptr<const Scene> scene) {
   TestbedSetup setup = model_->setup();
   setup.scene = std::move(scene);
+  const bool is_edit = left_out_of(*setup.scene) != noted_left_out(model_->workspace());
+  const Budget budget = remaining_budget();
   load_in_place(setup, /*is_same_model=*/true);
+  if (budget.seconds || budget.steps) set_budget(budget);
+  if (is_edit) safekeeping_.changed();
   if (!unsaved()) safekeeping_.settled();
 }
 

@@ -106,7 +106,7 @@ class Session {
   /// fails, this one comes back as it was, from a snapshot, and the failure is thrown.
   /// One that starts over on the same photos keeps the frame and the notes.
   void replace(const TestbedSetup& setup);
-  /// Gives a model that was opened alone a scene to train on. All else about it stays.
+  /// Gives the model a scene to train on, in place of any that it has. All else about it stays.
   void add_photos(std::shared_ptr<const Scene> scene);
   /// As in `OpenModel`. New splats still need a budget.
   void make_splats(const SplatSettings& settings);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <variant>
@@ -22,10 +23,13 @@
 
 namespace hashlight::job {
 
+/// The PSNR for each photo's name.
+using PhotoScores = std::map<std::string, double>;
+
 /// What a job hands back to its sender: a file that it named, a mesh, a surface point, a score, a
-/// frame or a camera path.
+/// frame, a camera path or the photos' scores.
 using Answer = std::variant<std::monostate, std::filesystem::path, std::shared_ptr<const Mesh>,
-                            Vec3d, Score, WorldFrame, CameraPath>;
+                            Vec3d, Score, WorldFrame, CameraPath, PhotoScores>;
 
 struct Context {
   const OpenModel& model;

@@ -7,14 +7,9 @@
 namespace hashlight::live {
 
 Loader::Loader(command::Open open, TestbedSetup current, CaptureOptions capture)
-    : progress_{"Opening " + open.files.front().filename().string()},
+    : watch_("Opening " + open.files.front().filename().string()),
       result_(std::async(std::launch::async, &Loader::load, this, std::move(open),
                          std::move(current), std::move(capture))) {}
-
-TaskProgress Loader::progress() const {
-  const std::scoped_lock lock(mutex_);
-  return progress_;
-}
 
 bool Loader::ready() const {
   return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -23,8 +18,8 @@ bool Loader::ready() const {
 Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions& capture) {
   const auto read_scene = [&](const std::filesystem::path& path) {
     SceneOptions options = open.options;
-    options.progress = [this](std::string_view stage, double share) { hear(stage, share); };
-    auto scene = std::make_shared<const Scene>(open_scene(path, options, capture));
+    options.progress = [this](std::string_view stage, double share) { watch_.hear(stage, share); };
+    auto scene = without_photos(std::make_shared<const Scene>(open_scene(path, options, capture)), open.left_out);
     print_loader_notes(*scene);
     return scene;
   };
@@ -62,13 +57,6 @@ Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions
   }
   check_model(setup);
   return {setup, inputs.camera_path, std::move(environment), open.options};
-}
-
-void Loader::hear(std::string_view stage, double share) {
-  if (cancelled_) fail("loading was cancelled");
-  const std::scoped_lock lock(mutex_);
-  progress_.stage = stage;
-  progress_.share = static_cast<float>(share);
 }
 
 }  // namespace hashlight::live

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
 #include <future>
-#include <mutex>
 
 #include "hashlight/capture.h"
 #include "hashlight/linear_image.h"
@@ -26,20 +24,17 @@ class Loader {
   /// A scene or a snapshot starts afresh with the settings of `current`. A network config alone
   /// applies to the scene of `current`. There must be a file to open.
   Loader(command::Open open, TestbedSetup current, CaptureOptions capture);
-  ~Loader() { cancelled_ = true; }
+  ~Loader() { watch_.cancel(); }
 
-  TaskProgress progress() const;
+  TaskProgress progress() const { return watch_.progress(); }
   bool ready() const;
   /// Throws what the reading threw.
   Loaded take() { return result_.get(); }
 
  private:
   Loaded load(command::Open open, TestbedSetup setup, const CaptureOptions& capture);
-  void hear(std::string_view stage, double share);
 
-  mutable std::mutex mutex_;
-  TaskProgress progress_;
-  std::atomic<bool> cancelled_ = false;
+  TaskWatch watch_;
   std::future<Loaded> result_;  ///< Last, so that the thread ends before the rest goes.
 };
 

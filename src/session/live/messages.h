@@ -16,6 +16,9 @@
 #include "hashlight/mesh.h"
 #include "session/edit.h"
 #include "session/job.h"
+#include "session/left_out.h"
+#include "session/live/asset_look.h"
+#include "session/live/task_watch.h"
 #include "session/photo_source.h"
 #include "session/selected.h"
 
@@ -65,6 +68,16 @@ struct MakeSplats {
 struct ShowSplats {
   bool on;
 };
+/// Meshes the field and fits an asset, which the status has as it improves. It runs as a job does.
+struct MakeAsset {
+  MeshOptions mesh;
+  Budget budget;  ///< Of the fit.
+  int model = 0;
+};
+/// Shows the asset in the model's place, whenever there is one.
+struct ShowAsset {
+  std::optional<AssetLook> look;  ///< Nothing shows the model.
+};
 /// Changes one key of the config, as `--set` does.
 struct Configure {
   std::string change;
@@ -101,6 +114,7 @@ struct Open {
   SceneOptions options;
   /// If given, the file is a scene for the current model, and this follows once that has it.
   std::optional<Train> then_train;
+  PhotoNames left_out;  ///< Of the scene.
 };
 /// Puts an untrained model of the same photos in place of the current one.
 struct Restart {
@@ -116,7 +130,7 @@ struct Cancel {};
 }  // namespace command
 
 using Command = std::variant<command::Look, command::Train, command::Extend, command::SetGoal,
-                             command::MakeSplats, command::ShowSplats, command::Configure,
+                             command::MakeSplats, command::ShowSplats, command::MakeAsset, command::ShowAsset, command::Configure,
                              command::Run, command::Change, command::CancelJob, command::Save,
                              command::KeepWork, command::SetAutosave, command::Open,
                              command::Restart, command::Quit, command::Discard, command::Cancel>;
@@ -140,10 +154,14 @@ struct Saved {
 struct PathFound {
   std::filesystem::path file;
 };
+/// An environment map was among the files to open, and is for the asset.
+struct EnvironmentFound {
+  std::shared_ptr<const LinearImage> map;
+};
 
 }  // namespace event
 
-using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound>;
+using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound, event::EnvironmentFound>;
 
 /// What waits for the user's word because it would lose unsaved work.
 enum class Question : std::uint8_t { kNone, kReplace, kRestart, kNewSplats, kQuit };
@@ -155,7 +173,8 @@ struct ModelSummary {
   TestbedSetup setup;
   DeviceInfo device;
   bool can_train = false;
-  std::optional<PhotoSource> photo_source;  ///< Of a snapshot that was opened alone.
+  std::optional<PhotoSource> photo_source;  ///< Where its photos were loaded from, and how.
+  PhotoNames left_out;
   std::string kept_work;                    ///< As `command::KeepWork` gave it; or empty.
   bool has_depth = false;
   bool has_field = false, has_splats = false, shows_splats = false;  ///< A mesh has none of them.
@@ -194,11 +213,6 @@ struct ShownFrame {
   double seconds = 0;
 };
 
-struct TaskProgress {
-  std::string name, stage;
-  float share = 0;
-};
-
 struct WorkerStatus {
   std::shared_ptr<const ModelSummary> model;
   bool training = false;
@@ -208,6 +222,8 @@ struct WorkerStatus {
   std::optional<CropBox> crop;
   std::shared_ptr<const Selected> selected;  ///< Null if there is no selection.
   std::shared_ptr<const TrainingCurves> curves;
+  std::shared_ptr<const Asset> asset;  ///< Null until one is made.
+  bool is_asset_finished = false;      ///< Else its fit is under way, or was cancelled.
   bool unsaved = false;
   bool is_untouched_demo = false;  ///< Its training is no work that anybody would miss.
   std::size_t steps_to_undo = 0;   ///< In the session's history.

@@ -1,14 +1,11 @@
 #include "session/live/monitor.h"
 
 #include <algorithm>
-#include <climits>
-#include <cmath>
 
 #include "core/host_memory.h"
 #include "hashlight/evaluation.h"
-#include "image/metrics.h"
-#include "image/pixel.h"
 #include "session/live/pace.h"
+#include "session/sparse_psnr.h"
 #include "session/views.h"
 
 namespace hashlight::live {
@@ -18,8 +15,7 @@ constexpr std::size_t kMostCurvePoints = 256;
 constexpr std::size_t kMostHeldOutPhotos = 16;
 /// Training gets this many times what an estimate of the held-out PSNR costs.
 constexpr double kTrainingPerEstimate = 50;
-/// Splats look different at another size, so their photos are drawn in full. That is this much
-/// cheaper than a field's rays.
+/// The photos of splats are drawn in full, which is this much cheaper than a field's rays.
 constexpr double kSplatPixelsPerRay = 200;
 constexpr double kShortestPointGap = 0.25;
 constexpr double kLapSeconds = 1;
@@ -37,35 +33,6 @@ void extend_curve(std::vector<CurvePoint>& curve, CurvePoint point) {
 double memory_mib(const OpenModel& model) {
   const double device = model.peak_device_mib();
   return device > 0 ? device : host_memory_use().mib;
-}
-
-/// The PSNR of about `rays` pixels, on an even lattice over the photo.
-double sparse_psnr(Renderable& model, const View& view, int rays, Vec3 background) {
-  const Photo& photo = *view.photo;
-  const int stride =
-      std::clamp(static_cast<int>(std::sqrt(1.0 * photo.width * photo.height / rays)), 1,
-                 std::min(photo.width, photo.height));
-  const int first = stride / 2;
-  const auto s = static_cast<float>(stride), center = static_cast<float>(first) + 0.5F;
-  Camera camera = model.refined(view.camera);
-  Intrinsics& in = camera.intrinsics;
-  in = {photo.width / stride,        photo.height / stride,       in.fx / s, in.fy / s,
-        (in.cx - center) / s + 0.5F, (in.cy - center) / s + 0.5F, in.lens};
-  const Picture picture = model.render(camera, kFastRender);
-
-  double sum = 0, count = 0;
-  for (int y = 0; y < picture.height; ++y) {
-    for (int x = 0; x < picture.width; ++x) {
-      const std::size_t index =
-          std::size_t{1} * (y * stride + first) * photo.width + x * stride + first;
-      if (is_masked(photo.bytes.data(), photo.format, index)) continue;
-      const Vec3 miss = picture.pixels[y * picture.width + x].over(background) -
-                        read_pixel(photo.bytes.data(), photo.format, index).over(background);
-      sum += dot(miss, miss);
-      count += 3;
-    }
-  }
-  return psnr_of(sum / std::max(count, 1.0));
 }
 
 }  // namespace
@@ -125,16 +92,10 @@ void Monitor::measure_loss(TrainingCurves& curves) {
 void Monitor::measure_held_out(TrainingCurves& curves) {
   if (held_out_.empty()) return;
   const Stopwatch cost;
-  Renderable& shown = model_.renderable();
-  const int rays = model_.shows_splats() ? INT_MAX
-                                         : Pace::of(shown.device()).held_out_rays /
-                                               static_cast<int>(held_out_.size());
-  // The photos show all of the scene.
-  const std::optional<CropBox> crop = shown.crop();
-  if (crop) shown.set_crop(std::nullopt);
+  const int rays =
+      Pace::of(model_.renderable().device()).held_out_rays / static_cast<int>(held_out_.size());
   double sum = 0;
-  for (const View& view : held_out_) sum += sparse_psnr(shown, view, rays, background_);
-  if (crop) shown.set_crop(crop);
+  for (const View& view : held_out_) sum += sparse_psnr(model_, view, rays, background_);
 
   const TrainingStats stats = model_.stats();
   extend_curve(curves.held_out_psnr, {stats.step, static_cast<float>(sum / std::ssize(held_out_))});

@@ -18,13 +18,15 @@ struct Pace {
   int held_out_rays;
   /// How often the samples of a noisy model's picture are raised fourfold while the camera rests.
   int refinements;
+  /// Of fitting. Each preview takes a new path-traced model.
+  double between_asset_previews;
   /// How often the pixels of a moving picture may be halved.
   int coarsest_level = 12;
 
   /// On a GPU, a slice and a frame together fit one refresh of a 60 Hz screen.
   static Pace of(const DeviceInfo& device) {
-    return device.backend == "cuda" ? Pace{0.006, 20, 0.1, 0.01, 0.001, 1 << 17, 4}
-                                    : Pace{1.0 / 20, 7, 0.1, 0.005, 0.005, 1 << 13, 2};
+    return device.backend == "cuda" ? Pace{0.006, 20, 0.1, 0.01, 0.001, 1 << 17, 4, 2}
+                                    : Pace{1.0 / 20, 7, 0.1, 0.005, 0.005, 1 << 13, 2, 10};
   }
 };
 

@@ -33,9 +33,9 @@ void Painter::paint(bool training, const std::function<bool()>& interrupted) {
   planner_.drawn(*plan, shown_.seconds, clock_.seconds());
 }
 
-void Painter::paint_roughly(const std::function<bool()>& interrupted) {
+void Painter::paint_roughly(const std::function<bool()>& interrupted, int finest_level) {
   const auto plan = planner_.next(false);
-  if (plan && plan->level > FramePlanner::kAntiAliased) paint(false, interrupted);
+  if (plan && plan->level >= finest_level) paint(false, interrupted);
 }
 
 std::optional<double> Painter::idle_seconds() const {

@@ -28,8 +28,8 @@ class Painter {
 
   /// Draws the next frame if it is due. After a failure it draws no more until the next `look`.
   void paint(bool training, const std::function<bool()>& interrupted);
-  /// The same, but leaves out the dear last frame: for when a job needs the device.
-  void paint_roughly(const std::function<bool()>& interrupted);
+  /// The same, but leaves out the dear last frames: for when a job needs the device.
+  void paint_roughly(const std::function<bool()>& interrupted, int finest_level = 0);
 
   const ShownFrame& shown() const { return shown_; }
   bool view_rests() const { return planner_.view_rests(clock_.seconds()); }

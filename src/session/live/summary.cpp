@@ -49,8 +49,8 @@ std::shared_ptr<const ModelSummary> summarize(const OpenModel& model, int serial
   }
   if (auto* const trainable = model.as<Trainable>()) {
     const Workspace& workspace = trainable->workspace();
-    if (!summary.can_train)
-      summary.photo_source = find_photo_source(workspace, summary.setup.snapshot);
+    summary.photo_source = find_photo_source(workspace, summary.setup.snapshot);
+    summary.left_out = noted_left_out(workspace);
     if (const auto kept = read_note(workspace, kKeptWorkNote); !kept.is_null())
       summary.kept_work = kept.dump();
   }

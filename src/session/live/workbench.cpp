@@ -43,6 +43,7 @@ void Workbench::work() {
     if (status_.finished || must_stop()) return;
   }
   attempt([this] { poll_loader(); });
+  update_asset_view();
   publish();
   attempt([this] {
     const auto interrupted = [this] {
@@ -68,7 +69,12 @@ void Workbench::apply(const command::Look& look) {
   // The front end may not have heard yet that another kind of model is shown.
   RenderMode& mode = last_look_->view.options.mode;
   if (only_a_field_has(mode) && !status_.model->shows_field()) mode = RenderMode::kColor;
-  painter_->look(*last_look_);
+  command::Look shown = *last_look_;
+  if (asset_view_.model() != nullptr) {
+    shown.view.options.mode = RenderMode::kColor;
+    shown.view.photo.reset();  // Only the field knows how its camera was refined.
+  }
+  painter_->look(shown);
 }
 
 void Workbench::apply(const command::Run& run) {
@@ -100,6 +106,10 @@ void Workbench::follow_frame() {
   const Similarity move =
       session_.model().frame().from_dataset * inverse(status_.model->frame.from_dataset);
   status_.model = summarize(session_.model(), session_.serial());
+  if (std::exchange(status_.asset, nullptr)) {
+    asset_view_.set_asset(nullptr);
+    post_.tell_message({Message::Kind::kWarning, "the asset was in the old frame; make it again"});
+  }
   if (!last_look_) return;
   ViewRequest view = last_look_->view;
   view.camera = moved(view.camera, move);
@@ -148,10 +158,11 @@ OnProgress Workbench::begin_job(const std::string& title) {
   if (title.empty()) return {};
   status_.job = {title};
   publish();
-  return [this, title, worker = std::this_thread::get_id()](std::string_view stage, double share) {
+  return [this, watch = std::make_shared<TaskWatch>(title), worker = std::this_thread::get_id()](std::string_view stage, double share) {
     // While another thread reports, the job's own may be using the model.
     if (std::this_thread::get_id() != worker) return;
-    status_.job = {title, std::string(stage), static_cast<float>(share)};
+    watch->hear(stage, share);
+    status_.job = watch->progress();
     attend_during_job();
   };
 }
@@ -161,9 +172,13 @@ void Workbench::attend_during_job() {
   post_.fetch(0);
   if (post_.pick<command::CancelJob>() || must_stop()) throw JobCancelled();
   while (const auto look = post_.pick<command::Look>()) apply(*look);
+  while (const auto show = post_.pick<command::ShowAsset>()) apply(*show);
+  update_asset_view();
   attempt([this] {
     const auto interrupted = [this] { return post_.has_new_commands() || must_stop(); };
-    painter_->paint_roughly(interrupted);
+    // With one path a pixel an asset is mostly noise, and a GPU can afford more.
+    const bool smooths = asset_view_.model() != nullptr && status_.model->device.backend == "cuda";
+    painter_->paint_roughly(interrupted, smooths ? FramePlanner::kAntiAliased - 1 : 0);
     if (guest_painter_) guest_painter_->paint_roughly(interrupted);
   });
   publish();
@@ -171,6 +186,7 @@ void Workbench::attend_during_job() {
 
 void Workbench::meet_model(bool training) {
   status_ = {.training = training && session_.model().can_train()};
+  asset_view_.set_asset(nullptr);
   watch_model();
 }
 
@@ -183,7 +199,7 @@ void Workbench::watch_model() {
 void Workbench::watch_shown_model() {
   status_.model = summarize(session_.model(), session_.serial());
   status_.stats = session_.model().stats();
-  painter_.emplace(session_.model(), canvas_, options_.on_answer);
+  renew_painter();
   if (options_.guest != nullptr) guest_painter_.emplace(session_.model(), *options_.guest);
   attempt([this] { find_selected(); });
   if (monitor_) return;

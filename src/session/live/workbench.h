@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "session/live/asset_view.h"
 #include "session/live/guest_painter.h"
 #include "session/live/loader.h"
 #include "session/live/monitor.h"
@@ -58,6 +59,8 @@ class Workbench {
   void apply(const command::SetGoal& goal);
   void apply(const command::MakeSplats& make);
   void apply(const command::ShowSplats& show);
+  void apply(const command::MakeAsset& make);
+  void apply(const command::ShowAsset& show);
   void apply(const command::Configure& configure);
   void apply(const command::Run& run);
   void apply(const command::Change& change);
@@ -81,6 +84,9 @@ class Workbench {
   void watch_shown_model();
   void turn_to_other_model();
   void make_splats(const command::MakeSplats& make);
+  void keep_asset(Asset asset, bool is_finished);
+  void update_asset_view();
+  void renew_painter();
   void poll_loader();
   void edited();
   void find_selected();
@@ -117,6 +123,7 @@ class Workbench {
   std::int64_t slices_ = 0;
   std::optional<command::Look> last_look_;
 
+  AssetView asset_view_;
   std::optional<Painter> painter_;  ///< These are made anew for each model.
   std::optional<GuestPainter> guest_painter_;
   std::unique_ptr<Monitor> monitor_;

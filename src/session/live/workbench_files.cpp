@@ -104,17 +104,18 @@ void Workbench::reload(const std::function<void()>& load) {
     throw;
   } catch (const std::exception&) {
     watch_model();  // The old model is back, as another object.
-    if (last_look_) painter_->look(*last_look_);
+    if (last_look_) apply(*last_look_);
     throw;
   }
 }
 
 void Workbench::train_on(const Loaded& loaded) {
+  options_.is_demo &= left_out_of(*loaded.photos) == status_.model->left_out;
   reload([&] { session_.add_photos(loaded.photos); });
   session_.model().note_photos(loaded.options);
   watch_model();
   apply(loaded.then_train);
-  if (last_look_) painter_->look(*last_look_);
+  if (last_look_) apply(*last_look_);
 }
 
 void Workbench::replace_model(const Loaded& incoming) {
@@ -125,6 +126,7 @@ void Workbench::replace_model(const Loaded& incoming) {
     options_.is_demo = false;
   }
   meet_model(incoming.setup->snapshot.empty());
+  update_asset_view();
   if (status_.training) ensure_budget({});
   add_to_model(incoming);
 }
@@ -133,9 +135,12 @@ void Workbench::replace_model(const Loaded& incoming) {
 void Workbench::add_to_model(const Loaded& loaded) {
   if (!loaded.camera_path.empty()) post_.tell(event::PathFound{loaded.camera_path});
   if (!loaded.environment) return;
+  if (status_.asset) {
+    return post_.tell(event::EnvironmentFound{std::make_shared<LinearImage>(*loaded.environment)});
+  }
   auto* const mesh = session_.model().as<MeshModel>();
   if (mesh == nullptr)
-    fail("only a mesh is lit by an environment map; open a .glb, .gltf or .obj file");
+    fail("only a mesh is lit by an environment map; make an asset, or open a .glb, .gltf or .obj file");
   mesh->set_environment(*loaded.environment);
   edited();
 }
