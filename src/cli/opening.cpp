@@ -46,7 +46,10 @@ std::shared_ptr<const Scene> read_scene(const fs::path& path, SceneOptions optio
   if (path.empty()) return nullptr;
   const InterruptGuard guard;
   Progress progress("loading");
-  options.progress = progress.listener();
+  options.progress = [&progress, also = options.progress](std::string_view stage, double share) {
+    progress.listener()(stage, share);
+    if (also) also(stage, share);
+  };
   capture.on_note = [](std::string_view text) { note("note: {}", text); };
   return std::make_shared<const Scene>(open_scene(path, options, capture));
 }
@@ -80,7 +83,9 @@ OpenModel open_model(const Inputs& inputs, const Options& options) {
   }
   device.get();
 
-  OpenModel model(setup, load_model(setup));
+  if (options.scene.progress) options.scene.progress("building the model", 0);
+  std::unique_ptr<Renderable> loaded = load_as_saved(setup);
+  OpenModel model(setup, std::move(loaded));
   if (!options.splats.field_only) model.open_splats_in(setup.snapshot);
   model.note_photos(options.scene);
   if (options.scale) model.set_frame(with_scale(model.frame(), *options.scale));

@@ -10,7 +10,8 @@ namespace hashlight {
 /// Sorts the files by kind. With neither a scene nor a snapshot among them, takes the demo scene.
 Inputs choose_inputs(const Options& options);
 
-/// `open_scene` with a progress bar. Returns null for an empty path.
+/// `open_scene` with a progress bar, beside any listener of `options`. Returns null for an empty
+/// path.
 std::shared_ptr<const Scene> read_scene(const std::filesystem::path& path, SceneOptions options,
                                         CaptureOptions capture = {});
 

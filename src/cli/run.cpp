@@ -125,7 +125,7 @@ void work_without_window(Session& session, const Options& options, bool training
   }
 }
 
-void work_in_window(Session& session, const Options& options, bool training,
+void work_in_window(viewer::Lobby& lobby, Session& session, const Options& options, bool training,
                     const std::optional<Budget>& splat_budget, live::Guest* guest) {
   const std::string name = session.model().name();
   if (options.checkpoint_every) {
@@ -134,7 +134,7 @@ void work_in_window(Session& session, const Options& options, bool training,
   if (options.level && training) {
     note("--level is applied when the window closes; L levels the scene at any time");
   }
-  show_in_window(session, options, training, splat_budget, guest);
+  show_in_window(lobby, session, options, training, splat_budget, guest);
   if (options.has_outputs() && session.serial() != 1) {
     fail(
         "{}: was replaced in the window, so the results asked for on the command line were not "
@@ -176,7 +176,9 @@ void run(Options options, const Stopwatch& since_start) {
   live::Guest* const guest =
       options.serve.port ? &serving.emplace(options, in_window).guest() : nullptr;
 
-  OpenModel model = open_model(inputs, options);
+  std::optional<OpenedInWindow> opened = in_window ? open_in_window(inputs, options) : std::nullopt;
+  if (in_window && !opened) return;
+  OpenModel model = opened ? std::move(opened->model) : open_model(inputs, options);
   light_mesh(model, options);
   const CameraFiles cameras{
       read_cameras(options.test_transforms, options, model.scene(), /*photos_optional=*/false),
@@ -197,7 +199,7 @@ void run(Options options, const Stopwatch& since_start) {
   session.report().startup_seconds = since_start.seconds();
   try {
     if (options.level && !training) level(session, options);
-    in_window ? work_in_window(session, options, training, splat_budget, guest)
+    in_window ? work_in_window(*opened->lobby, session, options, training, splat_budget, guest)
               : work_without_window(session, options, training, guest);
     if (was_interrupted()) session.end_interrupted();
     if (in_window && !options.has_outputs()) return;

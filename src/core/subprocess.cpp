@@ -182,7 +182,8 @@ void Subprocess::finish() {
                                                  : fmt::format("exit code {}", WEXITSTATUS(status));
   const std::string cause = killed ? "it may have run out of memory" : cause_in(last_lines_);
   throw ProgramFailure(fmt::format("{} failed with {}{}{}", command_.program, ending,
-                                   cause.empty() ? "" : ": ", cause), WIFEXITED(status) ? WEXITSTATUS(status) : 0);
+                                   cause.empty() ? "" : ": ", cause),
+                       WIFEXITED(status) ? WEXITSTATUS(status) : 0);
 }
 
 bool Subprocess::listen(int other, short events) {

@@ -24,10 +24,11 @@
 namespace hashlight {
 
 /// Work that reads the model and leaves it as it is. jobs/context.h says what each consists of.
-using Job = std::variant<job::Evaluate, job::FindLevel, job::MakeMesh, job::PickSurface,
-                         job::PlanPath, job::SaveAsset, job::SaveCameras, job::SaveMesh,
-                         job::SavePage, job::SaveReport, job::SaveSnapshot, job::SaveSplats,
-                         job::SaveVideo, job::SaveVolume, job::ScorePhotos, job::Screenshots, job::TimeFrames, job::WriteAsset>;
+using Job =
+    std::variant<job::Evaluate, job::FindLevel, job::MakeMesh, job::PickSurface, job::PlanPath,
+                 job::SaveAsset, job::SaveCameras, job::SaveMesh, job::SavePage, job::SaveReport,
+                 job::SaveSnapshot, job::SaveSplats, job::SaveVideo, job::SaveVolume,
+                 job::ScorePhotos, job::Screenshots, job::TimeFrames, job::WriteAsset>;
 
 inline std::string title_of(const Job& job) {
   return std::visit([](const auto& one) { return one.title(); }, job);

@@ -46,7 +46,8 @@ double sparse_psnr(const OpenModel& model, const View& view, int rays, Vec3 back
   const std::optional<CropBox> crop = shown.crop();
   if (crop) shown.set_crop(std::nullopt);
   try {
-    const double psnr = lattice_psnr(shown, view, model.shows_splats() ? INT_MAX : rays, background);
+    const double psnr =
+        lattice_psnr(shown, view, model.shows_splats() ? INT_MAX : rays, background);
     if (crop) shown.set_crop(crop);
     return psnr;
   } catch (...) {

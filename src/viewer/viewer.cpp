@@ -17,9 +17,12 @@
 #include "viewer/display/mesh_shader.h"
 #include "viewer/display/scene_shader.h"
 #include "viewer/display/window.h"
+#include "viewer/lobby.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/photo_strip.h"
 #include "viewer/state/actions.h"
 #include "viewer/state/documents.h"
+#include "viewer/state/thumbnails.h"
 #include "viewer/tools/tools.h"
 
 namespace hashlight::viewer {
@@ -68,13 +71,11 @@ int to_side(float length) { return std::max(to_pixels(length), 1); }
 }  // namespace
 
 struct Viewer::Parts {
-  Parts(Session& session, const ViewerOptions& given)
+  Parts(Session& session, const ViewerOptions& given, std::unique_ptr<Window> opened)
       : options(given),
-        remembered(options.preferences.empty() ? Preferences{}
-                                               : load_preferences(options.preferences)),
+        remembered(load_preferences(options.preferences)),
         watch([this, &session] { lose_display(session); }),
-        window({options.width.value_or(remembered.window_width),
-                options.height.value_or(remembered.window_height)}),
+        own_window(std::move(opened)),
         frames(window.worker_context()),
         worker(session, options.work, frames, Window::wake),
         controls(worker.mailbox(), remembered, options.controls) {
@@ -101,8 +102,13 @@ struct Viewer::Parts {
     if (moving) return 0;
     const WorkerStatus& status = controls.work.status();
     const bool fading = controls.notice && !controls.notice->is_error;
-    if (status.training || status.loading || status.job || fading) return kCounterSeconds;
+    if (status.training || status.loading || status.job || fading || waits_for_desktop())
+      return kCounterSeconds;
     return std::nullopt;
+  }
+
+  bool waits_for_desktop() const {
+    return controls.chooser && controls.chooser->waits_for_desktop();
   }
 
   void obey_input() {
@@ -119,8 +125,19 @@ struct Viewer::Parts {
                to_pixels(ImGui::GetIO().DisplaySize.y - picture.end().y), to_side(picture.size.x),
                to_side(picture.size.y));
     shader.draw(frame, controls.background, comparison_of(controls.photos));
+    if (std::exchange(controls.wants_thumbnail, false) || controls.work.status().finished)
+      keep_thumbnail();
     mark_shader.draw(marks, {picture.size.x, picture.size.y}, frame);
     controls.shows_marks = !marks.empty();
+  }
+
+  void keep_thumbnail() const {
+    if (options.preferences.empty() || controls.recent_entries.empty()) return;
+    try {
+      keep_thumbnails(read_viewport(), controls.recent_entries, controls.preferences.recent);
+    } catch (const Error& error) {
+      print_message({Message::Kind::kWarning, error.what()});
+    }
   }
 
   void draw_scene(const Area& picture, double seconds) {
@@ -169,7 +186,9 @@ struct Viewer::Parts {
   bool is_whole = false;  ///< The worker and the controls exist.
   std::mutex last_words;
   DisplayWatch watch;
-  Window window;
+  std::unique_ptr<Window> own_window;
+  Window& window = *own_window;
+  PhotoStripPanel strip;
   SceneShader shader;
   MeshShader mesh_shader;
   MarkShader mark_shader;
@@ -184,7 +203,12 @@ struct Viewer::Parts {
 bool display_available() { return start_glfw(); }
 
 Viewer::Viewer(Session& session, const ViewerOptions& options)
-    : parts_(std::make_unique<Parts>(session, options)) {}
+    : parts_(std::make_unique<Parts>(
+          session, options,
+          Lobby(options.width, options.height, options.preferences).take_window())) {}
+
+Viewer::Viewer(Session& session, const ViewerOptions& options, Lobby& lobby)
+    : parts_(std::make_unique<Parts>(session, options, lobby.take_window())) {}
 
 Viewer::~Viewer() = default;
 
@@ -208,7 +232,9 @@ double Viewer::show_frame(Picture* screenshot) {
 
   window.begin_frame(controls.preferences.zoom);
   parts_->obey_input();
-  const Area view = draw_panels(controls);
+  const bool waited_for_desktop = parts_->waits_for_desktop();
+  const Area view = draw_panels(controls, parts_->strip);
+  if (waited_for_desktop != parts_->waits_for_desktop()) window.settle();
   // What starts to move after a sleep must not make up for all of it.
   const double seconds =
       std::min<double>(ImGui::GetIO().DeltaTime, parts_->moving ? 0.25 : 1.0 / 60);

@@ -10,6 +10,8 @@
 
 namespace hashlight::viewer {
 
+class Lobby;
+
 struct ViewerOptions {
   std::optional<int> width, height;   ///< By default, the size that the window last had.
   std::filesystem::path preferences;  ///< Empty remembers nothing.
@@ -23,6 +25,8 @@ bool display_available();
 class Viewer {
  public:
   Viewer(Session& session, const ViewerOptions& options);
+  /// In the window of a `Lobby`.
+  Viewer(Session& session, const ViewerOptions& options, Lobby& lobby);
   ~Viewer();
 
   /// Returns once the window is closed. Throws what ended the work, if anything did.

@@ -124,6 +124,23 @@ class WorkerTest : public ::testing::Test {
   std::optional<WorkerLink> link;
 };
 
+TEST_F(WorkerTest, AnAssetIsShownDuringItsFitAndOutlastsItsCancelling) {
+  options.budget.steps = 60;
+  start();
+  ASSERT_TRUE(until([&] { return !status.training; }));
+  ASSERT_TRUE(draws(9, 9, 4));
+  link->send(command::MakeAsset{{{.resolution = 16, .views = 4}, 0, 64}, {.seconds = 1e6}, 1});
+  ASSERT_TRUE(until([&] { return status.asset != nullptr; }));
+  EXPECT_TRUE(after(command::ShowAsset{AssetLook{AssetMap::kNormals}},
+                    [&] { return canvas.redness < -0.1; }));
+  ASSERT_TRUE(answers(command::CancelJob{}, "cancelled"));
+  EXPECT_TRUE(status.asset && !status.is_asset_finished);
+  EXPECT_TRUE(after(command::ShowAsset{}, [&] { return canvas.redness > 0.1; }));
+  link->edit(edit::Reframe{{.is_level = true}});
+  EXPECT_TRUE(tells("make it again"));
+  EXPECT_EQ(status.asset, nullptr);
+}
+
 TEST_F(WorkerTest, AMeshRefinesAndADroppedMapRelightsIt) {
   start_trained();
   const fs::path sky = dir.write("sky.hdr", testing::kTinyHdr);

@@ -98,7 +98,7 @@ class EditingTest : public ::testing::Test {
   PreviewCanvas canvas;
   Session session{solid_fog(dir), {}};
   live::Worker worker{session, {.training = false}, canvas, [] {}};
-  Controls controls{worker.mailbox(), {}, {}};
+  Controls controls{worker.mailbox(), {.desktop_dialogs = false}, {}};
 };
 
 TEST_F(EditingTest, AFloaterIsRemovedUndoneAndRedone) {

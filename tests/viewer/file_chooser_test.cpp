@@ -1,6 +1,8 @@
 #include "viewer/state/file_chooser.h"
 
 #include "core/fail.h"
+#include "support/environment.h"
+#include "support/eventually.h"
 #include "support/files.h"
 
 namespace hashlight::viewer {
@@ -64,6 +66,35 @@ TEST_F(FileChooserTest, StaysOpenOnAWrongExtensionAFolderOrARefusal) {
   EXPECT_FALSE(confirms(chooser, "zoo"));
   EXPECT_TRUE(confirms(chooser, "new"));
   EXPECT_EQ(accepted, dir / "zoo/new.png");
+}
+
+TEST_F(FileChooserTest, TheDesktopsAnswerIsTakenOrElsePutRightHere) {
+  const testing::ScopedPath path(dir / "bin");
+  FileChooser chooser = chooser_for({".png"});
+  chooser.ask_desktop();
+  EXPECT_FALSE(chooser.waits_for_desktop());
+  const auto ends_with = [&](const std::string& script) {
+    std::filesystem::permissions(dir.write("bin/kdialog", "#!/bin/sh\n" + script),
+                                 std::filesystem::perms::owner_all);
+    chooser.ask_desktop();
+    bool ended = false;
+    EXPECT_TRUE(testing::eventually([&] {
+      ended = chooser.hear_desktop();
+      return !chooser.waits_for_desktop();
+    }));
+    return ended;
+  };
+  EXPECT_TRUE(ends_with("exit 1"));
+  EXPECT_EQ(accepted, "");
+  EXPECT_FALSE(ends_with("echo no theme >&2; exit 3"));
+  EXPECT_TRUE(chooser.problem().ends_with("no theme"));
+  EXPECT_FALSE(ends_with(R"(echo "${4}b9")"));
+  EXPECT_TRUE(chooser.asks_to_replace()) << "the desktop has not seen the extension";
+  for (const char* name : {"b9.png", "$(a); 'b'.png"}) {
+    chooser.name = name;
+    EXPECT_TRUE(ends_with(R"(echo a warning >&2; echo "$4")"));
+    EXPECT_EQ(accepted, dir / name);
+  }
 }
 
 }  // namespace

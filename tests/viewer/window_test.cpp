@@ -1,103 +1,10 @@
 // These drive the real window on a virtual display, and read its pixels.
-#include <fmt/format.h>
+#include "viewer/window_fixture.h"
 
-#include "cli/fog_scene.h"
-#include "session/fog_session.h"
 #include "support/environment.h"
-#include "support/eventually.h"
-#include "viewer/desktop.h"
 
 namespace hashlight::testing {
 namespace {
-
-constexpr int kWindowWidth = 720, kWindowHeight = 420;
-/// The scene's part of the window, and in it the place of messages and what is below that.
-constexpr int kMiddleX = 536, kMiddleY = 209;
-constexpr Rectangle kBannerArea{370, 40, 700, 90}, kSceneArea{354, 110, 718, 310};
-constexpr Rectangle kStatusArea{0, 394, 100, 420};
-
-// The scenes are orange or green fog, in front of a blue background. What is lit is orange too.
-bool is_orange(Pixel p) { return p.red > p.blue + 60; }
-bool is_green(Pixel p) { return p.green > 120 && p.red < 60; }
-bool is_background(Pixel p) { return p.blue > 240 && p.red < 15; }
-bool is_error_text(Pixel p) { return p.red > 200 && p.blue > 90 && p.blue < 130 && p.green < 140; }
-
-class WindowTest : public ::testing::Test {
- protected:
-  void SetUp() override {
-    if (!desktop.missing().empty()) GTEST_SKIP() << "needs " << desktop.missing();
-  }
-
-  void launch(Arguments arguments) {
-    arguments.insert(arguments.begin(),
-                     {write_fog_scene(dir).string(), "--set=training.batch_size=2048",
-                      "--set=marching.occupancy_resolution=32"});
-    launch_with(arguments);
-  }
-
-  void launch_with(Arguments arguments) {
-    dir.write("hashlight/viewer.json", R"({"samples_at_rest": 1})");
-    arguments.insert(
-        arguments.begin(),
-        {"XDG_CONFIG_HOME=" + dir.path().string(), "XDG_STATE_HOME=" + dir.path().string(),
-         HASHLIGHT_EXECUTABLE, "--gui", "--backend=cpu", "--render_step_scale=8",
-         "--background=0,0,1", fmt::format("--width={}", kWindowWidth),
-         fmt::format("--height={}", kWindowHeight)});
-    program.emplace(arguments, dir.path(), desktop.display());
-  }
-
-  /// Trains a little, and steps back until all of the scene is in sight.
-  void launch_trained(Arguments arguments = {}) {
-    arguments.emplace_back("--n_steps=60");
-    launch(arguments);
-    ASSERT_TRUE(until([&] { return orange().count > 50000 && !says_training(); }));
-    step_back();
-  }
-
-  void step_back() {
-    desktop.act(fmt::format("mousemove {} {} click --repeat 16 --delay 1 5", kMiddleX, kMiddleY));
-    ASSERT_TRUE(until([&] { return sees_all(); }));
-  }
-
-  ::testing::AssertionResult until(const std::function<bool()>& condition) {
-    if (eventually([&] { return !program->running() || condition(); }) && program->running()) {
-      return ::testing::AssertionSuccess();
-    }
-    return ::testing::AssertionFailure() << orange().count << " orange pixels; " << program->err();
-  }
-
-  Patch orange() const { return desktop.find(kSceneArea, is_orange); }
-  bool sees_all() const { return orange().count > 8000 && orange().count < 22000; }
-  bool says_training() const { return desktop.find(kStatusArea, is_orange).count > 0; }
-  /// A dialog dims all that is behind it, until the background no longer counts.
-  bool has_dialog() const { return desktop.find(kSceneArea, is_background).count == 0; }
-
-  void click(int x, int y) const { desktop.act(fmt::format("mousemove {} {} click 1", x, y)); }
-
-  /// Drags to the right, as fast as xdotool can.
-  void drag(int button, int from_x, int length) const {
-    desktop.act(fmt::format("mousemove {1} {2} mousedown {0} mousemove {3} {2} mouseup {0}", button,
-                            from_x, kMiddleY, from_x + length));
-  }
-
-  /// Opens a dialog for saving with `keys`, takes the name that it suggests, and waits for the
-  /// file.
-  void write_by(const std::string& keys, const std::string& file) {
-    desktop.act("key " + keys);
-    ASSERT_TRUE(until([&] { return has_dialog(); }));
-    desktop.act("key Return");
-    ASSERT_TRUE(until([&] { return std::filesystem::exists(dir / file) && !has_dialog(); }));
-  }
-
-  void expect_success() {
-    ASSERT_TRUE(eventually([&] { return !program->running(); }));
-    EXPECT_EQ(program->wait(), 0) << program->err();
-  }
-
-  ScratchDir dir;
-  Desktop desktop{kWindowWidth, kWindowHeight};
-  std::optional<Process> program;
-};
 
 TEST_F(WindowTest, TrainsMovesAndAsksBeforeQuitting) {
   ASSERT_NO_FATAL_FAILURE(launch_trained());
@@ -271,11 +178,6 @@ TEST_F(WindowTest, TheFieldAndItsMeshHideTheGridBehindThem) {
   EXPECT_TRUE(until([&] { return orange().x > kMiddleX + 60; })) << "the mesh follows the camera";
 }
 
-Workspace workspace_of(const std::filesystem::path& snapshot) {
-  return OpenModel({.backend = BackendChoice::kCpu, .snapshot = snapshot}).workspace();
-}
-
-bool is_lit_button(Pixel p) { return p.red > 240 && p.green > 160 && p.blue < 100; }
 bool is_measure_line(Pixel p) { return p.red < 90 && p.green > 230 && p.blue > 200; }
 /// The grid's y axis.
 bool is_grid_axis(Pixel p) { return p.green > p.red + 40 && p.green > p.blue + 20; }
@@ -358,14 +260,26 @@ TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
   EXPECT_TRUE(contains(saved.notes, "camera_path"));
 }
 
-TEST_F(WindowTest, TheDemoStopsAtItsGoalAndIsNotAskedAbout) {
-  launch_with({"--downscale=16", "--set=training.batch_size=1024"});
-  ASSERT_TRUE(until([&] { return says_training(); }));
-  click(147, 311);  // The left end of the slider, which is a second.
-  ASSERT_TRUE(until([&] { return !says_training(); }));
-  desktop.act("key ctrl+q");
-  expect_success();
-  EXPECT_TRUE(snapshots_in(dir.path()).empty());
+TEST_F(WindowTest, AnAssetIsFittedShownRelitAndExported) {
+  ASSERT_NO_FATAL_FAILURE(launch_trained(
+      {"--marching_cubes_res=16", "--mesh_views=4", "--texture_size=64", "--asset_steps=3"}));
+  desktop.act("key ctrl+j");
+  ASSERT_TRUE(until([&] { return contains(program->out(), "made an asset"); }));
+  const auto is_grey = [](Pixel p) { return p.red == p.green && p.green == p.blue; };
+  const auto shows = [&](bool (*test)(Pixel)) {
+    return until([&] { return desktop.find(kSceneArea, test).count > 500; });
+  };
+  ASSERT_TRUE(until([&] { return desktop.find({270, 60, 340, 85}, is_orange).count > 0; }));
+  desktop.act("key shift+j key shift+j");
+  ASSERT_TRUE(shows(is_grey)) << "roughness";
+  desktop.act("key j");
+  ASSERT_TRUE(until([&] { return sees_all(); })) << "the field";
+  const std::string green = std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n") +
+                            std::string{0, '\x80', 0, '\x84'};
+  ASSERT_TRUE(desktop.drop({dir.write("green.hdr", green)}, "Hashlight"));
+  ASSERT_TRUE(shows(is_green));
+  ASSERT_NO_FATAL_FAILURE(write_by("ctrl+shift+j", "fog-asset_environment.exr"));
+  EXPECT_TRUE(contains(read_text(dir / "fog-asset.glb"), "metallicRoughnessTexture"));
 }
 
 TEST_F(WindowTest, LargerTextWidensThePanel) {

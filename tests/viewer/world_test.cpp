@@ -66,7 +66,7 @@ class WorldTest : public ::testing::Test {
   BlindCanvas canvas;
   Session session{leaning_floor(), {}};
   live::Worker worker{session, {.training = false}, canvas, [] {}};
-  Controls controls{worker.mailbox(), {}, {}};
+  Controls controls{worker.mailbox(), {.desktop_dialogs = false}, {}};
 };
 
 TEST_F(WorldTest, LevellingLeavesAllWorkWhereItIsOnTheModelAndIsUndone) {

@@ -19,7 +19,8 @@ Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions
   const auto read_scene = [&](const std::filesystem::path& path) {
     SceneOptions options = open.options;
     options.progress = [this](std::string_view stage, double share) { watch_.hear(stage, share); };
-    auto scene = without_photos(std::make_shared<const Scene>(open_scene(path, options, capture)), open.left_out);
+    auto scene = without_photos(std::make_shared<const Scene>(open_scene(path, options, capture)),
+                                open.left_out);
     print_loader_notes(*scene);
     return scene;
   };

@@ -129,11 +129,12 @@ struct Cancel {};
 
 }  // namespace command
 
-using Command = std::variant<command::Look, command::Train, command::Extend, command::SetGoal,
-                             command::MakeSplats, command::ShowSplats, command::MakeAsset, command::ShowAsset, command::Configure,
-                             command::Run, command::Change, command::CancelJob, command::Save,
-                             command::KeepWork, command::SetAutosave, command::Open,
-                             command::Restart, command::Quit, command::Discard, command::Cancel>;
+using Command =
+    std::variant<command::Look, command::Train, command::Extend, command::SetGoal,
+                 command::MakeSplats, command::ShowSplats, command::MakeAsset, command::ShowAsset,
+                 command::Configure, command::Run, command::Change, command::CancelJob,
+                 command::Save, command::KeepWork, command::SetAutosave, command::Open,
+                 command::Restart, command::Quit, command::Discard, command::Cancel>;
 
 namespace event {
 
@@ -161,7 +162,8 @@ struct EnvironmentFound {
 
 }  // namespace event
 
-using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound, event::EnvironmentFound>;
+using Event = std::variant<event::Notice, event::Done, event::Saved, event::PathFound,
+                           event::EnvironmentFound>;
 
 /// What waits for the user's word because it would lose unsaved work.
 enum class Question : std::uint8_t { kNone, kReplace, kRestart, kNewSplats, kQuit };
@@ -175,7 +177,7 @@ struct ModelSummary {
   bool can_train = false;
   std::optional<PhotoSource> photo_source;  ///< Where its photos were loaded from, and how.
   PhotoNames left_out;
-  std::string kept_work;                    ///< As `command::KeepWork` gave it; or empty.
+  std::string kept_work;  ///< As `command::KeepWork` gave it; or empty.
   bool has_depth = false;
   bool has_field = false, has_splats = false, shows_splats = false;  ///< A mesh has none of them.
   std::size_t training_photos = 0, held_out_photos = 0;

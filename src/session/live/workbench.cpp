@@ -158,7 +158,8 @@ OnProgress Workbench::begin_job(const std::string& title) {
   if (title.empty()) return {};
   status_.job = {title};
   publish();
-  return [this, watch = std::make_shared<TaskWatch>(title), worker = std::this_thread::get_id()](std::string_view stage, double share) {
+  return [this, watch = std::make_shared<TaskWatch>(title), worker = std::this_thread::get_id()](
+             std::string_view stage, double share) {
     // While another thread reports, the job's own may be using the model.
     if (std::this_thread::get_id() != worker) return;
     watch->hear(stage, share);

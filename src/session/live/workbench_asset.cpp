@@ -17,7 +17,9 @@ void Workbench::apply(const command::MakeAsset& make) {
       .progress = progress,
       .preview = [this](Asset so_far) { keep_asset(std::move(so_far), /*is_finished=*/false); },
       .seconds_between_previews = Pace::of(field.device()).between_asset_previews};
-  keep_asset(fit_asset(make_mesh(field, model.scene(), make.mesh, progress), field, *model.scene(),
+  MeshOptions to_refine = make.mesh;
+  to_refine.surface.wrap = true;
+  keep_asset(fit_asset(make_mesh(field, model.scene(), to_refine, progress), field, *model.scene(),
                        make.budget, listener),
              /*is_finished=*/true);
   post_.tell_message({Message::Kind::kResult,

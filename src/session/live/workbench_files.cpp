@@ -140,7 +140,9 @@ void Workbench::add_to_model(const Loaded& loaded) {
   }
   auto* const mesh = session_.model().as<MeshModel>();
   if (mesh == nullptr)
-    fail("only a mesh is lit by an environment map; make an asset, or open a .glb, .gltf or .obj file");
+    fail(
+        "only a mesh is lit by an environment map; make an asset, or open a .glb, .gltf or .obj "
+        "file");
   mesh->set_environment(*loaded.environment);
   edited();
 }

@@ -119,7 +119,7 @@ void FrameTexture::share(Buffer& buffer, Renderable& model) {
   buffer.shared = model.share_texture(buffer.frame.colors);
   const bool interop = buffer.shared != nullptr;
   if (interop) dynamic_cast<SharedFrame&>(*buffer.shared).share_depths(buffer.frame.depths);
-  if (interop_ != interop) {
+  if (std::exchange(told_interop_, interop) != interop) {
     print_message(
         {Message::Kind::kNote, interop ? "display: CUDA-OpenGL interop" : "display: upload"});
   }

@@ -48,6 +48,7 @@ class FrameTexture final : public live::Canvas {
 
   GLFWwindow* worker_context_;
   std::optional<bool> interop_;  ///< Unknown until the current model has been asked.
+  std::optional<bool> told_interop_;
   Buffer back_;
   std::timed_mutex front_mutex_;
   Buffer front_;

@@ -16,9 +16,10 @@ constexpr int kHeadingWeight = 145;
 
 /// Latin, Greek and Cyrillic for the names of files; punctuation; the minus sign.
 constexpr ImWchar kGlyphRanges[] = {0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2027, 0x2212, 0x2212, 0};
+constexpr ImWchar kTitleGlyphs[] = {0x20, 0x7E, 0};
 
 /// On a system without fonts this adds none, and Dear ImGui takes its own.
-void add_font(int weight, float pixels) {
+void add_font(int weight, float pixels, const ImWchar* glyphs) {
   using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
   const Pattern query(FcNameParse(reinterpret_cast<const FcChar8*>(kFontQuery)), FcPatternDestroy);
   FcPatternAddInteger(query.get(), FC_WEIGHT, weight);
@@ -29,14 +30,14 @@ void add_font(int weight, float pixels) {
   FcChar8* file = nullptr;
   if (!font || FcPatternGetString(font.get(), FC_FILE, 0, &file) != FcResultMatch) return;
   ImGui::GetIO().Fonts->AddFontFromFileTTF(reinterpret_cast<const char*>(file), pixels, nullptr,
-                                           kGlyphRanges);
+                                           glyphs);
 }
 
 void choose_fonts(float scale) {
   ImGui::GetIO().Fonts->Clear();
-  for (const int weight : {FC_WEIGHT_REGULAR, kHeadingWeight}) {
-    add_font(weight, std::round(16 * scale));
-  }
+  add_font(FC_WEIGHT_REGULAR, std::round(16 * scale), kGlyphRanges);
+  add_font(kHeadingWeight, std::round(34 * scale), kTitleGlyphs);
+  add_font(kHeadingWeight, std::round(16 * scale), kGlyphRanges);
 }
 
 ImVec4 grey(float level) { return {level, level * 1.04F, level * 1.16F, 1}; }

@@ -17,6 +17,11 @@ inline const ImVec4 kBackdropColor{0.05F, 0.052F, 0.058F, 1};
 /// Sets Dear ImGui's fonts, colours and spacing, magnified by `scale`.
 void apply_theme(float scale, float pixels_per_unit);
 
+/// The second of three, unless Dear ImGui's own is the only one.
+inline ImFont* title_font() {
+  const auto& fonts = ImGui::GetIO().Fonts->Fonts;
+  return fonts[fonts.Size / 2];
+}
 inline ImFont* heading_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
 
 /// A length in heights of the font, so that layouts follow the screen's scale.

@@ -22,8 +22,7 @@ bool banner_line(const std::string& text, const ImVec4& color, const char* butto
 
 bool task_cancelled(const TaskProgress& task, const char* button) {
   const std::string text =
-      task.stage.empty() ? task.name
-                         : fmt::format("{}: {}, {:.0f}%", task.name, task.stage, 100 * task.share);
+      task.stage.empty() ? task.name : fmt::format("{}, {}", task.name, stage_text(task));
   const bool cancelled = banner_line(text, ImGui::GetStyleColorVec4(ImGuiCol_Text), button);
   thin_progress_bar(task.share);
   return cancelled;

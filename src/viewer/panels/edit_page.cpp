@@ -55,10 +55,10 @@ void cleaning_section(Controls& controls) {
   }
   if (!fold("What counts as a floater")) return;
   const Blocked blocked(needs_field(controls));
-  percent_slider("Smaller than", controls.floaters.max_share, 20,
+  percent_slider("Min. size", controls.floaters.max_share, 20,
                  "A loose piece with less than this share of the model.");
-  if (controls.work.scene() == nullptr) return;
-  slider("Seen by under", controls.floaters.min_views, {1, 20}, "%d photos",
+  const Blocked without_photos(needs_scene(controls));
+  slider("Min. views", controls.floaters.min_views, {1, 20}, "%d photos",
          "What hangs close before a camera, in sight of fewer than this.");
 }
 
@@ -66,7 +66,7 @@ void cleaning_section(Controls& controls) {
 
 void gizmo_buttons(Controls& controls) {
   action_button(controls, "edit.handles_move", "Move", column(0, 2), "Show arrows to drag.");
-  action_button(controls, "edit.handles_turn", "Turn", column(1, 2), "Show rings to drag.");
+  action_button(controls, "edit.handles_turn", "Rotate", column(1, 2), "Show rings to drag.");
 }
 
 void edit_page(Controls& controls) {

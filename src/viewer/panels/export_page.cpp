@@ -37,9 +37,9 @@ void picture_section(Controls& controls) {
            "The picture keeps its alpha instead of getting the background.");
   action_button(controls, "export.picture", "Picture…", column(0, 3), "As PNG or EXR.");
   action_button(controls, "export.depth", "Depth…", column(1, 3),
-                "As EXR, in the dataset's units.");
+                "As EXR, PNG or NumPy, in the world's units.");
   action_button(controls, "export.normals", "Normals…", column(2, 3),
-                "As EXR, in the dataset's axes.");
+                "As EXR, in the world's axes.");
 }
 
 }  // namespace

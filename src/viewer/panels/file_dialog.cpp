@@ -75,14 +75,31 @@ bool folder_view(FileChooser& chooser, float height) {
 
 const char* confirm_text(const FileChooser& chooser) {
   if (chooser.request().saving()) return chooser.asks_to_replace() ? "Replace" : "Save";
-  return chooser.name.empty() ? "Open this folder" : "Open";
+  return chooser.name.empty() ? "Choose this folder" : "Open";
+}
+
+/// Keeps the window from taking other commands meanwhile.
+void desktop_dialog_notice(std::optional<FileChooser>& shown, Input& input) {
+  if (!begin_dialog("desktop", shown && shown->waits_for_desktop(), {em(27), 0})) return;
+  heading(shown->request().title);
+  hint(shown->request().hint);
+  hint("Choose in the desktop's file dialog, which is a window of its own.");
+  if (ImGui::Button("Use the built-in dialog", {column(0, 2), 0})) shown->stop_asking_desktop();
+  if (ImGui::Button("Cancel", {column(1, 2), 0}) || take_key(input, "Esc")) shown.reset();
+  if (!shown || !shown->waits_for_desktop()) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
 }
 
 }  // namespace
 
-void file_dialog(Controls& controls) {
-  if (!begin_dialog("file", controls.chooser.has_value(), {em(40), em(31)})) return;
-  FileChooser& chooser = *controls.chooser;
+void file_dialog(std::optional<FileChooser>& shown, std::filesystem::path& folder, Input& input) {
+  if (shown && shown->hear_desktop()) {
+    folder = shown->folder();
+    shown.reset();
+  }
+  desktop_dialog_notice(shown, input);
+  if (!begin_dialog("file", shown && !shown->waits_for_desktop(), {em(40), em(31)})) return;
+  FileChooser& chooser = *shown;
   heading(chooser.request().title);
   folder_bar(chooser);
 
@@ -104,12 +121,12 @@ void file_dialog(Controls& controls) {
 
   ImGui::Dummy({column(0, 4), 0});
   ImGui::Dummy({column(1, 4), 0});
-  const bool cancelled = ImGui::Button("Cancel", {column(2, 4), 0}) || take_key(controls, "Esc");
+  const bool cancelled = ImGui::Button("Cancel", {column(2, 4), 0}) || take_key(input, "Esc");
   confirmed =
-      main_button(confirm_text(chooser), column(3, 4)) || take_key(controls, "Enter") || confirmed;
+      main_button(confirm_text(chooser), column(3, 4)) || take_key(input, "Enter") || confirmed;
   if (cancelled || (confirmed && chooser.confirm())) {
-    if (!cancelled) controls.folder = chooser.folder();
-    controls.chooser.reset();
+    if (!cancelled) folder = chooser.folder();
+    shown.reset();
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();

@@ -7,7 +7,8 @@ namespace hashlight::viewer {
 namespace {
 
 void recent_menu(Controls& controls) {
-  if (!ImGui::BeginMenu("Open recent", !controls.preferences.recent.empty())) return;
+  if (!ImGui::BeginMenu("Open recent")) return;
+  if (controls.preferences.recent.empty()) ImGui::TextDisabled("Nothing has been opened yet");
   for (const Preferences::Recent& files : controls.preferences.recent) {
     const std::string label = files.front() + (files.size() > 1 ? ", with its photos" : "");
     if (ImGui::MenuItem(label.c_str())) open_files(controls, {files.begin(), files.end()});
@@ -37,7 +38,7 @@ void menu_items(Controls& controls, const Menu& menu) {
     if (&group != &menu.groups.front()) ImGui::Separator();
     for (const Action& action : group) {
       menu_item(controls, action);
-      if (action.label != "Open…") continue;
+      if (action.id != "file.open_folder") continue;
       recent_menu(controls);
       recover_menu(controls);
     }

@@ -6,8 +6,8 @@
 namespace hashlight::viewer {
 
 void named_views(Controls& controls) {
-  section("Views");
-  action_button(controls, "camera.add_view", "Keep this view", column(0, 1),
+  section("Bookmarks");
+  action_button(controls, "camera.add_view", "Bookmark this view", column(0, 1),
                 "Add the camera to a list that is saved with the model.");
   const std::vector<NamedView> listed = *controls.views;
   for (int i = 0; i < std::ssize(listed); ++i) {

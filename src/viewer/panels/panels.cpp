@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "viewer/panels/photo_strip.h"
 #include "viewer/panels/widgets.h"
 
 namespace hashlight::viewer {
@@ -38,7 +39,7 @@ Area cut_bottom(Area& rest, float height) {
   return {{rest.corner.x, rest.end().y}, {rest.size.x, std::floor(height)}};
 }
 
-Area draw_frame(Controls& controls, Area rest) {
+Area draw_frame(Controls& controls, PhotoStripPanel& strip, Area rest) {
   menu_bar(controls);
   rest.corner.y = ImGui::GetFrameHeight();
   rest.size.y -= rest.corner.y;
@@ -47,6 +48,10 @@ Area draw_frame(Controls& controls, Area rest) {
                ImGuiCol_MenuBarBg, [&] { status_bar(controls.work.status()); });
   fixed_window("side panel", cut_left(rest, std::min(em(22), 0.6F * rest.size.x)), {0, 0},
                ImGuiCol_WindowBg, [&] { side_panel(controls); });
+  if (controls.strip.is_shown && controls.work.scene() != nullptr) {
+    fixed_window("photo strip", cut_bottom(rest, PhotoStripPanel::height()), {padding.x, em(0.4F)},
+                 ImGuiCol_WindowBg, [&] { strip.draw(controls); });
+  }
   if (controls.page == Page::kPath) {
     fixed_window("timeline", cut_bottom(rest, em(3.5F)), {padding.x, em(0.5F)}, ImGuiCol_WindowBg,
                  [&] { timeline(controls); });
@@ -56,15 +61,15 @@ Area draw_frame(Controls& controls, Area rest) {
 
 }  // namespace
 
-Area draw_panels(Controls& controls) {
+Area draw_panels(Controls& controls, PhotoStripPanel& strip) {
   allow_tooltips(controls.input.resting);
   Area view{{0, 0}, ImGui::GetIO().DisplaySize};
-  if (controls.show_panels) view = draw_frame(controls, view);
+  if (controls.show_panels) view = draw_frame(controls, strip, view);
   banner(controls, view);
   shortcut_sheet(controls);
   length_dialog(controls);
   unsaved_dialog(controls);
-  file_dialog(controls);
+  file_dialog(controls.chooser, controls.folder, controls.input);
   return view;
 }
 

@@ -6,8 +6,10 @@
 
 namespace hashlight::viewer {
 
+class PhotoStripPanel;
+
 /// Lays out all panels. Returns the area that is left for the scene.
-Area draw_panels(Controls& controls);
+Area draw_panels(Controls& controls, PhotoStripPanel& strip);
 
 void menu_bar(Controls& controls);
 void side_panel(Controls& controls);
@@ -24,13 +26,15 @@ void edit_page(Controls& controls);
 void path_page(Controls& controls);
 void export_page(Controls& controls);
 void world_page(Controls& controls);
+void asset_page(Controls& controls);
 
 // Parts of pages.
-void start_section(Controls& controls);
 void refinement_settings(Controls& controls);
 void training_settings(Controls& controls);
 void selection_section(Controls& controls);
 void geometry_section(Controls& controls);
+/// Returns whether one of them changed.
+bool mesh_settings(MeshOptions& mesh);
 /// Chooses between a field and its splats, if there are both.
 void model_switch(Controls& controls);
 void splat_training_section(Controls& controls);
@@ -40,7 +44,8 @@ void optics_settings(Controls& controls);
 void focus_slider(Controls& controls, const char* label);
 void gizmo_buttons(Controls& controls);
 
-void file_dialog(Controls& controls);
+/// `folder` gets the one in which a file was chosen.
+void file_dialog(std::optional<FileChooser>& shown, std::filesystem::path& folder, Input& input);
 void unsaved_dialog(Controls& controls);
 void length_dialog(Controls& controls);
 void shortcut_sheet(Controls& controls);

@@ -8,18 +8,18 @@ namespace {
 
 void path_shape(Controls& controls) {
   static constexpr Choice<PathCurve> kCurves[] = {
-      {PathCurve::kThroughKeys, "Smooth", "A smooth curve through every key."},
-      {PathCurve::kCubic, "Smoothest", "Only comes near the keys: instant-ngp's default."},
-      {PathCurve::kQuadratic, "Rounded", "Straight, with rounded corners."},
-      {PathCurve::kStraight, "Straight", "Straight from key to key."},
-      {PathCurve::kJumps, "Cuts", "Stands at each key, then jumps to the next."}};
+      {PathCurve::kThroughKeys, "Spline", "A smooth curve through every key."},
+      {PathCurve::kCubic, "Cubic B-spline", "Only comes near the keys: instant-ngp's default."},
+      {PathCurve::kQuadratic, "Quadratic B-spline", "Straight, with rounded corners."},
+      {PathCurve::kStraight, "Linear", "Straight from key to key."},
+      {PathCurve::kJumps, "Constant", "Stands at each key, then jumps to the next."}};
   Undoable<CameraPath>& path = controls.path.path;
-  if (double seconds = path->seconds(); slider("Length", seconds, {0.5, 300, true}, "%.1f s",
+  if (double seconds = path->seconds(); slider("Duration", seconds, {0.5, 300, true}, "%.1f s",
                                                "Changes the pace of the whole path.")) {
     path.edit().stretch_to(seconds);
   }
   if (PathCurve curve = path->curve;
-      drop_down("Curve", curve, kCurves, "How the camera gets from key to key.")) {
+      drop_down("Interpolation", curve, kCurves, "How the camera gets from key to key.")) {
     path.edit().curve = curve;
   }
   if (bool loop = path->loop; checkbox("Loop", loop, "Return to the first key, without a seam.")) {
@@ -66,14 +66,15 @@ void path_lens(Controls& controls) {
 void video_quality(VideoOptions& video) {
   slider("Samples", video.render.samples_per_pixel, {1, Preferences::kMostSamples, true}, "%d",
          "Rays a pixel. More give smoother edges and blur, and take longer.");
-  ImGui::BeginDisabled(video.render.samples_per_pixel == 1);
-  slider("Motion blur", video.shutter, {0, 1}, video.shutter > 0 ? "%.2f" : "None",
-         "The share of each frame's time that the shutter is open. Films use 0.5. It takes more "
-         "than one sample.");
-  ImGui::EndDisabled();
-  slider("Compression", video.crf, {0, 40}, "%d",
-         "H.264's rate factor. At 18 no loss shows; higher makes a smaller file.");
-  checkbox("Steady the camera", video.smooth_camera, "Rounds off jolts in the path.");
+  {
+    const Blocked blocked(
+        video.render.samples_per_pixel > 1 ? nullptr : "This takes more than one sample a pixel.");
+    slider("Motion blur", video.shutter, {0, 1}, video.shutter > 0 ? "%.2f" : "None",
+           "The share of each frame's time that the shutter is open. Films use 0.5.");
+  }
+  slider("CRF", video.crf, {0, 40}, "%d",
+         "H.264's constant rate factor. At 18 no loss shows; higher makes a smaller file.");
+  checkbox("Stabilize the camera", video.smooth_camera, "Rounds off jolts in the path.");
   checkbox("Transparent frames", video.transparent,
            "PNG and EXR frames keep their alpha instead of getting the background.");
 }
@@ -81,7 +82,7 @@ void video_quality(VideoOptions& video) {
 void video_settings(Controls& controls) {
   VideoOptions& video = controls.video;
   size_fields(video.width, video.height);
-  slider("Frame rate", video.frames_per_second, {1, 120}, "%.0f a second",
+  slider("Frame rate", video.frames_per_second, {1, 120}, "%.0f fps",
          "Ctrl+click to type a number.");
   const Action& action = action_by_id("export.video");
   const bool ready = action.available(controls);

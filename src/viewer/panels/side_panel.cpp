@@ -20,20 +20,8 @@ void draw_page(Controls& controls) {
       return export_page(controls);
     case Page::kWorld:
       return world_page(controls);
-  }
-}
-
-/// They share the width that their names leave.
-void page_tabs(Page& current) {
-  const float gap = em(0.2F);
-  const auto count = static_cast<float>(pages().size());
-  float spare = ImGui::GetContentRegionAvail().x - (count - 1) * gap;
-  for (const Choice<Page>& page : pages()) spare -= ImGui::CalcTextSize(page.label).x;
-  for (const Choice<Page>& page : pages()) {
-    const float width = std::floor(ImGui::CalcTextSize(page.label).x + spare / count);
-    if (segment(page.label, page.value == current, width)) current = page.value;
-    tooltip(page.explanation, page.key);
-    ImGui::SameLine(0, gap);
+    case Page::kAsset:
+      return asset_page(controls);
   }
 }
 
@@ -59,9 +47,9 @@ void padded_part(const char* name, float height, float top, ImGuiWindowFlags fla
 
 void side_panel(Controls& controls) {
   const float margin = em(0.6F);
-  padded_part("tabs", ImGui::GetFrameHeight() + margin + 1, margin,
+  padded_part("tabs", 2 * ImGui::GetFrameHeight() + margin + em(0.3F), margin,
               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
-              [&] { page_tabs(controls.page); });
+              [&] { segments(controls.page, pages(), 4); });
   // Each page has its own scroll position and folds.
   ImGui::PushID(static_cast<int>(controls.page));
   padded_part("page", 0, em(0.2F), 0, [&] { draw_page(controls); });

@@ -17,13 +17,13 @@ void splat_training_section(Controls& controls) {
   const ModelSummary& model = controls.work.model();
   SplatChoices& splats = controls.splats;
   section("Gaussian splats");
-  slider("Time", splats.seconds, {1, 3600, true}, "%.0f s",
+  slider("Train for", splats.seconds, {1, 3600, true}, "%.0f s",
          "For each new fit. Splats settle as it runs out, so they are sharpest at its end.");
   if (!model.has_field) return;
-  slider("Most splats", splats.max_splats, {0, 10'000'000, true},
+  slider("Max. splats", splats.max_splats, {0, 10'000'000, true},
          splats.max_splats > 0 ? "%d" : "Automatic",
          "For new splats. More show finer detail, and make larger files.");
-  action_button(controls, "training.make_splats", model.has_splats ? "Make anew" : "Make splats",
+  action_button(controls, "training.make_splats", model.has_splats ? "Make again" : "Make splats",
                 column(0, 2), "Start splats on the field's surfaces, and fit them to the photos.");
   action_button(controls, "export.splats", "Export…", column(1, 2),
                 "For game engines, Blender and web viewers.");

@@ -25,7 +25,7 @@ void status_bar(const WorkerStatus& status) {
   if (status.training && status.question == Question::kNone && !status.job) {
     ImGui::TextColored(kAccentColor, "Training");
   } else {
-    ImGui::TextUnformatted(status.model->can_train ? "Paused" : "Viewing");
+    ImGui::TextUnformatted(status.job ? "Working" : status.model->can_train ? "Paused" : "Viewing");
   }
   if (!status.model->is_mesh()) {
     status_item(fmt::format("Step {}", status.stats.step), "Training steps so far.");

@@ -52,7 +52,7 @@ void training_plots(Controls& controls) {
   plot("loss", {curves.loss, kAccentColor}, true, "{:.5f}");
 
   if (controls.work.model().held_out_photos == 0) {
-    hint("To see how well new views come out, hold out some photos under Photos below.");
+    hint("To see how well new views come out, hold out some photos under Loading below.");
     return;
   }
   fact("Held-out PSNR", latest(curves.held_out_psnr, "{:.1f} dB"));
@@ -66,7 +66,7 @@ void training_plots(Controls& controls) {
 
 void photo_settings(Controls& controls) {
   SceneOptions& options = controls.scene_options;
-  slider("Shrink by", options.downscale, {1, 8}, options.downscale > 1 ? "%d times" : "Full size",
+  slider("Downscale", options.downscale, {1, 8}, options.downscale > 1 ? "1/%d" : "Full size",
          "Smaller photos load and train faster, and show less detail.");
   slider("Hold out", options.holdout, {0, 20}, options.holdout > 0 ? "1 in %d" : "None",
          "Keep these photos out of training, to measure the model with.");
@@ -89,12 +89,12 @@ void network_settings(Controls& controls) {
     const auto found = model.config.find(key);
     return found != model.config.end() ? found->second : "?";
   };
-  fact("Grid", fmt::format("{} levels × {} features", value("encoding.n_levels"),
-                           value("encoding.n_features_per_level")));
-  fact("Entries a level", "2^" + value("encoding.log2_hashmap_size"));
+  fact("Hash grid", fmt::format("{} levels × {} features", value("encoding.n_levels"),
+                                value("encoding.n_features_per_level")));
+  fact("Hash table size", "2^" + value("encoding.log2_hashmap_size"));
   const BatchStats& batch = controls.work.status().stats.batch;
-  fact("Rays a step", std::to_string(batch.rays));
-  fact("Samples a step", std::to_string(batch.samples_evaluated));
+  fact("Rays per step", std::to_string(batch.rays));
+  fact("Samples per step", std::to_string(batch.samples_evaluated));
 }
 
 void mesh_section(Controls& controls) {
@@ -122,7 +122,6 @@ void missing_photos(Controls& controls) {
 
 void train_page(Controls& controls) {
   const ModelSummary& model = controls.work.model();
-  if (controls.work.status().is_untouched_demo) start_section(controls);
   section(model.name.c_str());
   if (model.is_mesh()) return mesh_section(controls);
   model_switch(controls);
@@ -130,12 +129,14 @@ void train_page(Controls& controls) {
   hint(fmt::format(
       "{} training photos{}", model.training_photos,
       model.held_out_photos > 0 ? fmt::format(", {} held out", model.held_out_photos) : ""));
+  action_checkbox(controls, "photos.strip",
+                  "See which photos were skipped or fit badly, and leave them out.");
   training_buttons(controls);
   if (model.shows_field()) goal_settings(controls);
   training_progress(controls.work.status());
   training_plots(controls);
   const double speed = controls.work.status().curves->steps_per_second;
-  fact("Steps a second", speed > 0 ? fmt::format("{:.0f}", speed) : "–");
+  fact("Steps per second", speed > 0 ? fmt::format("{:.0f}", speed) : "–");
   splat_training_section(controls);
 
   const Scene& scene = *model.setup.scene;
@@ -143,9 +144,9 @@ void train_page(Controls& controls) {
   if (notes > 0) {
     if (fold(fmt::format("Notes from loading ({})", notes).c_str())) hint(loader_notes(scene));
   }
-  if (fold("Photos")) photo_settings(controls);
+  if (fold("Loading")) photo_settings(controls);
   if (model.shows_field()) {
-    if (fold("Correct the photos")) refinement_settings(controls);
+    if (fold("Camera refinement")) refinement_settings(controls);
     if (fold("Network")) network_settings(controls);
     if (fold("Training settings")) training_settings(controls);
   }

@@ -22,11 +22,11 @@ constexpr NumberSetting kNumberSettings[] = {
      "Higher learns faster at first; lower settles on finer detail."},
     {"training.batch_size", "Batch size", {1024, 1 << 21, true}, "%.0f",
      "Samples a step. Larger steps are steadier, and take longer."},
-    {"training.distortion", "Compactness", {0, 0.1, true}, "%.4f",
-     "The distortion loss, which gathers fog into surfaces."},
+    {"training.distortion", "Distortion loss", {0, 0.1, true}, "%.4f",
+     "Its weight. It gathers fog into surfaces."},
     {"training.near_distance", "Near distance", {0, 2}, "%.2f",
      "Learn less right in front of the cameras, which prevents floaters."},
-    {"marching.step_scale", "Ray step", {0.25, 16, true}, "%.2f",
+    {"marching.step_scale", "Step size", {0.25, 16, true}, "%.2f",
      "The spacing of samples along a ray. Longer is faster, and misses thin things."}};
 // clang-format on
 
@@ -84,21 +84,23 @@ void surface_loss_setting(Controls& controls) {
 void refinement_settings(Controls& controls) {
   hint("Training can also learn what is wrong with the photos.");
   switch_setting(
-      controls, "training.refine_poses", "Positions",
+      controls, "training.refine_poses", "Poses",
       "Correct where each photo was taken. It sharpens a model that is blurred all over.");
-  switch_setting(controls, "training.refine_lens", "Lens",
+  switch_setting(controls, "training.refine_lens", "Intrinsics",
                  "Correct the focal length and the distortion.");
   switch_setting(controls, "training.refine_exposure", "Exposure",
                  "Correct each photo's brightness and white balance.");
   // It needs a network with more inputs.
-  if (bool on = controls.config["training.refine_appearance"] == "true";
-      checkbox("Changing light", on,
-               "Give each photo a look of its own. Turning this on starts the training over.")) {
+  if (bool on = controls.config["training.refine_appearance"] == "true"; checkbox(
+          "Appearance embeddings", on,
+          "For light that changed between photos. Turning this on starts the training over.")) {
     on ? controls.work.send(command::Restart{.changes = {"training.refine_appearance=true"}})
        : change_setting(controls, "training.refine_appearance", "false");
   }
-  action_button(controls, "export.cameras", "Export the cameras…", column(0, 1),
-                "Write the corrected cameras as a transforms.json.");
+  action_button(controls, "export.cameras", "Export cameras…", column(0, 2),
+                "Write the refined cameras as a transforms.json or a TUM trajectory.");
+  action_button(controls, "export.colmap", "As COLMAP…", column(1, 2),
+                "Write them as a COLMAP model, for other trainers.");
 }
 
 void training_settings(Controls& controls) {

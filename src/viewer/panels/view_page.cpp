@@ -30,11 +30,10 @@ void light_settings(Controls& controls) {
       {ToneCurve::kHable, "Hable", "Filmic and gentle."},
       {ToneCurve::kReinhard, "Reinhard", "Keeps all highlights."}};
   {
-    const Blocked blocked(
-        unless(controls.render.mode == RenderMode::kColor, "The view shows false colours."));
+    const Blocked blocked(needs_true_colors(controls));
     slider("Exposure", controls.render.exposure, {-8, 8}, "%+.1f stops",
            "Each stop doubles the light. Keys: E and Shift+E.");
-    drop_down("Tone curve", controls.render.tone_curve, kCurves,
+    drop_down("Tone mapping", controls.render.tone_curve, kCurves,
               "How bright light is squeezed into what a screen can show.");
   }
   Vec3& background = controls.background;
@@ -48,21 +47,21 @@ void light_settings(Controls& controls) {
 }
 
 void quality_settings(Controls& controls) {
-  checkbox("Lower the resolution while moving", controls.preferences.adapt_resolution,
-           "Keeps the view fluid. At rest it sharpens either way.");
+  checkbox("Dynamic resolution", controls.preferences.adapt_resolution,
+           "Lowers it while the camera moves. At rest the view sharpens either way.");
   slider("Samples at rest", controls.preferences.samples_at_rest,
          {1, Preferences::kMostSamples, true}, "%d",
          "Rays a pixel. More give smoother edges and blur.");
   {
     const Blocked blocked(needs_shown_field(controls));
-    slider("Ray step", controls.render.step_scale, {0.25F, 8, true}, "× %.2f",
+    slider("Step size", controls.render.step_scale, {0.25F, 8, true}, "× %.2f",
            "The spacing of samples along a ray. Longer is faster and coarser.");
   }
   const Blocked blocked(needs_no_mesh(controls));
   // Below the model's own cut-off, the slider would do nothing.
   const float least = std::max(controls.work.model().least_transmittance, 1e-4F);
   float cut_off = std::max(controls.render.min_transmittance, least);
-  if (slider("Cut-off", cut_off, {least, 0.5F, true}, "%.4f",
+  if (slider("Transmittance", cut_off, {least, 0.5F, true}, "%.4f",
              "A ray ends once less than this share of light gets through. It starts at the share "
              "that training used.")) {
     controls.render.min_transmittance = cut_off;
@@ -82,10 +81,8 @@ void view_page(Controls& controls) {
   light_settings(controls);
 
   section("Guides");
-  if (controls.work.scene() != nullptr) {
-    action_checkbox(controls, "view.cameras",
-                    "Where the photos were taken; held-out ones are blue. Click one to go there.");
-  }
+  action_checkbox(controls, "view.cameras",
+                  "Where the photos were taken; held-out ones are blue. Click one to go there.");
   checkbox("Show the model's bounds", controls.show_bounds,
            "The cube that the model fills, and the one in which it has the most detail.");
 

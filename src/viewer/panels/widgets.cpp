@@ -39,6 +39,12 @@ bool tinted_button(const char* text, float width, const ImVec4& face, const ImVe
 
 }  // namespace
 
+void title_text(const char* text) {
+  ImGui::PushFont(title_font());
+  ImGui::TextUnformatted(text);
+  ImGui::PopFont();
+}
+
 void heading(const std::string& text) {
   ImGui::PushFont(heading_font());
   ImGui::TextUnformatted(text.c_str());
@@ -110,6 +116,32 @@ Blocked::~Blocked() {
 void allow_tooltips(bool allowed) { tooltips_allowed = allowed; }
 
 void thin_progress_bar(float share) { ImGui::ProgressBar(share, {-FLT_MIN, em(0.4F)}, ""); }
+
+std::string stage_text(const TaskProgress& task) {
+  const std::string text = fmt::format("{}: {:.0f}%", task.stage, 100 * task.share);
+  if (!task.seconds_left) return text;
+  return fmt::format("{}, about {} left of this stage", text,
+                     clock_text(std::ceil(*task.seconds_left)));
+}
+
+void empty_picture(const Area& area, const std::string& text) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(area.corner, area.end(), ImGui::GetColorU32(ImGuiCol_FrameBg),
+                     ImGui::GetStyle().FrameRounding);
+  const float width = area.size.x - em(0.5F);
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, width);
+  const ImVec4 clip{area.corner.x, area.corner.y, area.end().x, area.end().y};
+  list.AddText(nullptr, 0,
+               {std::floor(area.corner.x + (area.size.x - size.x) / 2),
+                std::floor(area.corner.y + (area.size.y - size.y) / 2)},
+               ImGui::GetColorU32(ImGuiCol_TextDisabled), text.c_str(), nullptr, width, &clip);
+}
+
+void picture_rim(const Area& area, const ImVec4& color) {
+  ImGui::GetWindowDrawList()->AddRect(
+      {area.corner.x + 1, area.corner.y + 1}, {area.end().x - 1, area.end().y - 1},
+      ImGui::GetColorU32(color), ImGui::GetStyle().FrameRounding, 0, em(0.15F));
+}
 
 std::string clock_text(double seconds) {
   const auto whole = static_cast<long>(seconds);
@@ -216,7 +248,7 @@ void size_fields(int& width, int& height) {
   using Size = std::pair<int, int>;
   static constexpr Choice<Size> kSizes[] = {
       {{640, 360}, "Preview"},        {{1280, 720}, "HD"},      {{1920, 1080}, "Full HD"},
-      {{3840, 2160}, "4K"},           {{1080, 1080}, "Square"}, {{1080, 1920}, "Upright"},
+      {{3840, 2160}, "4K"},           {{1080, 1080}, "Square"}, {{1080, 1920}, "Portrait"},
       {{4096, 2048}, "360° panorama"}};
   Size size{width, height};
   drop_down("Size", size, kSizes, "Common sizes. Any other can be typed below.");
@@ -242,8 +274,6 @@ bool begin_dialog(const char* name, bool wanted, ImVec2 size) {
   return false;
 }
 
-bool take_key(Controls& controls, std::string_view key) {
-  return std::erase(controls.input.keys, key) > 0;
-}
+bool take_key(Input& input, std::string_view key) { return std::erase(input.keys, key) > 0; }
 
 }  // namespace hashlight::viewer

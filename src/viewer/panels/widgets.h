@@ -17,6 +17,7 @@ inline constexpr ImGuiWindowFlags kBareWindow = ImGuiWindowFlags_NoTitleBar |
                                                 ImGuiWindowFlags_NoResize |
                                                 ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav;
 
+void title_text(const char* text);
 void heading(const std::string& text);
 /// A heading with some space above.
 void section(const char* title);
@@ -43,6 +44,11 @@ class Blocked {
 /// Once a frame: tooltips wait for the pointer to rest.
 void allow_tooltips(bool allowed);
 void thin_progress_bar(float share);
+/// As "reading photos: 40%, about 0:12 left".
+std::string stage_text(const TaskProgress& task);
+/// Stands in for a picture that is missing.
+void empty_picture(const Area& area, const std::string& text);
+void picture_rim(const Area& area, const ImVec4& color);
 /// As "1:05" or "2:01:05".
 std::string clock_text(double seconds);
 
@@ -121,6 +127,9 @@ bool drop_down(const char* label, T& value,
 /// contents and call `ImGui::EndPopup`. A height of 0 fits them.
 bool begin_dialog(const char* name, bool wanted, ImVec2 size);
 /// Whether this key was pressed. It then counts for nothing else.
-bool take_key(Controls& controls, std::string_view key);
+bool take_key(Input& input, std::string_view key);
+inline bool take_key(Controls& controls, std::string_view key) {
+  return take_key(controls.input, key);
+}
 
 }  // namespace hashlight::viewer

@@ -15,7 +15,7 @@ void ground_section(Controls& controls) {
                 "Find the ground, stand the scene on it, and put the origin under the subject.");
   action_button(controls, "world.ground", "3 points", column(1, 3),
                 "Level on three points of the surface that you click.");
-  action_button(controls, "world.handles", "Handles", column(2, 3),
+  action_button(controls, "world.handles", "Gizmo", column(2, 3),
                 "Move and turn the origin and its axes by hand.");
   if (world.tool == WorldTool::kHandles) {
     gizmo_buttons(controls);
@@ -101,11 +101,11 @@ void length_dialog(Controls& controls) {
   if (ImGui::Button("Cancel", {column(0, 2), 0}) || take_key(controls, "Esc")) {
     world.take_up(WorldTool::kNone);
   } else {
-    ImGui::BeginDisabled(!typed_frame(controls));
+    const Blocked blocked(typed_frame(controls) ? nullptr : "Type a length first.");
     if (main_button("Set the scale", column(1, 2)) || take_key(controls, "Enter")) {
       apply_typed_length(controls);
     }
-    ImGui::EndDisabled();
+    tooltip("");
   }
   ImGui::EndPopup();
 }

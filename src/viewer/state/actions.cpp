@@ -36,6 +36,7 @@ const std::vector<Menu>& menus() {
       view_menu(),
       camera_menu(),
       path_menu(),
+      asset_menu(),
       window_menu(),
       {"Help",
        {{{"help.keys", "Mouse and keys", "F1", [](Controls& c) { c.show_shortcuts = true; }}}}}};

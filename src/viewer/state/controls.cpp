@@ -55,9 +55,11 @@ Controls::Controls(live::Mailbox& mailbox, Preferences remembered, const Startin
       video(start.video),
       geometry(start.geometry),
       splats(start.splats),
+      asset{start.asset_budget},
       goal_seconds(start.goal_seconds),
       config(work.model().config) {
   meet_model(nullptr);
+  meet_photos();
   if (splats.seconds == 0) splats.seconds = default_splat_seconds(work.model().device);
   // In the window, the path's own length decides which frames there are.
   video.seconds.reset();
@@ -85,6 +87,8 @@ bool Controls::receive_news() {
   } else if (work.model().setup.scene != before.model->setup.scene) {
     photos = {work.model().setup.scene, navigation, work.model().frame};
   }
+  if (work.model().setup.scene != before.model->setup.scene) meet_photos();
+  if (strip.is_shown && before.training && !work.status().training) score_photos(*this);
   for (const live::Event& event : events) hear(event);
   return !events.empty() || layout(before) != layout(work.status());
 }
@@ -158,6 +162,9 @@ void Controls::send_changes(int width, int height) {
     work.send(command::SetAutosave{preferences.autosave ? std::optional(kAutosaveSeconds)
                                                         : std::nullopt});
   }
+  if (std::exchange(sent_asset_, shown_asset()) != shown_asset()) {
+    work.send(command::ShowAsset{sent_asset_});
+  }
   if (shown_preview().is_alone()) return;
   const ViewRequest view = view_request(width, height);
   if (sent_view_ && same_view(view, *sent_view_)) return;
@@ -176,6 +183,11 @@ std::optional<float> Controls::picture_aspect() const {
 LensModel Controls::lens() const {
   if (preview.mesh) return LensModel::kPinhole;  // OpenGL has no other.
   return page == Page::kPath ? path.get().lens : navigation.optics.lens;
+}
+
+std::optional<live::AssetLook> Controls::shown_asset() const {
+  if (page != Page::kAsset || !asset.is_shown || !work.status().asset) return std::nullopt;
+  return asset.look;
 }
 
 RenderOptions Controls::options_for_export(int samples_per_pixel) const {
@@ -203,6 +215,17 @@ void Controls::attempt(const std::function<void()>& action) {
   }
 }
 
+void Controls::meet_photos() {
+  strip.unticked = work.model().left_out;
+  strip.review(work.scene());
+}
+
+void Controls::remember(const std::vector<std::filesystem::path>& files) {
+  const Preferences::Recent entry = preferences.remember(files);
+  if (!entry.empty() && std::ranges::count(recent_entries, entry) == 0)
+    recent_entries.push_back(entry);
+}
+
 void Controls::fit_to_engine() {
   config = work.model().config;
   sent_view_.reset();
@@ -219,7 +242,10 @@ void Controls::meet_model(const std::shared_ptr<const ModelSummary>& before) {
     history.record(ModelEdit{});
   preview.mesh.reset();
   render.layer = render.neuron = 0;
-  if (!work.status().is_untouched_demo) preferences.remember(files_of(model));
+  recent_entries.clear();
+  if (!work.status().is_untouched_demo) remember(files_of(model));
+  strip.scores.clear();
+  strip.review(work.scene());
 
   if (before && model.setup.scene && model.setup.scene == before->setup.scene) {
     // Training starts over; the view, the path and the crop box still fit.
@@ -264,8 +290,15 @@ void Controls::hear(const live::Event& event) {
   if (const auto* news = std::get_if<event::Notice>(&event)) tell(news->text, news->is_error);
   if (const auto* done = std::get_if<event::Done>(&event)) hear(done->answer);
   if (const auto* saved = std::get_if<event::Saved>(&event)) {
-    preferences.remember({saved->file, saved->scene});
+    remember({saved->file, saved->scene});
+    wants_thumbnail = true;
     path.mark_saved();
+  }
+  if (const auto* light = std::get_if<event::EnvironmentFound>(&event)) {
+    page = Page::kAsset;
+    asset.is_shown = true;
+    asset.look.map = live::AssetMap::kLit;
+    asset.look.environment = light->map;
   }
   if (const auto* found = std::get_if<event::PathFound>(&event)) {
     attempt([&] { open_camera_path(*this, found->file); });
@@ -276,6 +309,10 @@ void Controls::hear(const job::Answer& answer) {
   if (const auto* mesh = std::get_if<std::shared_ptr<const Mesh>>(&answer)) {
     page = Page::kExport;
     preview.mesh = *mesh;
+  }
+  if (const auto* scores = std::get_if<job::PhotoScores>(&answer)) {
+    strip.scores = *scores;
+    strip.review(work.scene());
   }
   if (const auto* frame = std::get_if<WorldFrame>(&answer)) world.frame.edit() = *frame;
   if (const auto* planned = std::get_if<CameraPath>(&answer)) {

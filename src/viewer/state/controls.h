@@ -16,13 +16,14 @@
 #include "viewer/state/file_chooser.h"
 #include "viewer/state/path_editor.h"
 #include "viewer/state/photo_browser.h"
+#include "viewer/state/photo_strip.h"
 #include "viewer/state/preferences.h"
 #include "viewer/state/world.h"
 
 namespace hashlight::viewer {
 
 /// What the side panel shows, which also decides what the mouse can grab.
-enum class Page : std::uint8_t { kTrain, kView, kCamera, kEdit, kPath, kExport, kWorld };
+enum class Page : std::uint8_t { kTrain, kView, kCamera, kEdit, kPath, kExport, kWorld, kAsset };
 
 enum class GizmoMode : std::uint8_t { kMove, kTurn };
 
@@ -61,6 +62,12 @@ struct SplatChoices {
   Budget budget() const { return {.seconds = seconds}; }
 };
 
+struct AssetChoices {
+  Budget budget;         ///< Of the fit.
+  bool is_shown = true;  ///< On its page.
+  live::AssetLook look;
+};
+
 struct ShownNotice : event::Notice {
   Stopwatch age;
 };
@@ -77,6 +84,7 @@ struct StartingControls {
   SplatChoices splats;
   double goal_seconds = 0;  ///< As the worker has it; 0 for none.
   std::filesystem::path camera_path;
+  Budget asset_budget;
 };
 
 /// All of the interface's state, as plain parts that panels, tools and actions read and change.
@@ -111,6 +119,8 @@ class Controls {
   LensModel lens() const;
   /// `preview`, unless a photo is being compared.
   Preview shown_preview() const { return photos.compared() ? Preview{} : preview; }
+  /// Nothing unless the asset is in the model's place.
+  std::optional<live::AssetLook> shown_asset() const;
   /// `render` with the camera's focus, and with the samples of a picture to keep.
   RenderOptions options_for_export(int samples_per_pixel) const;
   bool has_dialog() const;
@@ -127,7 +137,8 @@ class Controls {
   Page page = Page::kTrain;
   bool show_panels = true;
   bool show_shortcuts = false;
-  bool shows_marks = false;  ///< The tools have drawn something that the model should hide.
+  bool shows_marks = false;      ///< The tools have drawn something that the model should hide.
+  bool wants_thumbnail = false;  ///< The next frame is to be kept, for each of `recent_entries`.
   std::optional<ShownNotice> notice;
   std::optional<FileChooser> chooser;
   std::filesystem::path folder = ".";  ///< Where the next chooser starts.
@@ -143,6 +154,7 @@ class Controls {
   VideoOptions video;
   GeometrySettings geometry;
   SplatChoices splats;
+  AssetChoices asset;
   double goal_seconds;
   FloaterOptions floaters;
   EditTools edit_tools;
@@ -150,6 +162,8 @@ class Controls {
   // These start anew with each scene.
   Navigation navigation;
   PhotoBrowser photos{nullptr, navigation};
+  PhotoStrip strip;
+  std::vector<Preferences::Recent> recent_entries;  ///< Those that open this model.
   PathEditor path{navigation};
   Undoable<Crop> crop;
   Undoable<std::vector<NamedView>> views;
@@ -160,6 +174,8 @@ class Controls {
 
  private:
   void meet_model(const std::shared_ptr<const ModelSummary>& before);
+  void meet_photos();
+  void remember(const std::vector<std::filesystem::path>& files);
   void fit_to_engine();
   void follow_frame(const WorldFrame& before);
   /// Goes up with every edit that only the kept work would save.
@@ -170,6 +186,7 @@ class Controls {
   ViewRequest view_request(int width, int height) const;
 
   std::optional<ViewRequest> sent_view_;
+  std::optional<live::AssetLook> sent_asset_;
   int sent_crop_ = 0, sent_frame_ = 0, sent_kept_revision_ = 0;
   double sent_goal_seconds_ = goal_seconds;
   std::string sent_kept_work_;

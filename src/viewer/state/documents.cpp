@@ -16,14 +16,17 @@ namespace fs = std::filesystem;
 namespace {
 
 void train_on(Controls& controls, const fs::path& scene, const SceneOptions& options) {
-  controls.work.send(
-      command::Open{{scene}, options, command::Train{true, controls.splats.budget()}});
+  controls.work.send(command::Open{{scene},
+                                   options,
+                                   command::Train{true, controls.splats.budget()},
+                                   controls.work.model().left_out});
 }
 
 }  // namespace
 
 void choose_file(Controls& controls, FileRequest request) {
   controls.chooser.emplace(std::move(request), controls.folder);
+  if (controls.preferences.desktop_dialogs) controls.chooser->ask_desktop();
 }
 
 std::vector<fs::path> files_of(const ModelSummary& model) {
@@ -33,17 +36,26 @@ std::vector<fs::path> files_of(const ModelSummary& model) {
   return files;
 }
 
-void open_files(Controls& controls, std::vector<fs::path> files) {
+void open_files(Controls& controls, std::vector<fs::path> files, PhotoNames left_out) {
   controls.notice.reset();
-  controls.work.send(command::Open{std::move(files), controls.scene_options});
+  controls.wants_thumbnail = true;
+  controls.work.send(
+      command::Open{std::move(files), controls.scene_options, std::nullopt, std::move(left_out)});
 }
 
-void choose_and_open(Controls& controls) {
-  choose_file(controls,
-              {.title = "Open",
-               .hint = "A scene's folder or camera file, a folder of photos, a video, a snapshot, "
-                       "splats, a mesh, an environment map, a camera path or a network config.",
-               .accept = [&](const fs::path& file) { open_files(controls, {file}); }});
+FileRequest request_to_open(bool wants_folder, std::function<void(const fs::path&)> open) {
+  return {.title = wants_folder ? "Open a folder" : "Open",
+          .hint =
+              "A scene's folder or camera file, a folder of photos, a video, a snapshot, "
+              "splats, a mesh, an environment map, a camera path or a network config.",
+          .accept = std::move(open),
+          .wants_folder = wants_folder};
+}
+
+void choose_and_open(Controls& controls, bool wants_folder) {
+  choose_file(controls, request_to_open(wants_folder, [&](const fs::path& file) {
+                open_files(controls, {file});
+              }));
 }
 
 void choose_scene_for_snapshot(Controls& controls) {
@@ -54,9 +66,9 @@ void choose_scene_for_snapshot(Controls& controls) {
                .hint = source && !source->is_there
                            ? fmt::format("They are no longer at {}.", source->scene.string())
                            : "The folder or camera file that the model was trained on.",
-               .accept = [&controls, options](const fs::path& scene) {
-                 train_on(controls, scene, options);
-               }});
+               .accept = [&controls,
+                          options](const fs::path& scene) { train_on(controls, scene, options); },
+               .wants_folder = true});
 }
 
 void train_on_noted_photos(Controls& controls) {

@@ -13,8 +13,11 @@ void choose_file(Controls& controls, FileRequest request);
 
 /// What the model was opened from.
 std::vector<std::filesystem::path> files_of(const ModelSummary& model);
-void open_files(Controls& controls, std::vector<std::filesystem::path> files);
-void choose_and_open(Controls& controls);
+void open_files(Controls& controls, std::vector<std::filesystem::path> files,
+                PhotoNames left_out = {});
+FileRequest request_to_open(bool wants_folder,
+                            std::function<void(const std::filesystem::path&)> open);
+void choose_and_open(Controls& controls, bool wants_folder);
 /// Asks for the photos of a snapshot that was opened alone, and trains on with them.
 void choose_scene_for_snapshot(Controls& controls);
 /// The same with the photos that the snapshot has noted. It asks only if they are not found.

@@ -122,6 +122,19 @@ void export_cameras(Controls& controls) {
                .accept = accept});
 }
 
+void export_colmap_model(Controls& controls) {
+  const auto accept = [&controls](const Path& folder) {
+    if (!is_directory(folder)) fail("{}: is no folder; choose one", folder.string());
+    const Path model = unused_path(folder / (controls.work.model().name + "-colmap"), "");
+    controls.work.start(job::SaveCameras{model / ""});
+  };
+  choose_file(controls, {.title = "Export a COLMAP model into a folder",
+                         .hint = "It gets a new folder with the refined cameras, the sparse points "
+                                 "and a link to the photos.",
+                         .accept = accept,
+                         .wants_folder = true});
+}
+
 void score_held_out_photos(Controls& controls) {
   controls.work.start(job::Evaluate{.background = controls.background});
 }

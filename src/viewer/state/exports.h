@@ -13,6 +13,7 @@ void export_normals(Controls& controls);
 void export_video(Controls& controls);
 void export_for_instant_ngp(Controls& controls);
 void export_cameras(Controls& controls);
+void export_colmap_model(Controls& controls);
 
 /// Renders all held-out photos as the command line does, and tells their mean score.
 void score_held_out_photos(Controls& controls);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "core/fail.h"
 #include "core/names.h"
@@ -64,6 +65,23 @@ bool FileChooser::confirm() {
     problem_ = error.what();
     return false;
   }
+}
+
+bool FileChooser::hear_desktop() {
+  if (!desktop_ || !desktop_->has_ended()) return false;
+  try {
+    const std::optional<fs::path> file = std::exchange(desktop_, nullptr)->take();
+    if (!file) return true;
+    enter(file->parent_path());
+    name = file->filename();
+    // The desktop has asked about replacing this very file, but not about any other.
+    const bool was_asked = request_.saving() && file->has_extension() && fs::exists(*file);
+    if (was_asked) name_to_replace_ = name;
+  } catch (const std::exception& error) {
+    problem_ = error.what();
+    return false;
+  }
+  return confirm();
 }
 
 fs::path FileChooser::named_path() const {

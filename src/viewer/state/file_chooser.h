@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "viewer/state/desktop_dialog.h"
+
 namespace hashlight::viewer {
 
 /// What the user is to choose a file for.
@@ -19,6 +21,8 @@ struct FileRequest {
   std::function<void(const std::filesystem::path&)> accept;
   /// The files that saving under a name writes; by default only that one.
   std::function<std::vector<std::filesystem::path>(const std::filesystem::path&)> written;
+  /// A desktop's dialog takes either files or folders. The built-in one opens both.
+  bool wants_folder = false;
 
   bool saving() const { return !extensions.empty(); }
 };
@@ -47,6 +51,14 @@ class FileChooser {
   const std::string& problem() const { return problem_; }
   bool asks_to_replace() const { return !name.empty() && name == name_to_replace_; }
 
+  /// Leaves the choice to the desktop's own dialog, if there is one.
+  void ask_desktop() { desktop_ = DesktopDialog::show(request_, folder_, name); }
+  void stop_asking_desktop() { desktop_.reset(); }
+  bool waits_for_desktop() const { return desktop_ != nullptr; }
+  /// Takes that dialog's answer if it has come, and returns whether this ended the choice. An
+  /// answer that `confirm` does not take stays here to be put right.
+  bool hear_desktop();
+
   std::string name;  ///< As typed: relative to the folder, absolute, or starting with `~/`.
 
  private:
@@ -58,6 +70,7 @@ class FileChooser {
   std::vector<FolderEntry> entries_;
   std::string problem_;
   std::string name_to_replace_;
+  std::unique_ptr<DesktopDialog> desktop_;
 };
 
 std::filesystem::path home_folder();

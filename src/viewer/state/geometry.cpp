@@ -61,8 +61,8 @@ void export_geometry(Controls& controls) {
   FileRequest request = controls.geometry.kind == GeometryKind::kMesh
                             ? FileRequest{"Export a mesh",
                                           "GLB stands upright in Blender and game engines. OBJ and "
-                                          "PLY keep the dataset's axes.",
-                                          {".glb", ".obj", ".ply"},
+                                          "PLY keep the dataset's axes. STL is for printing.",
+                                          {".glb", ".obj", ".ply", ".stl"},
                                           name + ".glb"}
                             : FileRequest{"Export points",
                                           "With colours and normals, as .ply, .glb or .obj.",

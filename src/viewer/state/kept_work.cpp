@@ -45,6 +45,8 @@ void for_each_kept_setting(Settings& settings, Visit visit) {
   visit("mesh_views", geometry.mesh.surface.views, {1, kMaxViews});
   visit("smoothing", geometry.mesh.surface.smoothing, {0, kMaxSmoothing});
   visit("min_fragment", geometry.mesh.surface.min_fragment, kShare);
+  visit("isolate", geometry.mesh.surface.isolate, kShare);
+  visit("watertight", geometry.mesh.surface.watertight, kShare);
   visit("max_faces", geometry.mesh.max_faces, kCount);
   visit("texture_size", geometry.mesh.texture_size, {0, kMaxTextureSize});
   visit("max_points", geometry.max_points, kCount);

@@ -34,6 +34,17 @@ inline const char* needs_shown_field(const Controls& c) {
 inline const char* needs_splats(const Controls& c) {
   return unless(c.work.model().has_splats, "There are no splats yet.");
 }
+inline const char* needs_asset(const Controls& c) {
+  return unless(c.work.status().asset != nullptr, "There is no asset yet.");
+}
+inline const char* needs_lit_asset(const Controls& c) {
+  if (const char* const obstacle = needs_asset(c)) return obstacle;
+  return unless(c.shown_asset() && c.asset.look.map == live::AssetMap::kLit,
+                "This applies only while the lit asset is shown.");
+}
+inline const char* needs_true_colors(const Controls& c) {
+  return unless(c.render.mode == RenderMode::kColor, "The view shows false colours.");
+}
 inline const char* needs_no_mesh(const Controls& c) {
   return unless(!c.work.model().is_mesh(),
                 "This takes a field or splats, and the model is a mesh.");

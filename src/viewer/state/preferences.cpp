@@ -25,20 +25,22 @@ void for_each_preference(Settings& settings, Visit visit) {
   visit("adapt_resolution", settings.adapt_resolution);
   visit("samples_at_rest", settings.samples_at_rest);
   visit("autosave", settings.autosave);
+  visit("desktop_dialogs", settings.desktop_dialogs);
   visit("recent", settings.recent);
 }
 
 }  // namespace
 
-void Preferences::remember(const std::vector<std::filesystem::path>& files) {
+Preferences::Recent Preferences::remember(const std::vector<std::filesystem::path>& files) {
   Recent entry;
   for (const std::filesystem::path& file : files) {
     if (!file.empty()) entry.push_back(std::filesystem::absolute(file).lexically_normal());
   }
-  if (entry.empty()) return;
+  if (entry.empty()) return entry;
   std::erase(recent, entry);
   recent.insert(recent.begin(), entry);
   recent.resize(std::min(recent.size(), kMostRecent));
+  return entry;
 }
 
 Preferences load_preferences(const std::filesystem::path& file) {

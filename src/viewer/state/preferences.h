@@ -22,9 +22,11 @@ struct Preferences {
   bool adapt_resolution = true;
   int samples_at_rest = 4;
   bool autosave = true;
-  std::vector<Recent> recent;  ///< The latest first.
+  bool desktop_dialogs = true;  ///< For files, where there is a program for them.
+  std::vector<Recent> recent;   ///< The latest first.
 
-  void remember(const std::vector<std::filesystem::path>& files);
+  /// Returns the entry that it has made, which is empty without files.
+  Recent remember(const std::vector<std::filesystem::path>& files);
 
   bool operator==(const Preferences&) const = default;
 };

@@ -61,8 +61,8 @@ Menu edit_menu() {
                c.edit_tools.take_up(EditTool::kNone);
              },
              nullptr, [](const Controls& c) { return c.crop->on; }},
-            gizmo("edit.handles_move", {GizmoMode::kMove, "Handles move", "", "Z"}),
-            gizmo("edit.handles_turn", {GizmoMode::kTurn, "Handles turn", "", "X"})}}};
+            gizmo("edit.handles_move", {GizmoMode::kMove, "Move gizmo", "", "Z"}),
+            gizmo("edit.handles_turn", {GizmoMode::kTurn, "Rotate gizmo", "", "X"})}}};
 }
 
 Menu select_menu() {
@@ -101,7 +101,7 @@ Menu world_menu() {
              [](Controls& c) { c.world.frame.edit() = {}; }, needs_own_frame}},
            {tool("world.measure", "Measure", "Shift+M", WorldTool::kMeasure)},
            {toggle_action(
-               "world.grid", "Show on every page", "H",
+               "world.grid", "Always show the grid", "H",
                [](auto& c) -> auto& { return c.preferences.show_grid; })}}};
 }
 

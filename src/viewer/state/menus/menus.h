@@ -13,6 +13,7 @@ Menu training_menu();
 Menu view_menu();
 Menu camera_menu();
 Menu path_menu();
+Menu asset_menu();
 Menu window_menu();
 
 /// `flag` leads from the controls, const or not, to a bool.

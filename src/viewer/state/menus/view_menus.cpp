@@ -23,10 +23,11 @@ constexpr Choice<Page> kPages[] = {
     {Page::kTrain, "Train", "How training is going, and its settings.", "Ctrl+1"},
     {Page::kView, "View", "What the picture shows.", "Ctrl+2"},
     {Page::kCamera, "Camera", "Moving about, the lens, and the photos.", "Ctrl+3"},
-    {Page::kEdit, "Edit", "Erase or crop away what you do not want.", "Ctrl+4"},
+    {Page::kEdit, "Edit", "Select, erase or crop away what you do not want.", "Ctrl+4"},
     {Page::kPath, "Video", "Lay a camera path and film it.", "Ctrl+5"},
     {Page::kExport, "Export", "Save the model, pictures and more.", "Ctrl+6"},
-    {Page::kWorld, "World", "Level, scale and measure the scene.", "Ctrl+7"}};
+    {Page::kWorld, "World", "Level, scale and measure the scene.", "Ctrl+7"},
+    {Page::kAsset, "Asset", "Fit materials and light, for a mesh that can be relit.", "Ctrl+8"}};
 
 const char* needs_neuron_mode(const Controls& c) {
   return unless(c.render.mode == RenderMode::kActivation && !c.work.model().layer_sizes.empty(),
@@ -34,7 +35,7 @@ const char* needs_neuron_mode(const Controls& c) {
 }
 
 const char* needs_named_views(const Controls& c) {
-  return unless(!c.views->empty(), "No view has been kept.");
+  return unless(!c.views->empty(), "No view has been bookmarked.");
 }
 
 template <typename Enum>
@@ -84,6 +85,10 @@ Menu view_menu() {
         [](auto& c) -> auto& { return c.render.mode; }));
     if (live::only_a_field_has(mode.value)) modes.back().need = needs_shown_field;
   }
+  Action cameras = toggle_action(
+      "view.cameras", "Show the cameras", "V",
+      [](auto& c) -> auto& { return c.preferences.show_cameras; });
+  cameras.need = needs_scene;
   return {"View",
           {modes,
            {{"view.next_neuron", "Next neuron", ".", [](Controls& c) { step_neuron(c, 0, 1); },
@@ -92,11 +97,11 @@ Menu view_menu() {
              [](Controls& c) { step_neuron(c, 0, -1); }, needs_neuron_mode},
             {"view.next_layer", "Next layer", "Shift+.", [](Controls& c) { step_neuron(c, 1, 0); },
              needs_neuron_mode}},
-           {{"view.brighter", "Brighter", "E", [](Controls& c) { step_exposure(c, 0.5F); }},
-            {"view.darker", "Darker", "Shift+E", [](Controls& c) { step_exposure(c, -0.5F); }}},
-           {toggle_action(
-               "view.cameras", "Show the cameras", "V",
-               [](auto& c) -> auto& { return c.preferences.show_cameras; })}}};
+           {{"view.brighter", "Brighter", "E", [](Controls& c) { step_exposure(c, 0.5F); },
+             needs_true_colors},
+            {"view.darker", "Darker", "Shift+E", [](Controls& c) { step_exposure(c, -0.5F); },
+             needs_true_colors}},
+           {cameras}}};
 }
 
 Menu camera_menu() {
@@ -112,9 +117,8 @@ Menu camera_menu() {
             "camera.fly", "Fly", "F", [](auto& c) -> auto& { return c.navigation.flying; }),
         {"camera.closer", "Closer, or fly faster", "+", [](Controls& c) { step_pace(c, 1); }},
         {"camera.further", "Further, or fly slower", "-", [](Controls& c) { step_pace(c, -1); }}},
-       {{"camera.add_view", "Keep this view", "N", add_named_view},
-        {"camera.next_view", "Next kept view", "Shift+N", go_to_next_named_view,
-         needs_named_views}},
+       {{"camera.add_view", "Bookmark this view", "N", add_named_view},
+        {"camera.next_view", "Next bookmark", "Shift+N", go_to_next_named_view, needs_named_views}},
        {{"photo.next", "Next photo", "]", [](Controls& c) { c.photos.step(1); }, needs_scene},
         {"photo.previous", "Previous photo", "[", [](Controls& c) { c.photos.step(-1); },
          needs_scene},
@@ -145,7 +149,10 @@ Menu window_menu() {
                 "window.panels", "Show the panels", "Tab",
                 [](auto& c) -> auto& { return c.show_panels; }),
             {"window.larger_text", "Larger text", "Ctrl++", zoom(0.125F)},
-            {"window.smaller_text", "Smaller text", "Ctrl+-", zoom(-0.125F)}}}};
+            {"window.smaller_text", "Smaller text", "Ctrl+-", zoom(-0.125F)}},
+           {toggle_action(
+               "window.desktop_dialogs", "Use the desktop's file dialog", "",
+               [](auto& c) -> auto& { return c.preferences.desktop_dialogs; })}}};
 }
 
 bool fit_neuron(RenderOptions& render, std::span<const int> layer_sizes) {
