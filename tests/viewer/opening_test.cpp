@@ -30,10 +30,10 @@ TEST_F(OpeningTest, TheStartScreenOpensThroughTheDesktopAndThenHasTheWorksPictur
   click(100, 125);
   ASSERT_TRUE(until([&] { return !shows_start(); })) << "the window lives, and says that it waits";
   dir.write("go", "");
-  ASSERT_TRUE(until([&] { return orange().count > 50000; }));
+  ASSERT_TRUE(until([&] { return says_training() && orange().count > 50000; }));
   EXPECT_TRUE(contains(read_text(dir / "asked"), "--directory"));
   desktop.act("key ctrl+q");
-  ASSERT_TRUE(until([&] { return orange().count < 50000; }));
+  ASSERT_TRUE(until([&] { return !says_training(); })) << "it asks";
   desktop.act("key ctrl+d");
   ASSERT_NO_FATAL_FAILURE(expect_success());
 
@@ -54,7 +54,7 @@ TEST_F(OpeningTest, ASearchForCamerasIsCancelledAndTheDemoIsNotAskedAbout) {
   ASSERT_TRUE(until([&] { return shows_start(); }));
   desktop.act("key d");
   ASSERT_TRUE(until([&] { return says_training(); }));
-  click(147, 253);  // The left end of the goal's slider, which is a second.
+  click(147, 266);  // The left end of the goal's slider, which is a second.
   ASSERT_TRUE(until([&] { return !says_training(); }));
   desktop.act("key ctrl+q");
   expect_success();

@@ -261,8 +261,9 @@ TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
 }
 
 TEST_F(WindowTest, AnAssetIsFittedShownRelitAndExported) {
-  ASSERT_NO_FATAL_FAILURE(launch_trained(
-      {"--marching_cubes_res=16", "--mesh_views=4", "--texture_size=64", "--asset_steps=3"}));
+  ASSERT_NO_FATAL_FAILURE(
+      launch_trained({"--marching_cubes_res=16", "--mesh_views=4", "--texture_size=64",
+                      "--save_asset=a.glb", "--asset_steps=3"}));
   desktop.act("key ctrl+j");
   ASSERT_TRUE(until([&] { return contains(program->out(), "made an asset"); }));
   const auto is_grey = [](Pixel p) { return p.red == p.green && p.green == p.blue; };

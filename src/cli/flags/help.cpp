@@ -13,7 +13,7 @@ constexpr std::size_t kHelpWidth = 80, kMeaningColumn = 30;
 constexpr std::string_view kIntroduction = R"(Usage: hashlight [FILE...] [flags]
 
 Examples:
-  hashlight                         Train the demo scene, and watch
+  hashlight                         Choose a scene or the demo in the window
   hashlight walk.mp4                Find a video's cameras, train, and watch
   hashlight walk.mp4 --no-gui --save_page walk.html
                                     Make a web page that can be sent

@@ -13,7 +13,7 @@ std::vector<Output> ScorePhotos::outputs(const OpenModel& model) const {
 }
 
 Answer ScorePhotos::run(const Context& context) const {
-  const int rays = context.model.renderable().device().backend == "cuda" ? 1 << 14 : 1 << 9;
+  const int rays = context.model.renderable().device().backend == "cuda" ? 1 << 14 : 1 << 11;
   const std::vector<Frame>& frames = context.model.scene()->frames;
   const Stage stage(context.progress, "rendering");
   PhotoScores scores;

@@ -18,7 +18,7 @@ void fit_settings(Controls& controls) {
                              : budget.steps ? fmt::format("{} steps", *budget.steps)
                                             : "Automatic";
   if (slider("Fit for", seconds, {0, 3600, true}, format.c_str(),
-             "Meshing comes before that. Automatic takes the steps that suit the device.")) {
+             "The time for fitting, after meshing. Automatic suits the device.")) {
     budget = seconds >= 1 ? Budget{.seconds = seconds} : Budget{};
   }
 }
@@ -26,6 +26,7 @@ void fit_settings(Controls& controls) {
 void asset_state(const WorkerStatus& status) {
   if (!status.asset) return;
   const Mesh& mesh = status.asset->mesh;
+  ImGui::Separator();
   hint(fmt::format(
       "{0} faces, with maps of {1} × {1}.{2}", mesh.faces.size(), mesh.texture.size,
       status.is_asset_finished ? " Snapshots do not keep it." : " Its fit is not finished."));
@@ -70,11 +71,11 @@ void asset_page(Controls& controls) {
                 column(0, 2), "Mesh the field within the crop box, and fit materials and light.");
   action_button(controls, "asset.export", "Export…", column(1, 2),
                 "Write a GLB file, and the fitted light beside it as EXR.");
-  asset_state(status);
   section("Show");
   map_choice(controls);
   section("Light");
   asset_light(controls);
+  asset_state(status);
 }
 
 }  // namespace hashlight::viewer

@@ -49,7 +49,8 @@ void menu_items(Controls& controls, const Menu& menu) {
 
 void menu_bar(Controls& controls) {
   if (!ImGui::BeginMainMenuBar()) return;
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.9F), ImGui::GetStyle().ItemSpacing.y});
+  const float gap = em(ImGui::GetWindowWidth() < em(50) ? 0.45F : 0.9F);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {gap, ImGui::GetStyle().ItemSpacing.y});
   for (const Menu& menu : menus()) {
     if (!ImGui::BeginMenu(menu.name)) continue;
     menu_items(controls, menu);

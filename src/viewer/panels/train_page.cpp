@@ -150,8 +150,6 @@ void train_page(Controls& controls) {
     if (fold("Network")) network_settings(controls);
     if (fold("Training settings")) training_settings(controls);
   }
-  ImGui::Spacing();
-  hint("Drop a folder of photos, a video, a snapshot, splats or a mesh on the window to open it.");
 }
 
 }  // namespace hashlight::viewer

@@ -120,8 +120,7 @@ void thin_progress_bar(float share) { ImGui::ProgressBar(share, {-FLT_MIN, em(0.
 std::string stage_text(const TaskProgress& task) {
   const std::string text = fmt::format("{}: {:.0f}%", task.stage, 100 * task.share);
   if (!task.seconds_left) return text;
-  return fmt::format("{}, about {} left of this stage", text,
-                     clock_text(std::ceil(*task.seconds_left)));
+  return fmt::format("{}, about {} left", text, clock_text(std::ceil(*task.seconds_left)));
 }
 
 void empty_picture(const Area& area, const std::string& text) {
