@@ -58,7 +58,7 @@ void shortcut_columns(const std::vector<ShortcutGroup>& groups) {
 }  // namespace
 
 void shortcut_sheet(Controls& controls) {
-  if (!begin_dialog("shortcuts", controls.show_shortcuts, {em(58), em(41)})) return;
+  if (!begin_dialog("shortcuts", controls.show_shortcuts, {em(76), em(45)})) return;
   if (ImGui::BeginChild("list", {0, -ImGui::GetFrameHeightWithSpacing()})) {
     shortcut_columns(shortcut_groups());
   }
