@@ -279,5 +279,12 @@ TEST(Neurons, TheChoiceStaysWithinTheNetworkIfThereIsOne) {
   EXPECT_EQ(render.neuron, 2);
 }
 
+TEST_F(EditingTest, EachColmapModelGetsANewFolder) {
+  for (const char* folder : {"fog-colmap", "fog-colmap-2"}) {
+    export_as("", "export.colmap");
+    EXPECT_EQ(load_scene(dir / folder).frames.size(), 10U);
+  }
+}
+
 }  // namespace
 }  // namespace hashlight::viewer

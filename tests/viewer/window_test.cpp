@@ -261,16 +261,22 @@ TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
 }
 
 TEST_F(WindowTest, AnAssetIsFittedShownRelitAndExported) {
-  ASSERT_NO_FATAL_FAILURE(
-      launch_trained({"--marching_cubes_res=16", "--mesh_views=4", "--texture_size=64",
-                      "--save_asset=a.glb", "--asset_steps=3"}));
+  launch({"--n_steps=60", "--save_snapshot=fog.hlight"});
+  ASSERT_NO_FATAL_FAILURE(expect_success());
+  launch_with({"fog", "fog.hlight", "--marching_cubes_res=16", "--mesh_views=4",
+               "--texture_size=64", "--save_asset=a.glb", "--asset_steps=3"});
+  ASSERT_TRUE(until([&] { return orange().count > 50000; }));
+  ASSERT_NO_FATAL_FAILURE(step_back());
   desktop.act("key ctrl+j");
   ASSERT_TRUE(until([&] { return contains(program->out(), "made an asset"); }));
   const auto is_grey = [](Pixel p) { return p.red == p.green && p.green == p.blue; };
   const auto shows = [&](bool (*test)(Pixel)) {
     return until([&] { return desktop.find(kSceneArea, test).count > 500; });
   };
-  ASSERT_TRUE(until([&] { return desktop.find({270, 60, 340, 85}, is_orange).count > 0; }));
+  const auto is_text = [](Pixel p) { return p.blue > 210; };
+  ASSERT_TRUE(until([&] {
+    return desktop.find({185, 332, 325, 354}, is_text).count > 0;
+  })) << "Export is enabled";
   desktop.act("key shift+j key shift+j");
   ASSERT_TRUE(shows(is_grey)) << "roughness";
   desktop.act("key j");
