@@ -118,7 +118,7 @@ void allow_tooltips(bool allowed) { tooltips_allowed = allowed; }
 void thin_progress_bar(float share) { ImGui::ProgressBar(share, {-FLT_MIN, em(0.4F)}, ""); }
 
 std::string stage_text(const TaskProgress& task) {
-  const std::string text = fmt::format("{}: {:.0f}%", task.stage, 100 * task.share);
+  std::string text = fmt::format("{}: {:.0f}%", task.stage, 100 * task.share);
   if (!task.seconds_left) return text;
   return fmt::format("{}, about {} left", text, clock_text(std::ceil(*task.seconds_left)));
 }
