@@ -40,6 +40,12 @@ void inspect(const Inputs& inputs, const Options& options) {
   static_cast<void>(std::fputs(inspect_json(*scene, config).c_str(), stdout));
 }
 
+bool uses_window(const Options& options) {
+  const bool in_window = options.gui != false && can_open_window();
+  if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
+  return in_window;
+}
+
 SessionOptions session_options(const Options& options, const CameraFiles& cameras, bool must_save) {
   SessionOptions session{.with_optimizer = !options.no_optimizer_state,
                          .compact = options.compact_snapshot,
@@ -167,8 +173,7 @@ void run(Options options, const Stopwatch& since_start) {
   if (options.gpu) with_source("--device", [&] { use_gpu(*options.gpu); });
   check_lighting(inputs, options);
   check_before_loading(options);
-  const bool in_window = options.gui != false && can_open_window();
-  if (options.gui == true && !in_window) fail("--gui: {}; leave the flag out", why_no_window());
+  const bool in_window = uses_window(options);
   // The window opens a path that is among the files. Without it, it is filmed, or is a tour.
   options.camera_path = inputs.camera_path;
   options.films |= !in_window && !inputs.camera_path.empty() && options.splats.page.empty();
