@@ -76,7 +76,8 @@ class Model:
                     every: float = SLICE_SECONDS) -> TrainingStats:
         """Places Gaussian splats on the trained field, shows them, and fits them as `train` does.
 
-        The default is 20 s on a GPU and 120 s on the CPU. They replace any earlier splats.
+        The default is 20 s on a GPU and 120 s on the CPU. Without `steps`, the fit ends sooner if
+        more would overfit the photos. They replace any earlier splats.
         """
         return self._make_splats(callback, every, steps=steps, seconds=seconds,
                                  max_splats=max_splats)

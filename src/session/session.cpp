@@ -67,6 +67,10 @@ bool Session::train(double seconds) {
     safekeeping_.changed(trainable.stats().seconds - before);
     tell_warnings();
     if (remains) return true;
+    if (model_->shows_splats() && !budget_.steps && remaining_budget().seconds > 0.0) {
+      on_message_({Message::Kind::kNote,
+                   "the splats are done early, since more steps would overfit the photos"});
+    }
     end_training_profile();
     if (trainable.stats().step > 0 && trainable.stats().batch.samples_evaluated == 0) {
       warn("the last step's rays met nothing; train longer, or check poses with --inspect");

@@ -30,6 +30,15 @@ inline std::filesystem::path write_fog_scene(const ScratchDir& dir) {
   return dir.write("fog/transforms.json", fog_cameras(10, 4)).parent_path();
 }
 
+/// Makes a corner of that scene's photos transparent. Splats of a cut-out object train for all of
+/// their time, where others would stop after a moment.
+inline void cut_out_fog(const ScratchDir& dir) {
+  Picture orange{16, 12, std::vector<Rgba>(16 * 12, {{1, 0.5F, 0}, 1})};
+  orange.pixels.front() = {};
+  for (int i = 0; i < 10; ++i) save_png(dir / fmt::format("fog/photos/{}.png", i), orange, {});
+  dir.write("fog/transforms.json", fog_cameras(10, 4).insert(1, R"("black_transparent": true, )"));
+}
+
 /// Writes a camera file into that scene, with new photos that no model of it has trained on.
 inline void write_unseen_fog(const ScratchDir& dir, const std::string& name, int count,
                              double radius) {

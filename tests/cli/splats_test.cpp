@@ -47,7 +47,15 @@ TEST_F(SplatFlags, AFileIsConvertedThinnedAndTrainedFurther) {
   EXPECT_TRUE(refuses({"fog.hlight", "--field_only", "--save_splats", "d.ply"}, "name its scene"));
 }
 
+TEST_F(SplatFlags, AFitThatEndsBeforeItsTimeSaysWhy) {
+  ASSERT_TRUE(trains({"fog", "--splat_seconds=1000", "--max_splats=50", "--save_splats=a.ply"}));
+  EXPECT_TRUE(contains(err, "overfit")) << err;
+  ASSERT_TRUE(succeeds({"fog", "a.ply", "--seconds=1000", "--n_steps=2"}));
+  EXPECT_FALSE(contains(err, "overfit")) << err;
+}
+
 TEST_F(SplatFlags, AnInterruptedFitKeepsTheFieldAndTheSplats) {
+  cut_out_fog(dir);
   Process process(
       {HASHLIGHT_EXECUTABLE, "fog", "--backend=cpu", "--n_steps=3", "--splat_seconds=1000",
        "--set=training.batch_size=1024", "--set=marching.occupancy_resolution=32",

@@ -36,7 +36,9 @@ TEST_F(WindowTest, TrainsMovesAndAsksBeforeQuitting) {
 }
 
 TEST_F(WindowTest, SplatsFollowTheFieldAndShareItsSnapshot) {
-  launch({"--n_steps=60", "--splat_seconds=1000", "--max_splats=300", "--save_splats=a.ply"});
+  cut_out_fog(dir);
+  launch_with({"fog", "--set=training.batch_size=2048", "--set=marching.occupancy_resolution=32",
+               "--n_steps=60", "--splat_seconds=1000", "--max_splats=300", "--save_splats=a.ply"});
   ASSERT_TRUE(until([&] { return contains(program->err(), "placed ") && says_training(); }));
   ASSERT_NO_FATAL_FAILURE(step_back());
   ASSERT_NO_FATAL_FAILURE(write_by("ctrl+shift+g", "fog-splats.ply"));

@@ -113,7 +113,7 @@ void declare_splats(const Flags& flags) {
   flags
       .value("--max_splats", "N", splats.max_splats,
              fmt::format("The most splats to train and to write (default: in proportion to the "
-                         "photos' pixels, and at most {} for a page)",
+                         "photos' detail, and at most {} for a page)",
                          page::kSplatsForPage))
       ->transform(between(1, kMaxSplats));
   flags

@@ -18,7 +18,7 @@ void splat_training_section(Controls& controls) {
   SplatChoices& splats = controls.splats;
   section("Gaussian splats");
   slider("Train for", splats.seconds, {1, 3600, true}, "%.0f s",
-         "For each new fit. Splats settle as it runs out, so they are sharpest at its end.");
+         "The most for each new fit, which ends sooner if the splats would overfit.");
   if (!model.has_field) return;
   slider("Max. splats", splats.max_splats, {0, 10'000'000, true},
          splats.max_splats > 0 ? "%d" : "Automatic",

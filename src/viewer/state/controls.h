@@ -55,7 +55,7 @@ struct GeometrySettings {
 };
 
 struct SplatChoices {
-  int max_splats = 0;  ///< 0 leaves it to the photos' size.
+  int max_splats = 0;  ///< 0 leaves it to the photos' detail.
   double seconds = 0;  ///< Of each fit. 0 at the start takes the device's default.
   SplatFrame frame = SplatFrame::kUpright;
 
