@@ -87,7 +87,7 @@ void introduce(const OpenModel& model, const CameraFiles& cameras, bool training
   note("backend: {} ({}){}{}", backend, name, reason.empty() ? "" : ": ", reason);
   if (const auto* nerf = model.as<Testbed>();
       training && !model.shows_splats() && nerf != nullptr && nerf->resident_share() < 1) {
-    note("{:.0f}% of the photos fit on the device at a time, so they take turns",
+    note("the photos exceed GPU memory, so a rotating {:.0f}% of their rows stays on the GPU",
          100 * nerf->resident_share());
   }
 }
