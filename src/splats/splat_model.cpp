@@ -36,6 +36,8 @@ constexpr int kStepsPerSweep = 1000;
 /// whole budget on drawing them.
 constexpr std::size_t kManyPhotos = 100;
 constexpr int kFieldViews = 250;
+/// A younger field is a poor teacher, and the mark of a budget that is too short for those views.
+constexpr int kStepsToTeach = 800;
 
 /// The most splats that training has the memory for. Half is left for photos and pictures.
 int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
@@ -203,16 +205,17 @@ SplatModel::SplatModel(Renderable& field, const SplatSetup& setup)
   const std::vector<Lesson> lessons = s.lessons();
   s.settle_max_splats(lessons);
   const SplatSettings& settings = s.setup.settings;
+  const auto* const trained = dynamic_cast<const Trainable*>(&field);
   if (settings.start == SplatStart::kPoints) {
     s.load(seed_from_points(*setup.scene, settings.max_splats), 0);
   } else {
     s.load(seed_from_field(field, lessons, settings.max_splats, s.seed()), 0);
     s.description.record.add(*setup.scene);  // The seeds have the photos' colours.
-    if (s.device.backend == "cuda" && s.shows_a_place() && lessons.size() < kManyPhotos) {
+    if (s.device.backend == "cuda" && s.shows_a_place() && lessons.size() < kManyPhotos &&
+        (trained == nullptr || trained->stats().step >= kStepsToTeach)) {
       s.field_views = views_between(field, lessons, kFieldViews, s.seed());
     }
   }
-  const auto* const trained = dynamic_cast<const Trainable*>(&field);
   s.seconds = start.seconds() + (trained != nullptr ? trained->stats().seconds : 0);
 }
 

@@ -133,7 +133,8 @@ BatchStats SplatTrainer::step(float progress) {
   degree_ =
       greater(degree_, lesser(static_cast<int>(progress / kShareForEachDegree), settings_.degree));
 
-  if (!field_views_.empty()) {
+  // A whole photo comes first, so that its buffers exist before the device caches pictures.
+  if (!field_views_.empty() && steps_ > 0) {
     const auto count = static_cast<std::uint32_t>(field_views_.size());
     const Lesson view = field_views_[Random(seed_ + 1, steps_).below(count)].lesson();
     learn(view, exposures_.gain_at(view.camera), progress);
