@@ -1,6 +1,8 @@
 // The stages that make a model of the matches.
 #include "reconstruct/stages.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
