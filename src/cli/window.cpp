@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/opening.h"
 #include "core/fail.h"
+#include "session/options_as_saved.h"
 #include "viewer/lobby.h"
 #include "viewer/state/goals.h"
 #include "viewer/viewer.h"
@@ -12,12 +13,13 @@ namespace {
 
 using Outcome = viewer::Lobby::Outcome;
 
-/// The `model` stays empty unless it is done.
-Outcome open_in_lobby(viewer::Lobby& lobby, const Inputs& inputs, Options options,
+/// The `model` stays empty unless it is done. `as_saved` is as in `live::command::Open`.
+Outcome open_in_lobby(viewer::Lobby& lobby, const Inputs& inputs, Options options, bool as_saved,
                       std::optional<OpenModel>& model) {
   const std::filesystem::path& named = inputs.snapshot.empty() ? inputs.scene : inputs.snapshot;
   const std::string name = (named.has_filename() ? named : named.parent_path()).filename();
   const Outcome outcome = lobby.wait_for("Opening " + name, [&](const OnProgress& progress) {
+    if (as_saved) options.scene = options_as_saved(inputs, options.scene);
     options.scene.progress = progress;
     model.emplace(open_model(inputs, options));
   });
@@ -34,7 +36,7 @@ void open_from_start_screen(viewer::Lobby& lobby, std::string problem, Options& 
     options.files = *files;
     try {
       const Inputs inputs = choose_inputs(options);
-      const Outcome outcome = open_in_lobby(lobby, inputs, options, model);
+      const Outcome outcome = open_in_lobby(lobby, inputs, options, /*as_saved=*/true, model);
       if (model) options.camera_path = inputs.camera_path;
       if (outcome != Outcome::kCancelled) return;
     } catch (const std::exception& error) {
@@ -61,11 +63,13 @@ std::optional<OpenedInWindow> open_in_window(const Inputs& inputs, Options& opti
   std::string problem;
   if (has_task || names_files) {
     try {
-      const Outcome outcome = open_in_lobby(*lobby, inputs, options, model);
+      const Outcome outcome = open_in_lobby(*lobby, inputs, options, /*as_saved=*/false, model);
       if (has_task && !model) fail("opening was cancelled, so nothing was trained or written");
       if (outcome == Outcome::kClosed) return std::nullopt;
     } catch (const std::exception& error) {
-      if (has_task || was_interrupted()) throw;
+      // A config may be the cause, and nothing would then open from the start screen.
+      const bool has_config = !options.setup.overrides.empty() || !options.setup.network.empty();
+      if (has_task || has_config || was_interrupted()) throw;
       problem = explain(error);
       note("{}", problem);
     }

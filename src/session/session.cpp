@@ -333,4 +333,12 @@ Budget Session::remaining_budget() const {
   return rest;
 }
 
+std::optional<double> Session::seconds_left() const {
+  const std::optional<double> most = remaining_budget().seconds;
+  const TrainingStats now = model_->stats();
+  if (!most || !model_->shows_splats() || now.progress <= 0) return most;
+  const double spent = now.seconds - at_budget_start_.seconds;
+  return std::min(*most, spent * (1 - now.progress) / now.progress);
+}
+
 }  // namespace hashlight

@@ -64,6 +64,8 @@ class Session {
   /// Adds to what is left of it. Training that had no end gets one.
   void extend_budget(double seconds);
   Budget remaining_budget() const;
+  /// Of the budget. For splats, which may reach a limit on their steps first, it is an estimate.
+  std::optional<double> seconds_left() const;
   /// Trains for about `seconds`, and returns whether budget remains. Any failure ends as
   /// `fail_safely` does.
   bool train(double seconds);

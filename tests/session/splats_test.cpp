@@ -52,6 +52,14 @@ class FieldWithSplats : public ::testing::Test {
   Session session{OpenModel(fog_setup(write_fog_scene(dir))), {}, [](const Message&) {}};
 };
 
+TEST_F(FieldWithSplats, TheTimeLeftEndsWithTheSteps) {
+  make_splats();
+  const double before = session.model().stats().seconds;
+  session.set_budget({.steps = 2, .seconds = 1e6});
+  ASSERT_TRUE(session.train(0));
+  EXPECT_NEAR(session.seconds_left().value_or(0), session.model().stats().seconds - before, 1e-6);
+}
+
 TEST_F(FieldWithSplats, OneSnapshotKeepsBothExactlyWithTheirCropBox) {
   make_splats();
   train(5);

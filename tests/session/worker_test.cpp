@@ -139,6 +139,31 @@ TEST_F(WorkerTest, AnAssetIsShownDuringItsFitAndOutlastsItsCancelling) {
   link->edit(edit::Reframe{{.is_level = true}});
   EXPECT_TRUE(tells("make it again"));
   EXPECT_EQ(status.asset, nullptr);
+  link->edit(edit::Reframe{});
+  ASSERT_TRUE(until([&] { return status.asset != nullptr; })) << "it returns with its frame";
+
+  ASSERT_TRUE(asks(command::Quit{}, Question::kQuit));
+  EXPECT_TRUE(status.asks_about_asset);
+  ASSERT_TRUE(after(command::Discard{}, [&] { return !status.asks_about_asset; }));
+  EXPECT_EQ(status.question, Question::kQuit) << "the model is unsaved too";
+  ASSERT_TRUE(asks(command::Restart{}, Question::kRestart));
+  EXPECT_TRUE(status.asks_about_asset);
+  link->start(job::WriteAsset{dir / "fog.glb", status.asset});
+  ASSERT_TRUE(until([&] { return !status.asks_about_asset; }));
+  ASSERT_TRUE(asks(command::Quit{}, Question::kQuit));
+  EXPECT_FALSE(status.asks_about_asset);
+}
+
+TEST_F(WorkerTest, ASnapshotsPhotosStayHeldOutUnlessOtherSettingsAreAskedFor) {
+  options.training = false;
+  start();
+  OpenModel saved(testing::fog_setup(scene, 3));
+  saved.note_photos({.holdout = 3});
+  saved.save_snapshot(dir / "a.hlight", /*with_optimizer=*/false, /*compact=*/false);
+  const std::vector files{dir / "a.hlight", scene};
+  EXPECT_TRUE(after(command::Open{.files = files, .as_saved = true},
+                    [&] { return status.model->training_photos == 6; }));
+  EXPECT_TRUE(after(command::Open{files}, [&] { return status.model->training_photos == 10; }));
 }
 
 TEST_F(WorkerTest, AMeshRefinesAndADroppedMapRelightsIt) {

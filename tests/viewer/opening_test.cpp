@@ -1,5 +1,8 @@
 // From the program's start to a model that trains on the right photos, in the real window.
+#include <csignal>
+
 #include "session/left_out.h"
+#include "session/photo_source.h"
 #include "viewer/window_fixture.h"
 
 namespace hashlight::testing {
@@ -45,6 +48,24 @@ TEST_F(OpeningTest, TheStartScreenOpensThroughTheDesktopAndThenHasTheWorksPictur
   EXPECT_TRUE(until([&] { return says_training() && orange().count > 50000; }));
 }
 
+TEST_F(OpeningTest, RecentWorkKeepsItsPhotosHeldOut) {
+  launch({"--holdout=3", "--n_steps=2", "--save_snapshot=fog.hlight"});
+  ASSERT_NO_FATAL_FAILURE(expect_success());
+  dir.write("hashlight/viewer.json", R"({"recent": [["fog.hlight", "fog"]]})");
+  launch_with({});
+  ASSERT_TRUE(until([&] { return shows_start(); }));
+  desktop.act("key 1");
+  ASSERT_TRUE(until([&] { return contains(program->err(), "display: "); }));
+  desktop.act("key t");
+  ASSERT_TRUE(until([&] { return says_training() && orange().count > 50000; }));
+  program->send(SIGTERM);
+  program->wait();
+  const auto saved = snapshots_in(dir / "hashlight/autosave");
+  ASSERT_EQ(saved.size(), 1U);
+  const auto source = find_photo_source(workspace_of(saved.front()), saved.front());
+  EXPECT_EQ(source.value_or(PhotoSource{}).options.holdout, 3);
+}
+
 TEST_F(OpeningTest, ASearchForCamerasIsCancelledAndTheDemoIsNotAskedAbout) {
   install("colmap", "exec sleep 600");
   std::filesystem::rename(write_fog_scene(dir) / "photos", dir / "plain");
@@ -68,6 +89,8 @@ TEST_F(OpeningTest, ABadSceneEndsARunWithATaskAndIsOtherwiseShown) {
     EXPECT_EQ(program->wait(), 1);
     EXPECT_TRUE(contains(program->err(), "hashlight: bad")) << program->err();
   }
+  launch({"--set=no.such=1"});
+  EXPECT_EQ(program->wait(), 1);
   launch_with({"bad"});
   ASSERT_TRUE(until([&] {
     return shows_start() && desktop.find({20, 90, 700, 140}, is_error_text).count > 20;

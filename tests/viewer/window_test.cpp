@@ -172,17 +172,17 @@ TEST_F(WindowTest, TheFieldAndItsMeshHideTheGridBehindThem) {
     return desktop.find({360, 220, 440, 232}, is_pale).count > 50 &&
            desktop.find({kMiddleX - 20, 220, kMiddleX - 5, 232}, is_pale).count == 0;
   };
-  desktop.act("key h key l");
+  desktop.act("key l");
   ASSERT_TRUE(until(hides_grid));
-  desktop.act("key m");
+  desktop.act("key h key m");
   ASSERT_TRUE(until([&] { return orange().count > 500 && !sees_all() && hides_grid(); }));
   drag(2, kMiddleX, 100);
   EXPECT_TRUE(until([&] { return orange().x > kMiddleX + 60; })) << "the mesh follows the camera";
 }
 
 bool is_measure_line(Pixel p) { return p.red < 90 && p.green > 230 && p.blue > 200; }
-/// The grid's y axis.
-bool is_grid_axis(Pixel p) { return p.green > p.red + 40 && p.green > p.blue + 20; }
+/// The grid's y axis. No blend of the fog with a clicked point's cyan may pass for it.
+bool is_grid_axis(Pixel p) { return p.green > p.red + 60 && p.green > p.blue + 60 && p.blue < 130; }
 
 TEST_F(WindowTest, AScaledAndMeasuredSceneComesBackAndTrainsOnWhereverItsPhotosAre) {
   ASSERT_NO_FATAL_FAILURE(launch_trained());
@@ -287,6 +287,10 @@ TEST_F(WindowTest, AnAssetIsFittedShownRelitAndExported) {
                             std::string{0, '\x80', 0, '\x84'};
   ASSERT_TRUE(desktop.drop({dir.write("green.hdr", green)}, "Hashlight"));
   ASSERT_TRUE(shows(is_green));
+  desktop.act("key ctrl+q");
+  ASSERT_TRUE(until([&] { return has_dialog(); })) << "it has not been exported";
+  desktop.act("key Escape");
+  ASSERT_TRUE(until([&] { return !has_dialog(); }));
   ASSERT_NO_FATAL_FAILURE(write_by("ctrl+shift+j", "fog-asset_environment.exr"));
   EXPECT_TRUE(contains(read_text(dir / "fog-asset.glb"), "metallicRoughnessTexture"));
 }

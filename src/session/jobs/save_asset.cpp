@@ -6,6 +6,11 @@
 
 namespace hashlight::job {
 
+Mesh mesh_for_asset(const OpenModel& model, MeshOptions options, const OnProgress& progress) {
+  options.surface.wrap = true;
+  return make_mesh(model.require<Field>("become an asset"), model.scene(), options, progress);
+}
+
 std::vector<Output> SaveAsset::outputs(const OpenModel& model) const {
   const std::filesystem::path light = environment_file(file);
   model.require<Field>("become an asset");
@@ -23,9 +28,7 @@ Answer SaveAsset::run(const Context& context) const {
   TimedExport timed(context);
   const OnProgress progress = timed.listener();
   Field& field = context.model.require<Field>("become an asset");
-  MeshOptions to_refine = mesh;
-  to_refine.surface.wrap = true;
-  Mesh baked = make_mesh(field, context.model.scene(), to_refine, progress);
+  Mesh baked = mesh_for_asset(context.model, mesh, progress);
 
   Budget for_fit = budget;
   if (budget.seconds) {

@@ -5,6 +5,9 @@
 
 namespace hashlight::job {
 
+/// The surface that an asset's fit starts from.
+Mesh mesh_for_asset(const OpenModel& model, MeshOptions options, const OnProgress& progress);
+
 /// Makes a mesh, fits its materials to the photos, and writes it with the light that was found.
 struct SaveAsset {
   std::filesystem::path file;

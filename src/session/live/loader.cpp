@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "core/names.h"
 #include "hashlight/files.h"
+#include "session/options_as_saved.h"
 
 namespace hashlight::live {
 
@@ -51,6 +52,7 @@ Loaded Loader::load(command::Open open, TestbedSetup setup, const CaptureOptions
     setup.overrides.clear();
   }
   if (!inputs.network.empty()) setup.network = inputs.network;
+  if (open.as_saved) open.options = options_as_saved(inputs, open.options);
   if (!inputs.scene.empty()) setup.scene = read_scene(inputs.scene);
   if (!setup.scene && setup.snapshot.empty()) {
     fail("{}: a network config needs photos to train on; drop it together with a scene",

@@ -114,7 +114,8 @@ struct Open {
   SceneOptions options;
   /// If given, the file is a scene for the current model, and this follows once that has it.
   std::optional<Train> then_train;
-  PhotoNames left_out;  ///< Of the scene.
+  PhotoNames left_out;    ///< Of the scene.
+  bool as_saved = false;  ///< `options` give way to a snapshot's, as in `options_as_saved`.
 };
 /// Puts an untrained model of the same photos in place of the current one.
 struct Restart {
@@ -122,7 +123,7 @@ struct Restart {
   std::vector<std::string> changes;    ///< To the config, as `Configure` takes them.
 };
 struct Quit {};
-/// Answers a `Question`: go on, and lose what is unsaved.
+/// Answers a `Question`: go on, and lose what it is about.
 struct Discard {};
 /// Stops a load or answers a `Question`: stay with the current model.
 struct Cancel {};
@@ -220,6 +221,7 @@ struct WorkerStatus {
   bool training = false;
   TrainingStats stats;
   Budget budget_left;
+  std::optional<double> seconds_left;  ///< As `Session::seconds_left` gives them.
   int splats = 0;
   std::optional<CropBox> crop;
   std::shared_ptr<const Selected> selected;  ///< Null if there is no selection.
@@ -233,6 +235,8 @@ struct WorkerStatus {
   ShownFrame frame;
   std::optional<TaskProgress> loading, job;
   Question question = Question::kNone;
+  /// The question is first about an asset that was never exported, and only then about the model.
+  bool asks_about_asset = false;
   bool finished = false;  ///< The front end is to close.
 };
 

@@ -82,6 +82,8 @@ void Workbench::apply(const command::Run& run) {
   job::Answer answer = session_.run(run.job, begin_job(title_of(run.job)));
   if (run.reply) return run.reply->set_value(std::move(answer));
   post_.tell(event::Done{std::move(answer), run.model});
+  if (const auto* const write = std::get_if<job::WriteAsset>(&run.job))
+    asset_exported(*write->asset);
 }
 
 void Workbench::apply(const command::Change& change) {
@@ -106,10 +108,7 @@ void Workbench::follow_frame() {
   const Similarity move =
       session_.model().frame().from_dataset * inverse(status_.model->frame.from_dataset);
   status_.model = summarize(session_.model(), session_.serial());
-  if (std::exchange(status_.asset, nullptr)) {
-    asset_view_.set_asset(nullptr);
-    post_.tell_message({Message::Kind::kWarning, "the asset was in the old frame; make it again"});
-  }
+  match_asset_to_frame();
   if (!last_look_) return;
   ViewRequest view = last_look_->view;
   view.camera = moved(view.camera, move);
@@ -144,6 +143,7 @@ void Workbench::publish() {
   status_.is_untouched_demo = options_.is_demo;
   status_.unsaved = session_.unsaved() && !options_.is_demo;
   status_.budget_left = session_.remaining_budget();
+  status_.seconds_left = session_.seconds_left();
   status_.steps_to_undo = session_.steps_to_undo();
   const auto* const splats = session_.model().as<SplatModel>();
   status_.splats = splats != nullptr ? splats->count() : 0;
@@ -187,6 +187,7 @@ void Workbench::attend_during_job() {
 
 void Workbench::meet_model(bool training) {
   status_ = {.training = training && session_.model().can_train()};
+  kept_ = {};
   asset_view_.set_asset(nullptr);
   watch_model();
 }

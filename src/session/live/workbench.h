@@ -85,6 +85,8 @@ class Workbench {
   void turn_to_other_model();
   void make_splats(const command::MakeSplats& make);
   void keep_asset(Asset asset, bool is_finished);
+  void match_asset_to_frame();
+  void asset_exported(const Asset& asset);
   void update_asset_view();
   void renew_painter();
   void poll_loader();
@@ -98,6 +100,7 @@ class Workbench {
   void train_slice();
   void paused();
   void ask_if_unsaved(Question question);
+  void ask_about_model();
   void proceed(Question question);
   void follow_frame();
   void ensure_budget(const Budget& for_splats);
@@ -123,6 +126,12 @@ class Workbench {
   std::int64_t slices_ = 0;
   std::optional<command::Look> last_look_;
 
+  /// The status has it while the scene is in the frame that it was fitted in.
+  struct KeptAsset {
+    std::shared_ptr<const Asset> asset;
+    WorldFrame frame;
+    bool is_exported = false;
+  } kept_;
   AssetView asset_view_;
   std::optional<Painter> painter_;  ///< These are made anew for each model.
   std::optional<GuestPainter> guest_painter_;

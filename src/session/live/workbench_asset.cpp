@@ -1,4 +1,6 @@
 // How the workbench fits an asset, and shows it in the model's place.
+#include <utility>
+
 #include "core/fail.h"
 #include "session/live/workbench.h"
 
@@ -17,9 +19,7 @@ void Workbench::apply(const command::MakeAsset& make) {
       .progress = progress,
       .preview = [this](Asset so_far) { keep_asset(std::move(so_far), /*is_finished=*/false); },
       .seconds_between_previews = Pace::of(field.device()).between_asset_previews};
-  MeshOptions to_refine = make.mesh;
-  to_refine.surface.wrap = true;
-  keep_asset(fit_asset(make_mesh(field, model.scene(), to_refine, progress), field, *model.scene(),
+  keep_asset(fit_asset(job::mesh_for_asset(model, make.mesh, progress), field, *model.scene(),
                        make.budget, listener),
              /*is_finished=*/true);
   post_.tell_message({Message::Kind::kResult,
@@ -29,7 +29,23 @@ void Workbench::apply(const command::MakeAsset& make) {
 void Workbench::keep_asset(Asset asset, bool is_finished) {
   status_.asset = std::make_shared<const Asset>(std::move(asset));
   status_.is_asset_finished = is_finished;
+  kept_ = {status_.asset, session_.model().frame()};
   asset_view_.set_asset(status_.asset);
+}
+
+void Workbench::match_asset_to_frame() {
+  const auto matching = kept_.frame == session_.model().frame() ? kept_.asset : nullptr;
+  if (std::exchange(status_.asset, matching) == matching) return;
+  asset_view_.set_asset(matching);
+  if (matching) return;
+  post_.tell_message({Message::Kind::kWarning,
+                      "the asset is in the earlier frame; undo to get it back, or make it again"});
+}
+
+void Workbench::asset_exported(const Asset& asset) {
+  if (&asset != kept_.asset.get()) return;
+  kept_.is_exported = true;
+  if (status_.asks_about_asset) ask_about_model();
 }
 
 void Workbench::apply(const command::ShowAsset& show) { asset_view_.set_look(show.look); }

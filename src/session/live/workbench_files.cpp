@@ -18,7 +18,7 @@ void Workbench::apply(const command::Save& save) {
   options_.is_demo = false;
   const Scene* const scene = session_.model().scene();
   post_.tell(event::Saved{status_.own_file, scene != nullptr ? scene->source : ""});
-  proceed(status_.question);
+  if (!status_.asks_about_asset) proceed(status_.question);
 }
 
 void Workbench::apply(const command::KeepWork& keep) {
@@ -51,15 +51,16 @@ void Workbench::apply(const command::Restart& restart) {
 
 void Workbench::apply(const command::Quit&) {
   apply(command::Cancel{});
-  // The caller saves it there, and the autosave stays until that has succeeded.
-  status_.finished = session_.has_destination();
-  if (!status_.finished) ask_if_unsaved(Question::kQuit);
+  ask_if_unsaved(Question::kQuit);
 }
 
-void Workbench::apply(const command::Discard&) { proceed(status_.question); }
+void Workbench::apply(const command::Discard&) {
+  status_.asks_about_asset ? ask_about_model() : proceed(status_.question);
+}
 
 void Workbench::apply(const command::Cancel&) {
   status_.question = Question::kNone;
+  status_.asks_about_asset = false;
   status_.loading.reset();
   incoming_.reset();
   loader_.reset();
@@ -83,7 +84,20 @@ void Workbench::poll_loader() {
 
 void Workbench::ask_if_unsaved(Question question) {
   status_.question = question;
-  if (!session_.unsaved() || options_.is_demo) proceed(question);
+  status_.asks_about_asset =
+      status_.asset && !kept_.is_exported && question != Question::kNewSplats;
+  if (!status_.asks_about_asset) ask_about_model();
+}
+
+void Workbench::ask_about_model() {
+  status_.asks_about_asset = false;
+  if (status_.question == Question::kQuit && session_.has_destination()) {
+    // The caller saves it there, and the autosave stays until that has succeeded.
+    status_.question = Question::kNone;
+    status_.finished = true;
+  } else if (!session_.unsaved() || options_.is_demo) {
+    proceed(status_.question);
+  }
 }
 
 void Workbench::proceed(Question question) {

@@ -37,7 +37,7 @@ void training_progress(const WorkerStatus& status) {
   if (status.stats.progress <= 0 || (!status.budget_left.seconds && !status.budget_left.steps))
     return;
   thin_progress_bar(static_cast<float>(status.stats.progress));
-  if (const auto seconds = status.budget_left.seconds) fact("Time left", clock_text(*seconds));
+  if (const auto seconds = status.seconds_left) fact("Time left", clock_text(*seconds));
   if (const auto steps = status.budget_left.steps) fact("Steps left", std::to_string(*steps));
 }
 

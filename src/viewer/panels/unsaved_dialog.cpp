@@ -2,9 +2,42 @@
 
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/state/asset.h"
 #include "viewer/state/documents.h"
 
 namespace hashlight::viewer {
+namespace {
+
+struct Wording {
+  std::string question;
+  const char* loss;
+  const char* discard = "Don't save";
+  const char* keep = "Save";
+};
+
+Wording wording_of(const WorkerStatus& status) {
+  const char* const next = status.question == Question::kQuit        ? "quitting"
+                           : status.question == Question::kRestart   ? "starting over"
+                           : status.question == Question::kNewSplats ? "making new splats"
+                                                                     : "opening the new model";
+  if (status.asks_about_asset) {
+    return {fmt::format("Export the asset before {}?", next),
+            "It has not been exported, and snapshots do not keep it.", "Don't export", "Export…"};
+  }
+  return {fmt::format("Save {} before {}?", status.model->name, next),
+          status.question == Question::kNewSplats
+              ? "They take the place of those that it has."
+              : "What is not saved of its training and its edits will be lost."};
+}
+
+void keep_unsaved_work(Controls& controls) {
+  if (controls.work.status().asks_about_asset) return export_asset(controls);
+  // After a failure, the same name would only fail again.
+  const bool failed = controls.notice && controls.notice->is_error;
+  failed ? save_model_as(controls) : save_model(controls);
+}
+
+}  // namespace
 
 void unsaved_dialog(Controls& controls) {
   const WorkerStatus& status = controls.work.status();
@@ -13,32 +46,25 @@ void unsaved_dialog(Controls& controls) {
                       !controls.show_shortcuts;
   if (!begin_dialog("unsaved", wanted, {em(27), 0})) return;
 
-  const char* const next = status.question == Question::kQuit        ? "quitting"
-                           : status.question == Question::kRestart   ? "starting over"
-                           : status.question == Question::kNewSplats ? "making new splats"
-                                                                     : "opening the new model";
+  const Wording words = wording_of(status);
   ImGui::PushTextWrapPos();
-  heading(fmt::format("Save {} before {}?", status.model->name, next));
+  heading(words.question);
   ImGui::PopTextWrapPos();
-  hint(status.question == Question::kNewSplats
-           ? "They take the place of those that it has."
-           : "What is not saved of its training and its edits will be lost.");
+  hint(words.loss);
   if (controls.notice && controls.notice->is_error)
     wrapped_text(controls.notice->text, kErrorColor);
   ImGui::Spacing();
 
-  if (ImGui::Button("Don't save", {column(0, 3), 0}) || take_key(controls, "Ctrl+D")) {
+  if (ImGui::Button(words.discard, {column(0, 3), 0}) || take_key(controls, "Ctrl+D")) {
     controls.work.send(command::Discard{});
   }
-  tooltip("Go on without saving.", "Ctrl+D");
+  tooltip("Go on, and lose it.", "Ctrl+D");
   if (ImGui::Button("Cancel", {column(1, 3), 0}) || take_key(controls, "Esc")) {
     controls.work.send(command::Cancel{});
   }
-  if (main_button("Save", column(2, 3)) || take_key(controls, "Enter") ||
+  if (main_button(words.keep, column(2, 3)) || take_key(controls, "Enter") ||
       take_key(controls, "Ctrl+S")) {
-    // After a failure, the same name would only fail again.
-    const bool failed = controls.notice && controls.notice->is_error;
-    failed ? save_model_as(controls) : save_model(controls);
+    keep_unsaved_work(controls);
   }
   ImGui::EndPopup();
 }

@@ -22,6 +22,12 @@ void train_on(Controls& controls, const fs::path& scene, const SceneOptions& opt
                                    controls.work.model().left_out});
 }
 
+void send_open(Controls& controls, command::Open open) {
+  controls.notice.reset();
+  controls.wants_thumbnail = true;
+  controls.work.send(std::move(open));
+}
+
 }  // namespace
 
 void choose_file(Controls& controls, FileRequest request) {
@@ -36,11 +42,16 @@ std::vector<fs::path> files_of(const ModelSummary& model) {
   return files;
 }
 
-void open_files(Controls& controls, std::vector<fs::path> files, PhotoNames left_out) {
-  controls.notice.reset();
-  controls.wants_thumbnail = true;
-  controls.work.send(
-      command::Open{std::move(files), controls.scene_options, std::nullopt, std::move(left_out)});
+void open_files(Controls& controls, std::vector<fs::path> files) {
+  send_open(controls,
+            {.files = std::move(files), .options = controls.scene_options, .as_saved = true});
+}
+
+void reload_files(Controls& controls) {
+  const ModelSummary& model = controls.work.model();
+  send_open(
+      controls,
+      {.files = files_of(model), .options = controls.scene_options, .left_out = model.left_out});
 }
 
 FileRequest request_to_open(bool wants_folder, std::function<void(const fs::path&)> open) {

@@ -13,8 +13,10 @@ void choose_file(Controls& controls, FileRequest request);
 
 /// What the model was opened from.
 std::vector<std::filesystem::path> files_of(const ModelSummary& model);
-void open_files(Controls& controls, std::vector<std::filesystem::path> files,
-                PhotoNames left_out = {});
+/// A snapshot's own photos are loaded as they were when it was saved.
+void open_files(Controls& controls, std::vector<std::filesystem::path> files);
+/// Opens the model's files again, with the settings for loading that the controls have now.
+void reload_files(Controls& controls);
 FileRequest request_to_open(bool wants_folder,
                             std::function<void(const std::filesystem::path&)> open);
 void choose_and_open(Controls& controls, bool wants_folder);

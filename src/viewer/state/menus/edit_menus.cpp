@@ -8,6 +8,11 @@ const char* needs_own_frame(const Controls& c) {
   return unless(*c.world.frame != WorldFrame{}, "The scene is neither levelled nor scaled.");
 }
 
+const char* needs_ground_or_measurements(const Controls& c) {
+  return unless(c.world.frame->is_level || !c.world.measurements->empty(),
+                "The grid lies on the ground, so level the scene first.");
+}
+
 const char* needs_selection(const Controls& c) {
   const std::shared_ptr<const Selected>& selected = c.work.status().selected;
   return unless(selected && selected->count > 0, "Nothing is selected.");
@@ -87,6 +92,10 @@ Menu world_menu() {
                   key,     [=](Controls& c) { toggle_world_tool(c, which); },
                   nullptr, [=](const Controls& c) { return c.world.tool == which; }};
   };
+  Action grid = toggle_action(
+      "world.grid", "Always show the grid", "H",
+      [](auto& c) -> auto& { return c.preferences.show_grid; });
+  grid.need = needs_ground_or_measurements;
   return {"World",
           {{{"world.level", "Level", "L",
              [](Controls& c) {
@@ -100,9 +109,7 @@ Menu world_menu() {
             {"world.reset", "Use the dataset's frame", "",
              [](Controls& c) { c.world.frame.edit() = {}; }, needs_own_frame}},
            {tool("world.measure", "Measure", "Shift+M", WorldTool::kMeasure)},
-           {toggle_action(
-               "world.grid", "Always show the grid", "H",
-               [](auto& c) -> auto& { return c.preferences.show_grid; })}}};
+           {grid}}};
 }
 
 }  // namespace hashlight::viewer

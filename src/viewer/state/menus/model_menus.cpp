@@ -40,30 +40,28 @@ const char* needs_other_photos(const Controls& c) {
 }  // namespace
 
 Menu file_menu() {
-  return {
-      "File",
-      {{{"file.open", "Open…", "Ctrl+O",
-         [](Controls& c) { choose_and_open(c, /*wants_folder=*/false); }},
-        {"file.open_folder", "Open a folder…", "Ctrl+Shift+O",
-         [](Controls& c) { choose_and_open(c, /*wants_folder=*/true); }},
-        {"file.reload", "Reload", "Ctrl+R",
-         [](Controls& c) { open_files(c, files_of(c.work.model()), c.work.model().left_out); }}},
-       {{"file.save", "Save", "Ctrl+S", save_model, needs_no_mesh},
-        {"file.save_as", "Save as…", "Ctrl+Shift+S", save_model_as, needs_no_mesh}},
-       {{"export.picture", "Export a picture…", "F12", export_picture},
-        {"export.depth", "Export depth…", "", export_depth},
-        {"export.normals", "Export normals…", "", export_normals},
-        {"export.video", "Export a video…", "Ctrl+E", export_video, needs_two_keys},
-        {"export.cameras", "Export the cameras…", "", export_cameras, needs_scene},
-        {"export.colmap", "Export a COLMAP model…", "", export_colmap_model, needs_scene},
-        {"export.instant_ngp", "Export for instant-ngp…", "", export_for_instant_ngp,
-         needs_all<needs_field, needs_instant_ngp_form>}},
-       {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview,
-         needs_all<needs_previewable_geometry, needs_no_job>, previews_geometry},
-        {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry, needs_field},
-        {"export.splats", "Export splats…", "Ctrl+Shift+G", export_splats, needs_splats},
-        {"export.page", "Share as a web page…", "", share_page, needs_splats}},
-       {{"file.quit", "Quit", "Ctrl+Q", quit}}}};
+  return {"File",
+          {{{"file.open", "Open…", "Ctrl+O",
+             [](Controls& c) { choose_and_open(c, /*wants_folder=*/false); }},
+            {"file.open_folder", "Open a folder…", "Ctrl+Shift+O",
+             [](Controls& c) { choose_and_open(c, /*wants_folder=*/true); }},
+            {"file.reload", "Reload", "Ctrl+R", reload_files}},
+           {{"file.save", "Save", "Ctrl+S", save_model, needs_no_mesh},
+            {"file.save_as", "Save as…", "Ctrl+Shift+S", save_model_as, needs_no_mesh}},
+           {{"export.picture", "Export a picture…", "F12", export_picture},
+            {"export.depth", "Export depth…", "", export_depth},
+            {"export.normals", "Export normals…", "", export_normals},
+            {"export.video", "Export a video…", "Ctrl+E", export_video, needs_two_keys},
+            {"export.cameras", "Export the cameras…", "", export_cameras, needs_scene},
+            {"export.colmap", "Export a COLMAP model…", "", export_colmap_model, needs_scene},
+            {"export.instant_ngp", "Export for instant-ngp…", "", export_for_instant_ngp,
+             needs_all<needs_field, needs_instant_ngp_form>}},
+           {{"export.preview", "Preview the geometry", "M", toggle_geometry_preview,
+             needs_all<needs_previewable_geometry, needs_no_job>, previews_geometry},
+            {"export.geometry", "Export geometry…", "Ctrl+M", export_geometry, needs_field},
+            {"export.splats", "Export splats…", "Ctrl+Shift+G", export_splats, needs_splats},
+            {"export.page", "Share as a web page…", "", share_page, needs_splats}},
+           {{"file.quit", "Quit", "Ctrl+Q", quit}}}};
 }
 
 Menu training_menu() {
