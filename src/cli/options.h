@@ -42,8 +42,6 @@ struct SplatOptions {
 };
 
 struct ServeOptions {
-  static constexpr int kUsualPort = 8420;
-
   std::optional<int> port;  ///< Nothing, without a live view.
   std::string host = "127.0.0.1";
 };

@@ -9,13 +9,8 @@
 namespace hashlight {
 namespace {
 
-constexpr int kSamplesAtRest = 4;
-
 web::LiveViewOptions live_view_options(const Options& options, bool in_window) {
-  RenderOptions render = options.fast_render;
-  render.samples_per_pixel = kSamplesAtRest;
-  render.snap_to_pixel_centers = false;
-  return {.render = render,
+  return {.render = options.fast_render,
           .background = options.background,
           .with_optimizer = !options.no_optimizer_state,
           .mesh = options.exports.mesh,
@@ -24,13 +19,10 @@ web::LiveViewOptions live_view_options(const Options& options, bool in_window) {
           .can_finish = !in_window};
 }
 
-void tell_address(const std::string& host, int port, const std::string& token) {
-  const bool is_everywhere = host == "0.0.0.0" || host == "::";
-  const bool is_ipv6 = host.find(':') != std::string::npos;
-  const std::string name = is_everywhere ? web::machine_name() : is_ipv6 ? '[' + host + ']' : host;
-  note("live view: http://{}:{}/?token={}", name, port, token);
+void tell_address(const web::Site& site, const std::string& host) {
+  note("live view: {}", site.url());
   const passwd* const user = getpwuid(getuid());
-  note("from another machine, first run: ssh -L {0}:{1}:{0} {2}{3}", port, name,
+  note("from another machine, first run: ssh -L {0}:{1}:{0} {2}{3}", site.port(), site.name(),
        user != nullptr ? fmt::format("{}@", user->pw_name) : "", web::machine_name());
   if (!web::is_loopback(host)) {
     note("warning: the live view is not encrypted; whoever learns its token controls this run");
@@ -54,19 +46,10 @@ void save_unasked(Session& session, const live::WorkerStatus& status, bool was_t
 }  // namespace
 
 Serving::Serving(const Options& options, bool in_window)
-    : view_(guest_, options.serve.host, live_view_options(options, in_window)) {
-  const auto listen = [&](int port) {
-    server_.emplace(options.serve.host, port,
-                    [this](const web::Request& request) { return view_.respond(request); });
-  };
+    : site_(guest_, options.serve.host, *options.serve.port,
+            live_view_options(options, in_window)) {
   guest_.tell_task({"starting"});
-  try {
-    listen(*options.serve.port);
-  } catch (const Error&) {
-    if (options.serve.port != ServeOptions::kUsualPort) throw;
-    listen(0);  // Another run has it.
-  }
-  tell_address(options.serve.host, server_->port(), view_.token());
+  tell_address(site_, options.serve.host);
   relay_progress([this](const std::string& task, std::string_view detail, double share) {
     guest_.tell_task({task, std::string(detail), static_cast<float>(share)});
   });

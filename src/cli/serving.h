@@ -4,7 +4,7 @@
 #include "cli/options.h"
 #include "session/live/guest.h"
 #include "session/session.h"
-#include "web/live_view.h"
+#include "web/site.h"
 
 namespace hashlight {
 
@@ -20,8 +20,7 @@ class Serving {
 
  private:
   live::Guest guest_;
-  web::LiveView view_;
-  std::optional<web::HttpServer> server_;  ///< Last, so that its threads end before the rest goes.
+  web::Site site_;
 };
 
 /// Does the window's work without one: it trains if there is a `budget`, and obeys the guest. It

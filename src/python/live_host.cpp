@@ -7,33 +7,17 @@
 namespace hashlight::python {
 namespace {
 
-constexpr int kUsualPort = 8420;
 constexpr std::chrono::milliseconds kWatchedPause(5), kUnwatchedPause(50);
-
-web::LiveViewOptions view_options(Vec3 background) {
-  RenderOptions render = kFastRender;
-  render.samples_per_pixel = 4;
-  render.snap_to_pixel_centers = false;
-  return {.render = render, .background = background};
-}
 
 }  // namespace
 
 LiveHost::LiveHost(Session& session, Line& line, const std::string& host, std::optional<int> port,
                    Vec3 background)
     : session_(session),
-      host_(host),
       background_(background),
-      view_(guest_, host, view_options(background)),
+      site_(guest_, host, port.value_or(web::Site::kUsualPort), {kFastRender, background}),
       post_(
           mailbox_, [] {}, &guest_) {
-  const auto respond = [this](const web::Request& request) { return view_.respond(request); };
-  try {
-    server_.emplace(host, port.value_or(kUsualPort), respond);
-  } catch (const Error&) {
-    if (port) throw;
-    server_.emplace(host, 0, respond);
-  }
   meet_model();
   attendant_ = std::thread([this, &line] { attend(line); });
 }
@@ -43,15 +27,6 @@ LiveHost::~LiveHost() {
   if (workbench_) workbench_->abandon();
   attendant_.join();
   guest_.close();
-}
-
-std::string LiveHost::url() const {
-  const bool is_everywhere = host_ == "0.0.0.0" || host_ == "::";
-  const bool is_ipv6 = host_.find(':') != std::string::npos;
-  const std::string name = is_everywhere ? web::machine_name()
-                           : is_ipv6     ? '[' + host_ + ']'
-                                         : host_;
-  return fmt::format("http://{}:{}/?token={}", name, server_->port(), view_.token());
 }
 
 void LiveHost::start_training() {

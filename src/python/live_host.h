@@ -7,7 +7,7 @@
 
 #include "python/turn.h"
 #include "session/live/workbench.h"
-#include "web/live_view.h"
+#include "web/site.h"
 
 namespace hashlight::python {
 
@@ -22,7 +22,7 @@ class LiveHost {
   LiveHost& operator=(const LiveHost&) = delete;
   ~LiveHost();
 
-  std::string url() const;
+  std::string url() const { return site_.url(); }
 
   /// The session has a budget, which the caller spends through `train` until it calls `pause`.
   void start_training();
@@ -39,11 +39,9 @@ class LiveHost {
   void attend(Line& line);
 
   Session& session_;
-  std::string host_;
   Vec3 background_;
   live::Guest guest_;
-  web::LiveView view_;
-  std::optional<web::HttpServer> server_;
+  web::Site site_;
   live::Mailbox mailbox_;
   live::Post post_;
   std::optional<live::Workbench> workbench_;

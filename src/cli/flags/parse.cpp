@@ -1,6 +1,7 @@
 // From the program's arguments to `Options`.
 #include "cli/flags/flags.h"
 #include "cli/flags/help.h"
+#include "web/site.h"
 
 namespace hashlight {
 namespace {
@@ -37,7 +38,7 @@ void complete_serve(std::vector<std::string>& arguments) {
   if (serve >= std::ranges::find(arguments, "--")) return;
   if (serve + 1 == arguments.end() ||
       serve[1].find_first_not_of("-0123456789") != std::string::npos) {
-    *serve += fmt::format("={}", ServeOptions::kUsualPort);
+    *serve += fmt::format("={}", web::Site::kUsualPort);
   }
 }
 

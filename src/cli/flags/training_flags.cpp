@@ -2,6 +2,7 @@
 #include "cli/flags/flags.h"
 #include "session/defaults.h"
 #include "session/session.h"
+#include "web/site.h"
 
 namespace hashlight {
 namespace {
@@ -107,7 +108,7 @@ void declare_watching(const Flags& flags) {
   flags.toggle("--no-gui", options.gui, false, "Run without the window")->excludes(gui);
   auto* serve = flags.value(
       "--serve", "[PORT]", options.serve.port,
-      with_default("Add a live view for a browser; 0 is any free port", ServeOptions::kUsualPort));
+      with_default("Add a live view for a browser; 0 is any free port", web::Site::kUsualPort));
   serve->transform(between(0, 65535));
   flags.setting("--serve_host", "ADDRESS", options.serve.host, "Where it listens")->needs(serve);
 }
