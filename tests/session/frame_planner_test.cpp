@@ -18,13 +18,14 @@ struct Simulation {
   double full_cost = 0;
   FramePlanner planner{kCpuPace};
   ViewRequest view = kView;
+  double overhead = 0;  ///< Of each frame.
   double now = 0, drawing_seconds = 0, last_cost = 0;
 
   FrameRequest draw(bool training, double noise = 1) {
     const PlannedFrame plan = planner.next(training).value();
     const Intrinsics& size = plan.request.camera.intrinsics;
-    last_cost = noise * full_cost * size.width * size.height / (1000 * 700) *
-                plan.request.options.samples_per_pixel;
+    last_cost = overhead + noise * full_cost * size.width * size.height / (1000 * 700) *
+                               plan.request.options.samples_per_pixel;
     now = std::max(now, plan.due) + last_cost;
     drawing_seconds += last_cost;
     planner.drawn(plan, last_cost, now);
@@ -106,6 +107,16 @@ TEST(FramePlanner, APausedViewSharpensThenIsAntiAliasedThenRests) {
   EXPECT_FALSE(device.planner.next(false));
   device.planner.trained(1);
   EXPECT_TRUE(device.planner.next(false));
+}
+
+TEST(FramePlanner, AFixedCostOfFramesDoesNotKeepATrainingViewTiny) {
+  Simulation device{.full_cost = 0.003, .planner = FramePlanner(kGpuPace), .overhead = 0.009};
+  int width = device.drag().camera.intrinsics.width;
+  while (device.now < 0.5) {
+    device.planner.trained(device.now - device.drawing_seconds);
+    width = device.draw(true).camera.intrinsics.width;
+  }
+  EXPECT_EQ(width, 1000);
 }
 
 TEST(FramePlanner, AtRestTrainingKeepsMostOfTheTime) {

@@ -19,6 +19,9 @@ constexpr double kBandSeconds = 0.05;
 /// this share of the training so far. No refresh costs more than the limit.
 constexpr double kRefreshWaitShare = 0.25;
 constexpr double kDearestRefresh = 1;
+/// The cheapest frame may be all overhead, as on a GPU that is shared. A refresh may cost this many
+/// times as much, or else the picture would stay tiny.
+constexpr double kCostOverCheapest = 5;
 /// Depth of field multiplies the samples a pixel, since with one it is only noise.
 constexpr int kApertureSamples = 4;
 /// A camera that passes through fog meets several times the usual cost, on and off. So after a slow
@@ -58,6 +61,7 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
   shown_at_ = now;
   view_changed_ = model_changed_ = false;
   seconds_per_ray_ = cost / ray_count(plan.request);
+  cheapest_ = std::min(cheapest_.value_or(cost), cost);
   // The gap between the two limits keeps noise in the cost from changing the level.
   const int finest = finest_level_within(1.25 * pace_.follow_seconds);
   if (plan.purpose == Purpose::kFollow && finest > plan.level) slow_at_ = now;
@@ -85,7 +89,9 @@ std::optional<PlannedFrame> FramePlanner::next(bool training) const {
 bool FramePlanner::view_rests(double now) const { return now >= changed_at_ + kRestSeconds; }
 
 PlannedFrame FramePlanner::next_while_training() const {
-  const double allowance = kRefreshWaitShare * training_seconds_ / pace_.training_per_frame;
+  const double allowance =
+      std::max(kRefreshWaitShare * training_seconds_ / pace_.training_per_frame,
+               kCostOverCheapest * cheapest_.value_or(0));
   int level = finest_level_within(std::clamp(allowance, pace_.follow_seconds, kDearestRefresh));
   if (!view_->adapt_resolution) level = std::min(level, 0);
   level = std::max(level, sharper_level(shown_.level));

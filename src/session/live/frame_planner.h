@@ -77,6 +77,7 @@ class FramePlanner {
   PlannedFrame shown_;
   double shown_at_ = 0;
   double seconds_per_ray_ = 0;
+  std::optional<double> cheapest_;  ///< The least that any frame has cost.
   int follow_level_ = coarsest_level_;
   double slow_at_ = -1e9;  ///< When a frame last failed to keep up.
 };
