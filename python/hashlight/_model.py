@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._camera import Camera, members_of
+from ._errors import Error
 from ._live import LiveView
 from ._scene import Scene, core_of, open_scene
 from ._task import Task
@@ -145,8 +146,16 @@ class Model:
         return LiveView(self._model, url)
 
     def configure(self, changes: Mapping[str, object]) -> None:
-        """Changes the field's config, as in {"optimizer.learning_rate": 0.005}."""
-        self._model.configure(self._task(), _overrides(changes))
+        """Changes the field's config, as in {"optimizer.learning_rate": 0.005}.
+
+        An edited copy of `config` serves too.
+        """
+        overrides = _overrides(changes)
+        if changes.keys() == (config := self.config or {}).keys():
+            # A single key is always set, since that also switches its schedule off.
+            unchanged = set(_overrides(config))
+            overrides = [override for override in overrides if override not in unchanged]
+        self._model.configure(self._task(), overrides)
 
     def remove_floaters(self) -> None:
         """Erases the fog and the specks that few photos see."""
@@ -158,14 +167,15 @@ class Model:
         with self._task("finding the ground") as task:
             self._model.level(task)
 
-    def light(self, environment: PathLike | Color | None = None, *, show: bool | None = None,
-              bounces: int | None = None) -> None:
+    def light(self, environment: PathLike | Color | float | None = None, *,
+              show: bool | None = None, bounces: int | None = None) -> None:
         """Lights a mesh with an .hdr or .exr map, or with uniform linear radiance.
 
         `show` draws that behind the mesh, and `bounces` is how often light may scatter.
         """
-        kind = "map" if isinstance(environment, (str, os.PathLike)) else "radiance"
-        self._model.light(self._task(), show=show, bounces=bounces, **{kind: environment})
+        kind = "map" if isinstance(environment, (str, os.PathLike)) else "environment"
+        given = np.full(3, environment) if isinstance(environment, (int, float)) else environment
+        self._model.light(self._task(), show=show, bounces=bounces, **{kind: given})
 
     @property
     def backend(self) -> str:
@@ -184,7 +194,10 @@ class Model:
 
     @property
     def config(self) -> dict[str, Any] | None:
-        """A copy of the field's whole config. A file of splats or a mesh has none."""
+        """A copy of the field's whole config. A file of splats or a mesh has none.
+
+        Written as JSON, it is a config file, which `network` takes.
+        """
         text = self._facts()["config"]
         return None if text is None else dict(json.loads(text))
 
@@ -259,7 +272,7 @@ class Model:
     def _not_training(self) -> Iterator[None]:
         """For what would take the budget away from a call of `train` that is under way."""
         if self._training.locked():
-            raise _core.Error("the model is training; do this once train has returned")
+            raise Error("the model is training; do this once train has returned")
         with self._training:
             yield
 
@@ -267,7 +280,7 @@ class Model:
                      **settings: object) -> TrainingStats:
         facts = self._facts()
         if facts["field_step"] == 0:
-            raise _core.Error(f"{facts['name']}: splats start from the field; train that first")
+            raise Error(f"{facts['name']}: splats start from the field; train that first")
         self._splats_made_at = None  # An export does not settle for splats that were cut short.
         stats = self._train("fitting splats", callback, every, new_splats=True, **settings)
         self._splats_made_at = facts["field_step"]
@@ -306,7 +319,9 @@ def _overrides(changes: Mapping[str, object]) -> list[str]:
     overrides = []
     for key, value in changes.items():
         if isinstance(value, Mapping):
-            overrides += [f"{key}.{inner}" for inner in _overrides(value)]
+            # The optimizer's chain is one block to an override.
+            block = "" if key == "nested" else f"{key}."
+            overrides += [block + inner for inner in _overrides(value)]
         else:
             overrides.append(f"{key}={json.dumps(np.asarray(value).tolist())}")
     return overrides

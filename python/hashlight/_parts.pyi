@@ -1,11 +1,8 @@
-"""The extension's side of hashlight.parts, whose public names it passes on to the package."""
+"""The extension's side of hashlight.parts."""
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from .parts import *
-from .parts import __all__ as __all__
 
 _Floats = NDArray[np.float32]
 _Integers = NDArray[np.int32]

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._camera import Camera, members_of
-from ._task import Task, warn
+from ._errors import Error, in_keywords, warn
+from ._task import Task
 from ._types import PathLike
 
 DEMO = Path(__file__).parent / "demo"
@@ -65,7 +66,7 @@ class Scene:
                             for index, (name, split, camera) in enumerate(facts["frames"]))
         self.points = facts["points"]
         self.skipped = facts["skipped"]
-        self.notes = tuple(facts["notes"])
+        self.notes = tuple(map(in_keywords, facts["notes"]))
         if self.skipped:
             name, reason = next(iter(self.skipped.items()))
             warn(f"skipped {len(self.skipped)} of the photos, such as {name}: {reason}")
@@ -88,6 +89,8 @@ class Scene:
         for keyword, each in dict(cameras=cameras, masks=masks, depths=depths, names=names).items():
             if each is not None and len(each) != len(images):
                 raise ValueError(f"there are {len(images)} images and {len(each)} {keyword}")
+        if names is not None and len(set(names)) < len(names):
+            raise ValueError("names must all differ, since scores and exports go by them")
 
         def frames() -> Iterator[dict[str, Any]]:
             for i, image in enumerate(images):
@@ -121,6 +124,8 @@ def open_scene(
     of poses that seem wrong. The other keywords are the command line's flags of the same names.
     """
     with Task("loading", progress) as task:
+        if _core.holds_model(task, path=path):
+            raise Error(f"{path}: holds a model, not a scene; give it to Testbed as its snapshot")
         core = _core.open_scene(
             task, path=path, downscale=downscale, holdout=holdout, masks=masks,
             transpose_rotations=transpose_rotations, invert_poses=invert_poses,

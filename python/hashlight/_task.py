@@ -4,26 +4,13 @@ from __future__ import annotations
 import logging
 import sys
 import time
-import warnings
 from contextlib import suppress
-from types import FrameType
+
+from ._errors import warn
 
 BAR_CELLS = 20
 SECONDS_BETWEEN_BARS = 0.1
 SECONDS_BETWEEN_LINES = 5.0
-
-
-class HashlightWarning(UserWarning):
-    """Something that is likely to spoil the result. Its text gives the remedy."""
-
-
-def warn(text: str) -> None:
-    """Issues the warning at the line that called into the package."""
-    level = 1
-    frame: FrameType | None = sys._getframe()
-    while frame and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(text, HashlightWarning, stacklevel=level)
 
 
 class Task:

@@ -58,8 +58,8 @@ class Testbed(Model):
             isolate: bool = False, watertight: bool = False) -> None:
         """Writes a .glb mesh that can be relit, and the capture's light as NAME_environment.exr.
 
-        `steps` are those that fit its materials, and `seconds` cover the whole call. The other
-        keywords are as in `save_mesh`.
+        `steps` are those that fit its materials, and `seconds` cover the whole call, unless they
+        are too few for a short fit. The other keywords are as in `save_mesh`.
         """
         self._export("asset", path=path, steps=steps, seconds=seconds, resolution=resolution,
                      max_faces=max_faces, texture_size=texture_size, isolate=isolate,

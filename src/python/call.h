@@ -16,6 +16,11 @@ namespace py = pybind11;
 /// File names, and the messages that hold them, need not be UTF-8.
 py::str to_str(std::string_view text);
 
+/// A class's `__reduce__`. Without one, pickle's oldest protocols abort the process.
+inline auto refuse_pickle(const char* text) {
+  return [text](py::handle /*self*/) { throw py::type_error(text); };
+}
+
 struct Listeners {
   OnProgress progress;
   OnMessage on_message;

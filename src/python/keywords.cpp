@@ -5,6 +5,18 @@
 
 namespace hashlight::python {
 
+void check_shape(const char* name, std::span<const py::ssize_t> sides,
+                 std::span<const py::ssize_t> shape) {
+  const auto fits = [](py::ssize_t side, py::ssize_t wanted) {
+    return wanted < 0 || side == wanted;
+  };
+  if (std::ranges::equal(sides, shape, fits)) return;
+  std::vector<std::string> wanted;
+  for (const py::ssize_t side : shape) wanted.push_back(side < 0 ? "any" : std::to_string(side));
+  throw py::value_error(fmt::format("{} must have the shape ({}), not ({})", name,
+                                    fmt::join(wanted, ", "), fmt::join(sides, ", ")));
+}
+
 void Keywords::read(const char* name, bool& target) const {
   if (!has(name)) return;
   py::detail::make_caster<bool> truth;  // Unlike a cast, it takes only Python's and NumPy's bool.
@@ -34,8 +46,10 @@ void Keywords::read_color(const char* name, Vec3& target, double high) const {
 }
 
 std::filesystem::path Keywords::path(const char* name) const {
+  // A leading ~ would otherwise become a new folder of that name.
+  const py::object expanded = py::module_::import("os.path").attr("expanduser")((*this)[name]);
   PyObject* bytes = nullptr;
-  if (PyUnicode_FSConverter((*this)[name].ptr(), &bytes) == 0) throw py::error_already_set();
+  if (PyUnicode_FSConverter(expanded.ptr(), &bytes) == 0) throw py::error_already_set();
   const std::string text = py::reinterpret_steal<py::bytes>(bytes);
   if (text.empty()) throw py::value_error(refusal(name, "a file's name"));
   return text;
@@ -63,19 +77,6 @@ std::size_t Keywords::index_among(const char* name, std::span<const std::string_
   const auto found = std::ranges::find(words, word);
   if (found != words.end()) return found - words.begin();
   throw py::value_error(refusal(name, fmt::format("one of '{}'", fmt::join(words, "', '"))));
-}
-
-void Keywords::check_shape(const char* name, const py::array& values,
-                           std::initializer_list<py::ssize_t> shape) const {
-  const std::span sides(values.shape(), values.ndim());
-  const auto fits = [](py::ssize_t side, py::ssize_t wanted) {
-    return wanted < 0 || side == wanted;
-  };
-  if (std::ranges::equal(sides, shape, fits)) return;
-  std::vector<std::string> wanted;
-  for (const py::ssize_t side : shape) wanted.push_back(side < 0 ? "any" : std::to_string(side));
-  throw py::value_error(fmt::format("{} must have the shape ({}), not ({})", name,
-                                    fmt::join(wanted, ", "), fmt::join(sides, ", ")));
 }
 
 std::string Keywords::refusal(const char* name, std::string_view wanted) const {

@@ -19,6 +19,10 @@ namespace py = pybind11;
 template <typename T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
+/// Raises `ValueError` unless they are equal. A side of −1 in `shape` may have any length.
+void check_shape(const char* name, std::span<const py::ssize_t> sides,
+                 std::span<const py::ssize_t> shape);
+
 /// The keyword arguments of a function of the package. Each reader raises `TypeError` or
 /// `ValueError` with the keyword's name, and leaves its target alone if the value is absent or
 /// None.
@@ -52,19 +56,17 @@ class Keywords {
 
   /// For a value that must be given.
   std::filesystem::path path(const char* name) const;
-  /// Likewise. A side of −1 may have any length.
+  /// Likewise, with a shape as in `check_shape`.
   template <typename T>
   Array<T> array(const char* name, std::initializer_list<py::ssize_t> shape) const {
     Array<T> values((*this)[name]);
-    check_shape(name, values, shape);
+    check_shape(name, std::span(values.shape(), values.ndim()), shape);
     return values;
   }
 
  private:
   py::object number(const char* name, bool is_whole, double low, double high) const;
   std::size_t index_among(const char* name, std::span<const std::string_view> words) const;
-  void check_shape(const char* name, const py::array& values,
-                   std::initializer_list<py::ssize_t> shape) const;
   std::string refusal(const char* name, std::string_view wanted) const;
 
   py::dict values_;

@@ -25,10 +25,9 @@ RenderOptions careful_render_of(const OpenModel& model) {
 std::unique_ptr<SharedModel> open_model(const py::object& task, const SharedScene* scene,
                                         const std::vector<std::string>& overrides,
                                         const py::kwargs& given) {
-  constexpr std::string_view kBackends[] = {"auto", "cuda", "cpu"};
   const Keywords keywords(given);
   TestbedSetup setup{.scene = scene != nullptr ? scene->scene : nullptr, .overrides = overrides};
-  keywords.choose("backend", setup.backend, kBackends);
+  setup.backend = backend_from(keywords);
   if (keywords.has("snapshot")) {
     setup.snapshot = std::filesystem::absolute(keywords.path("snapshot"));
   }
@@ -209,7 +208,7 @@ void light(SharedModel& model, const py::object& task, const py::kwargs& given) 
   std::optional<bool> show;
   std::optional<int> bounces;
   keywords.read("map", map);
-  if (keywords.has("radiance")) keywords.read_color("radiance", radiance.emplace(), 1e9);
+  if (keywords.has("environment")) keywords.read_color("environment", radiance.emplace(), 1e9);
   if (keywords.has("show")) keywords.read("show", show.emplace());
   keywords.read("bounces", bounces, 1, kMaxBounces);
   change(model, task, [&](Session& session, const OnProgress& /*progress*/) {
@@ -281,6 +280,7 @@ void SharedModel::use(const py::object& task, const std::function<void(const OnP
 
 void bind_model(ModelClass& model) {
   model.def(py::init(&open_model))
+      .def("__reduce__", refuse_pickle("a testbed cannot be pickled; save it, and open that file"))
       .def("describe", describe_model)
       .def("start_training", start_training)
       .def("train", train_slice)

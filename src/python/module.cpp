@@ -12,12 +12,9 @@
 namespace hashlight::python {
 namespace {
 
-void bind_error(py::module_& module) {
-  static const py::handle error = PyErr_NewExceptionWithDoc(
-      "hashlight.Error",
-      "A failure that the user can act on. Its text gives the cause and the remedy.",
-      PyExc_RuntimeError, nullptr);
-  module.attr("Error") = error;
+void translate_errors() {
+  static const py::handle error =
+      py::object(py::module_::import("hashlight._errors").attr("Error")).release();
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
       std::rethrow_exception(std::move(thrown));
@@ -44,7 +41,7 @@ void choose_gpu(const py::kwargs& given) {
 
 void bind_all(py::module_& module) {
   module.attr("__version__") = HASHLIGHT_VERSION;
-  bind_error(module);
+  translate_errors();
   module.def("gpu_count", gpu_count).def("use_gpu", choose_gpu).def("holds_model", holds_model);
   bind_scenes(module);
   ModelClass model(module, "Model");

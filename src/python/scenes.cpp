@@ -151,6 +151,7 @@ py::dict resize_camera(const py::dict& camera, const py::kwargs& given) {
 
 void bind_scenes(py::module_& module) {
   py::class_<SharedScene>(module, "Scene")
+      .def("__reduce__", refuse_pickle("a scene cannot be pickled; pass its path to open_scene"))
       .def("describe", describe_scene)
       .def("photo", photo_of)
       .def("depth", depth_of);

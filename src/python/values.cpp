@@ -119,6 +119,13 @@ py::dict members_of(const CropBox& box) {
                   "axes"_a = matrix_of(axes));
 }
 
+BackendChoice backend_from(const Keywords& keywords) {
+  constexpr std::string_view kBackends[] = {"auto", "cuda", "cpu"};
+  BackendChoice backend = BackendChoice::kAuto;
+  keywords.choose("backend", backend, kBackends);
+  return backend;
+}
+
 void read_render_options(const Keywords& keywords, RenderOptions& options) {
   constexpr std::string_view kCurves[] = {"none", "aces", "hable", "reinhard"};
   constexpr std::string_view kModes[] = {"color",   "depth", "normals", "positions",

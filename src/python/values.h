@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hashlight/camera.h"
+#include "hashlight/device.h"
 #include "hashlight/render.h"
 #include "python/keywords.h"
 
@@ -13,6 +14,8 @@ py::dict members_of(const Camera& camera);
 
 CropBox box_from(const py::dict& members);
 py::dict members_of(const CropBox& box);
+
+BackendChoice backend_from(const Keywords& keywords);
 
 /// Changes what the keywords of `Testbed.render` state.
 void read_render_options(const Keywords& keywords, RenderOptions& options);

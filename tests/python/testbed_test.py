@@ -116,6 +116,8 @@ def test_an_asset_opens_and_is_relit(trained):
     mesh.light((1, 0, 0), bounces=1)
     red = mesh.render(camera).sum(axis=(0, 1))
     assert red[0] > 1 and red[1] == 0
+    mesh.light(1.0)
+    assert mesh.render(camera)[..., 1].sum() > 1
     mesh.light("a_environment.exr", show=True)
     assert mesh.render(camera)[..., 3].min() == pytest.approx(1)
     with pytest.raises(hashlight.Error, match="cannot be trained"):
@@ -140,6 +142,21 @@ def test_the_other_files_are_written(trained, scene):
 def test_a_video_is_filmed_along_a_planned_path(trained):
     trained.save_video("a.mp4", width=32, fps=4, seconds=1, spp=1)
     assert Path("a.mp4").read_bytes()[4:8] == b"ftyp"
+
+
+def test_an_edited_copy_of_the_config_is_taken(untrained):
+    config = untrained.config
+    config["optimizer"]["nested"]["learning_rate"] = 0.125
+    config["training"]["distortion"] = 0.25
+    untrained.configure(config)
+    assert untrained.config == config
+
+
+def test_a_tilde_is_the_home_folder(untrained, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "my home ü"))
+    untrained.save("~/a.hlight")
+    assert (tmp_path / "my home ü/a.hlight").exists() and not Path("~").exists()
+    assert hashlight.Testbed(Path("~/a.hlight"), backend="cpu").stats.step == 0
 
 
 def test_outputs_are_checked_before_any_work(trained, snapshot):

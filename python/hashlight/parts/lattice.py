@@ -1,5 +1,6 @@
 """A sparse voxel lattice, and the bookkeeping of a sparse convolution on it."""
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .. import _parts
@@ -35,12 +36,15 @@ class Lattice:
                  backend: Literal["auto", "cuda", "cpu"] = "cpu") -> None:
         self._lattice = _parts.Voxels(
             dict(coordinates=integers("coordinates", coordinates), backend=backend))
+        self._backend = backend
 
-    @classmethod
-    def _of(cls, native: _parts.Voxels) -> "Lattice":
-        lattice = cls.__new__(cls)
-        lattice._lattice = native
+    def _of(self, native: _parts.Voxels) -> "Lattice":
+        lattice = object.__new__(type(self))
+        lattice._lattice, lattice._backend = native, self._backend
         return lattice
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), backend=self._backend), (self.coordinates,)
 
     def __len__(self) -> int:
         return self._lattice.size()

@@ -1,5 +1,4 @@
 """Triangles with physically based materials: what the path tracer renders."""
-import warnings
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any, Literal, TypeAlias
@@ -7,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from .. import _parts
-from .._task import HashlightWarning
+from .._errors import warn
 from .._types import PathLike
 from .arrays import AnyArray, Floats, integers, reals, rgba, three
 
@@ -92,7 +91,7 @@ def open_mesh(path: PathLike) -> MeshScene:
     """Reads a glTF, GLB or OBJ file with its materials and textures, and warns of what it skips."""
     members, skipped = _parts.read_mesh(path=path)
     for text in skipped:
-        warnings.warn(text, HashlightWarning, stacklevel=2)
+        warn(text)
     return scene_from(members)
 
 

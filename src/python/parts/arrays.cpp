@@ -1,7 +1,6 @@
 #include "python/parts/arrays.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "python/call.h"
 
@@ -9,12 +8,6 @@ namespace hashlight::python {
 namespace {
 
 Shape shape_of(const py::array& array) { return {array.shape(), array.shape() + array.ndim()}; }
-
-std::string text_of(const Shape& shape) {
-  std::vector<std::string> sides;
-  for (const py::ssize_t side : shape) sides.push_back(side < 0 ? "any" : std::to_string(side));
-  return fmt::format("{}", fmt::join(sides, ", "));
-}
 
 bool overlap(const Floats& a, const Floats& b) {
   const std::span<float> x = items_of(a), y = items_of(b);
@@ -27,13 +20,6 @@ bool overlap(const Floats& a, const Floats& b) {
 
 void without_gil(const std::function<void()>& work) {
   call_for(py::none(), [&](const Listeners& /*listeners*/) { work(); });
-}
-
-BackendChoice backend_from(const Keywords& keywords) {
-  constexpr std::string_view kBackends[] = {"auto", "cuda", "cpu"};
-  BackendChoice backend = BackendChoice::kAuto;
-  keywords.choose("backend", backend, kBackends);
-  return backend;
 }
 
 Floats floats_on_host(const char* name, py::handle value) {
@@ -65,13 +51,7 @@ Floats CallArrays::take(const char* name, const Shape& shape) {
         fmt::format("{} must be on {}, as {} is", name, on_gpu() ? "the GPU" : "the host", first_));
   }
   Floats floats = on_gpu() ? borrow_from_gpu(name, value, stream_) : floats_on_host(name, value);
-  const auto fits = [](py::ssize_t side, py::ssize_t wanted) {
-    return wanted < 0 || side == wanted;
-  };
-  if (!std::ranges::equal(floats.shape, shape, fits)) {
-    throw py::value_error(fmt::format("{} must have the shape ({}), not ({})", name, text_of(shape),
-                                      text_of(floats.shape)));
-  }
+  check_shape(name, floats.shape, shape);
   return floats;
 }
 

@@ -15,8 +15,6 @@ namespace hashlight::python {
 /// For work that has no progress to tell.
 void without_gil(const std::function<void()>& work);
 
-BackendChoice backend_from(const Keywords& keywords);
-
 /// Any array of real numbers on the host, converted if it must be.
 Floats floats_on_host(const char* name, py::handle value);
 

@@ -11,6 +11,7 @@
 #include "core/fail.h"
 #include "device/choose.h"
 #include "device/gpu.h"
+#include "python/call.h"
 #include "python/parts/arrays.h"
 
 namespace hashlight::python {
@@ -107,6 +108,7 @@ void bind_gpu_array(py::module_& module) {
       .def_property_readonly("shape",
                              [](const GpuArray& array) { return py::tuple(py::cast(array.shape)); })
       .def("numpy", download, "Waits for the values, and copies them to the host.")
+      .def("__reduce__", refuse_pickle("a GpuArray cannot be pickled; pickle its numpy()"))
       .def("__dlpack_device__", dlpack_device)
       .def("__dlpack__", to_dlpack, py::kw_only(), "stream"_a = py::none(),
            "max_version"_a = py::none(), "dl_device"_a = py::none(), "copy"_a = py::none())

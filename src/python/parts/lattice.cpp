@@ -5,6 +5,7 @@
 
 #include "python/parts/arrays.h"
 #include "python/parts/bind.h"
+#include "python/values.h"
 
 namespace hashlight::python {
 namespace {

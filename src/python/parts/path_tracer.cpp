@@ -238,6 +238,7 @@ py::array read_environment(const py::kwargs& given) {
 void bind_path_tracer(py::module_& module) {
   py::class_<SharedTracer>(module, "Tracer")
       .def(py::init(&new_tracer))
+      .def("__reduce__", refuse_pickle("a path tracer cannot be pickled; pickle its scene"))
       .def("describe", describe_tracer)
       .def("scene", copy_scene)
       .def("set_material", set_material)
