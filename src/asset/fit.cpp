@@ -60,8 +60,10 @@ class AssetFit {
     processor_.run(DifferentiatePoint{batch, materials_.gradients(), shape_.gradients()},
                    points_.size());
     light_.step(time);
-    materials_.step(time, effort_.texel_rate);
-    shape_.step(time, batch, batch_pixels_);
+    materials_.step(time, effort_.texel_rate,
+                    photos_.are_cut_out() ? Metals::kAny : Metals::kPolished);
+    // Without outlines, vertices would go wherever they explain what the mesh or the light lacks.
+    if (photos_.are_cut_out()) shape_.step(time, batch, batch_pixels_);
     // The clock that sets the progress must not run far ahead of the device.
     if (time.step % 8 == 0) processor_.executor->finish();
   }

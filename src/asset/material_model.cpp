@@ -115,7 +115,7 @@ void MaterialModel::describe(SceneView& scene) const {
   scene.texels = texels_.data();
 }
 
-void MaterialModel::step(FitTime time, float own_rate) {
+void MaterialModel::step(FitTime time, float own_rate, Metals metals) {
   Random random(time.step, 0);
   const float freedom = time.within(0.7F, 0.9F), coarseness = random.uniform();
   const float most_cells = lesser(static_cast<float>(layout_.size) / 8, 48.0F);
@@ -129,7 +129,8 @@ void MaterialModel::step(FitTime time, float own_rate) {
                             .tilt_tie = between(1, 0.2F, time.within(0.4F, 0.7F)),
                             .finish_tie = between(0.1F, 0.025F, coarseness) * decay,
                             .decisiveness = time.progress > 0.4F ? 0.005F * decay : 0,
-                            .dark_to_paint = 0.05F * decay};
+                            .dark_to_paint = 0.05F * decay,
+                            .rough_to_paint = metals == Metals::kPolished ? 0.5F * decay : 0};
   processor_.run(JoinGroup{view(), grouping}, points_.size());
   processor_.run(StepMaterial{view(), grouping, rates}, points_.size());
   processor_.run(ClearGroup{view()}, owners_.size());

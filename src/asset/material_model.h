@@ -6,6 +6,10 @@
 
 namespace hashlight::fitting {
 
+/// The metals that a fit may find. A rough one looks much like paint, so where the surroundings are
+/// near, it would be chosen for what the distant light cannot explain.
+enum class Metals : std::uint8_t { kAny, kPolished };
+
 /// Holds the textures of model/materials.h, and runs their jobs.
 class MaterialModel {
  public:
@@ -18,7 +22,7 @@ class MaterialModel {
   Texel* gradients() const { return gradients_.data(); }
 
   /// Uses up the gradient. `own_rate` is that at which a texel follows its own.
-  void step(FitTime time, float own_rate);
+  void step(FitTime time, float own_rate, Metals metals);
   /// Replaces the textures of `mesh`.
   void write_to(Mesh& mesh) const;
 

@@ -11,6 +11,10 @@
 namespace hashlight::fitting {
 namespace {
 
+/// Adam's steps do not shrink with the gradient, so a faint but steady tug would carry a vertex any
+/// distance. This share of the mesh's radius is about twice what a wrapped surface has to give.
+constexpr float kLeash = 0.05F;
+
 MeshScene bare_scene(const Mesh& mesh, Vec3d origin) {
   MeshScene scene{.normals = mesh.normals,
                   .uvs = mesh.uvs,
@@ -20,6 +24,15 @@ MeshScene bare_scene(const Mesh& mesh, Vec3d origin) {
   for (const Vec3d position : mesh.positions)
     scene.positions.push_back((position - origin).as<float>());
   return scene;
+}
+
+/// The greatest distance from the mean.
+float radius_of(std::span<const Vec3> positions) {
+  Vec3 middle;
+  for (const Vec3 position : positions) middle += position / static_cast<float>(positions.size());
+  float radius = 0;
+  for (const Vec3 position : positions) radius = greater(radius, length(position - middle));
+  return radius;
 }
 
 }  // namespace
@@ -87,6 +100,7 @@ ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const
       effort_(effort),
       area_(static_cast<float>(surface_area(welded.surface))),
       unit_(std::sqrt(area_) / 500),
+      leash_(kLeash * radius_of(scene.positions)),
       traced_(*processor.executor, scene),
       nodes_(processor.array_of(welded.nodes)),
       of_vertices_(processor.zeros<VertexGradient>(nodes_.size())),
@@ -94,6 +108,7 @@ ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const
       twins_(processor.array_of(welded.twins)),
       starts_(processor.array_of(welded.starts)),
       wedges_(processor.array_of(welded.wedges)),
+      first_positions_(processor.array_of(welded.surface.positions)),
       positions_(processor.array_of(welded.surface.positions)),
       normals_(processor.array_of(welded.normals)),
       moments_(processor.zeros<Texel>(positions_.size())),
@@ -131,7 +146,8 @@ void ShapeModel::step(FitTime time, const Batch& batch, std::size_t pixels) {
   const float rate = effort_.rate * time.within(0, 0.15F) *
                      between(1, 0.05F, time.within(0.5F, 1)) *
                      std::sqrt(1000 / greater(time.all_steps(), 100.0F));
-  processor_.run(MoveNode{view_, smooth_steps_.data(), rate * unit_}, nodes);
+  processor_.run(
+      MoveNode{view_, smooth_steps_.data(), rate * unit_, first_positions_.data(), leash_}, nodes);
   place_vertices();
 }
 

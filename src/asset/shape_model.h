@@ -42,7 +42,8 @@ class ShapeModel {
   Vec3d origin_;
   ShapeEffort effort_;
   float area_;
-  float unit_;  ///< The length in which weights and rates count.
+  float unit_;   ///< The length in which weights and rates count.
+  float leash_;  ///< How far a vertex may move in all.
   DeviceMesh traced_;
   Array<std::uint32_t> nodes_;  ///< For each vertex.
   Array<VertexGradient> of_vertices_;
@@ -50,7 +51,7 @@ class ShapeModel {
   Array<PackedFace> faces_;
   Array<std::uint32_t> twins_, starts_;
   Array<Wedge> wedges_;
-  Array<Vec3> positions_;
+  Array<Vec3> first_positions_, positions_;
   Array<Texel> normals_, moments_;
   Array<VertexGradient> of_nodes_;
   Array<float> unrest_;

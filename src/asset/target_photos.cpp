@@ -80,6 +80,7 @@ TargetPhotos::TargetPhotos(const Processor& processor, const Mesh& mesh, Vec3d o
     bytes_.push_back(processor.array_of(parts[i].photo.bytes));
     views.push_back({RayCamera::from(parts[i].camera, {.offset = -origin}), bytes_.back().data(),
                      parts[i].photo.format, frame_of(i)->photo.has_alpha});
+    are_cut_out_ &= views.back().is_cut_out;
   }
   views_.assign(views);
 }

@@ -60,6 +60,16 @@ class Mesher {
     }
   }
 
+  /// It comes after the face budget, whose collapses pinch crumbs off thin parts.
+  void tidy_subject(const SurfaceOptions& options) {
+    if (!subject_) return;
+    std::vector<std::uint32_t> sources =
+        drop_strays(surface_, options.min_fragment, options.watertight);
+    if (!detail_) return;
+    for (std::uint32_t& source : sources) source = detail_vertices_[source];
+    detail_vertices_ = std::move(sources);
+  }
+
   Mesh with_vertex_colors() {
     Mesh mesh = painted(vertex_points());
     mesh.faces = std::move(surface_.faces);
@@ -202,6 +212,7 @@ Mesh make_mesh(Field& field, const Scene* scene, const MeshOptions& options,
   }
   Mesher mesher(field, scene, options.surface, progress);
   mesher.limit_faces(options);
+  mesher.tidy_subject(options.surface);
   Mesh mesh = textured ? mesher.with_texture(options.texture_size) : mesher.with_vertex_colors();
   mesh.up = field.framing().up;
   return mesh;

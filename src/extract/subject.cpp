@@ -166,4 +166,27 @@ void Subject::drop_others(Surface& surface, const Region& region) const {
   keep_faces(surface, [&](const Face& face) { return leads[pieces.root(face[0])] > 0; });
 }
 
+std::vector<std::uint32_t> drop_strays(Surface& surface, float min_share, bool is_closed) {
+  DisjointSets pieces = connected_pieces(surface);
+  std::vector<double> areas(surface.positions.size()), volumes(areas.size());  // By piece.
+  for (const Face& face : surface.faces) {
+    const std::uint32_t piece = pieces.root(face[0]);
+    const Vec3 area = surface.area_vector(face) / 2;
+    areas[piece] += length(area);
+    volumes[piece] += dot(area, surface.positions[face[0]] - surface.positions[piece]) / 3;
+  }
+  const auto largest = std::ranges::max_element(areas) - areas.begin();
+  const double enough = min_share * surface_area(surface);
+  const auto is_kept = [&](std::uint32_t vertex) {
+    const std::uint32_t piece = pieces.root(vertex);
+    return piece == largest || (areas[piece] > enough && (!is_closed || volumes[piece] > 0));
+  };
+  std::vector<std::uint32_t> sources;
+  for (std::uint32_t vertex = 0; vertex < areas.size(); ++vertex) {
+    if (is_kept(vertex)) sources.push_back(vertex);
+  }
+  keep_faces(surface, [&](const Face& face) { return is_kept(face[0]); });
+  return sources;
+}
+
 }  // namespace hashlight

@@ -27,4 +27,8 @@ class Subject {
   CropBox box_;
 };
 
+/// Drops the connected pieces with less than `min_share` of the area, and the walls of hollows if
+/// the surface `is_closed`, but never the largest. Returns for each vertex the one that it was.
+std::vector<std::uint32_t> drop_strays(Surface& surface, float min_share, bool is_closed);
+
 }  // namespace hashlight

@@ -95,7 +95,7 @@ class BallOverFloor : public ::testing::Test {
     }
   }
 
-  Scene photographed() const {
+  Scene photographed(bool with_sky = false) const {
     constexpr int kViews = 16, kSide = 32;
     PathTracer tracer = in_sunlight();
     Scene scene;
@@ -106,12 +106,12 @@ class BallOverFloor : public ::testing::Test {
           .camera = {{kSide, kSide, 40, 40, 16, 16}, {rotation_with_z(back, {0, 0, 1}), back * 6}},
           .photo = blank_photo(kSide, kSide)};
       const LinearImage picture =
-          tracer.forward(frame.camera, {.samples_per_pixel = 64, .show_environment = false});
+          tracer.forward(frame.camera, {.samples_per_pixel = 64, .show_environment = with_sky});
       for (std::size_t at = 0; at < picture.texels.size(); ++at) {
         const auto [rgb, alpha] = picture.texels[at];
         write_pixel(frame.photo, at, each(rgb / greater(alpha, 1e-3F), linear_to_srgb), alpha);
       }
-      frame.photo.has_alpha = true;
+      frame.photo.has_alpha = !with_sky;
       scene.frames.push_back(std::move(frame));
     }
     return scene;
@@ -122,6 +122,13 @@ class BallOverFloor : public ::testing::Test {
     double sum = 0;
     for (int i = 0; i < 16; ++i) sum += texture.texels[(y + i / 4) * kSize + x + i % 4][channel];
     return sum / (16 * 255);
+  }
+
+  double longest_move(const Mesh& fitted) const {
+    double longest = 0;
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i)
+      longest = greater(longest, length(fitted.positions[i] - mesh.positions[i]));
+    return longest;
   }
 
   Mesh mesh;
@@ -185,6 +192,21 @@ TEST_F(BallOverFloor, TheFitPushesBackAnUndersideThatShowsThroughTheFloor) {
   for (std::size_t i = 0; i < 81; ++i)
     thickness += (fitted.positions[i].z - fitted.positions[underside + i].z) / 81;
   EXPECT_GT(thickness, 0);
+}
+
+TEST_F(BallOverFloor, WithABackgroundVerticesStayAndRoughMetalIsPaint) {
+  truth.materials[1].roughness = 0.9F;
+  const Mesh fitted = fit_asset(mesh, MeshModel({truth}), photographed(true), {.steps = 60}).mesh;
+  EXPECT_LT(longest_move(fitted), 1e-5);
+  EXPECT_LT(mean_at(fitted.roughness_metalness, 20, 6, 2), 0.1);
+  EXPECT_LT(mean_at(fitted.roughness_metalness, 46, 20, 2), 0.1);
+}
+
+TEST_F(BallOverFloor, PhotosOfSomethingElseMoveNoVertexFar) {
+  for (Vec3& position : truth.positions) position = position * 0.5F;
+  const Mesh fitted = fit_asset(mesh, MeshModel({truth}), photographed(), {.steps = 100}).mesh;
+  EXPECT_GT(longest_move(fitted), 0.05);
+  EXPECT_LT(longest_move(fitted), 0.2);
 }
 
 TEST_F(BallOverFloor, AListenerSeesTheAssetSoFarAndCancelsByThrowing) {

@@ -128,6 +128,7 @@ struct MaterialRates {
   /// Pushes it to 0 where the colour is dark. Such a metal looks like black paint, which is by far
   /// the likelier.
   float dark_to_paint = 0;
+  float rough_to_paint = 0;  ///< Pushes it to 0, for each unit of roughness beyond a polish.
 };
 
 struct StepMaterial {
@@ -136,7 +137,7 @@ struct StepMaterial {
   MaterialRates rates;
 
   HL_HOST_DEVICE void operator()(std::uint32_t item) const {
-    constexpr float kLeastRoughness = 0.08F, kDarkestMetal = 0.25F;
+    constexpr float kLeastRoughness = 0.08F, kDarkestMetal = 0.25F, kDullestPolish = 0.4F;
     MaterialPoint point = view.points[item];
     const float pixels = view.gradient(MaterialView::kFinish, point).x;
     Vec3 of_color = view.of_color(point);
@@ -161,8 +162,9 @@ struct StepMaterial {
     });
 
     const float darkness = clamp(std::log(kDarkestMetal) - max_component(point.color), 0.0F, 1.0F);
+    const float dullness = greater(point.finish.y - kDullestPolish, 0.0F);
     const float metalness = point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness -
-                            darkness * rates.dark_to_paint;
+                            darkness * rates.dark_to_paint - dullness * rates.rough_to_paint;
     point.finish = {0, clamp(point.finish.y, kLeastRoughness, 1.0F), clamp(metalness, 0.0F, 1.0F)};
     view.points[item] = point;
     view.write_texels(point);

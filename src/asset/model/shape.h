@@ -208,9 +208,13 @@ struct MoveNode {
   ShapeView shape;
   const Vec3* steps = nullptr;
   float rate = 0;
+  const Vec3* first_positions = nullptr;
+  float leash = 0;  ///< How far a node may get from its first position.
 
   HL_HOST_DEVICE void operator()(std::uint32_t node) const {
     shape.positions[node] += steps[node] * rate;
+    const Vec3 way = shape.positions[node] - first_positions[node];
+    if (length(way) > leash) shape.positions[node] = first_positions[node] + unit(way) * leash;
     shape.unrest[node] = mix(shape.unrest[node], shape.gradients[node].normal.alpha, 0.1F);
     shape.gradients[node] = {};
   }
