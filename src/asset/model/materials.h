@@ -128,7 +128,7 @@ struct MaterialRates {
   /// Pushes it to 0 where the colour is dark. Such a metal looks like black paint, which is by far
   /// the likelier.
   float dark_to_paint = 0;
-  float rough_to_paint = 0;  ///< Pushes it to 0, for each unit of roughness beyond a polish.
+  float rough_to_paint = 0;  ///< Pushes it to 0: a little always, and hard where it is rough.
 };
 
 struct StepMaterial {
@@ -138,6 +138,7 @@ struct StepMaterial {
 
   HL_HOST_DEVICE void operator()(std::uint32_t item) const {
     constexpr float kLeastRoughness = 0.08F, kDarkestMetal = 0.25F, kDullestPolish = 0.4F;
+    constexpr float kLeastDullness = 0.01F;  // Or else glossy wood settles at half a metal.
     MaterialPoint point = view.points[item];
     const float pixels = view.gradient(MaterialView::kFinish, point).x;
     Vec3 of_color = view.of_color(point);
@@ -162,7 +163,7 @@ struct StepMaterial {
     });
 
     const float darkness = clamp(std::log(kDarkestMetal) - max_component(point.color), 0.0F, 1.0F);
-    const float dullness = greater(point.finish.y - kDullestPolish, 0.0F);
+    const float dullness = greater(point.finish.y - kDullestPolish, 0.0F) + kLeastDullness;
     const float metalness = point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness -
                             darkness * rates.dark_to_paint - dullness * rates.rough_to_paint;
     point.finish = {0, clamp(point.finish.y, kLeastRoughness, 1.0F), clamp(metalness, 0.0F, 1.0F)};
