@@ -2,7 +2,7 @@
 
 #include "hashlight/camera.h"
 #include "hashlight/picture.h"
-#include "image/pixel.h"
+#include "image/photo.h"
 
 namespace hashlight::splats {
 
@@ -14,14 +14,7 @@ struct Lesson {
   bool is_against_black = false;  ///< Black may stand for empty space.
 
   static bool shows_through(const Photo& photo) {
-    if (!photo.has_alpha) return false;
-    const std::uint8_t* const bytes = photo.bytes.data();
-    for (std::size_t i = 0; i < std::size_t{1} * photo.width * photo.height; ++i) {
-      if (read_pixel(bytes, photo.format, i).alpha < 1 && !is_masked(bytes, photo.format, i)) {
-        return true;
-      }
-    }
-    return false;
+    return photo.has_alpha && any_transparent(photo);
   }
 };
 
