@@ -8,6 +8,9 @@
 
 namespace hashlight {
 
+/// A field's surface is where a ray's transmittance falls to this: its median depth.
+inline constexpr float kSurfaceTransmittance = 0.5F;
+
 /// A radiance field: a model that has a density and a colour at every point. Meshes, point clouds
 /// and volumes are extracted from one.
 class Field : public Renderable {
@@ -19,6 +22,8 @@ class Field : public Renderable {
   virtual std::vector<Vec3> colors(std::span<const Vec3d> points,
                                    std::span<const Vec3> directions) = 0;
   virtual OccupiedCells occupied_cells() = 0;
+  /// As `render_depth`, but to where the transmittance falls to a value between 0 and 1.
+  virtual DepthMap render_depth_to(float transmittance, const Camera& camera) = 0;
 };
 
 }  // namespace hashlight

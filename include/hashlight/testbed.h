@@ -101,6 +101,7 @@ class Testbed : public Field, public Trainable {
   std::vector<Vec3> colors(std::span<const Vec3d> points,
                            std::span<const Vec3> directions) override;
   OccupiedCells occupied_cells() override;
+  DepthMap render_depth_to(float transmittance, const Camera& camera) override;
 
   // As a `Trainable`.
   bool can_train() const override;

@@ -12,7 +12,7 @@ namespace hashlight::fitting {
 namespace {
 
 /// Adam's steps do not shrink with the gradient, so a faint but steady tug would carry a vertex any
-/// distance. This share of the mesh's radius is about twice what a wrapped surface has to give.
+/// distance. This share of the mesh's radius is well over what a wrapped surface has to give.
 constexpr float kLeash = 0.05F;
 
 MeshScene bare_scene(const Mesh& mesh, Vec3d origin) {

@@ -30,10 +30,8 @@ Lattice blocks_at_surfaces(std::span<const RenderedView> views, const Region& re
 /// What the views say about one block's samples. Its loops have no branches, so they vectorise.
 class Ballot {
  public:
-  Ballot(Vec3i corner, Voting voting)
-      : middle_(corner.as<float>() + kHalf),
-        truncation_(voting.truncation),
-        hidden_vote_(voting.hidden_weight) {
+  Ballot(Vec3i corner, float truncation)
+      : middle_(corner.as<float>() + kHalf), truncation_(truncation) {
     for (int i = 0; i < kSamples; ++i) {
       const Vec3 offset = SparseField::kSamples.offset(i).as<float>() - kHalf;
       xs_[i] = offset.x;
@@ -44,7 +42,7 @@ class Ballot {
 
   void ask(const RenderedView& view) {
     if (view.hides({middle_, 1.74F * kHalf + kReach * truncation_})) {
-      hidden_weight_ += hidden_vote_;
+      hidden_weight_ += kHiddenWeight;
       return;
     }
     const Pinhole pinhole = view.pinhole();
@@ -84,22 +82,24 @@ class Ballot {
   static constexpr float kReach = 2;
   /// A ray that passes a thin thing must not outvote those that hit it.
   static constexpr float kClearWeight = 0.15F;
+  /// What no view can see is solid, which closes the holes in creases.
+  static constexpr float kHiddenWeight = 1e-4F;
 
   struct Vote {
     float distance, weight;
   };
 
   /// `ahead` is how far a sample lies before the surface along the ray, in truncations.
-  Vote judge(float ahead, float facing) const {
+  static Vote judge(float ahead, float facing) {
     const float distance = clamp(ahead * facing, -1.0F, 1.0F);  // To the surface's tangent plane.
     const bool is_near = greater(std::abs(ahead) / kReach, std::abs(distance)) < 1;
     const float near_weight = facing * lesser(1.0F, 2 + 2 * distance);
-    const float far_weight = ahead > 0 ? kClearWeight : hidden_vote_;
+    const float far_weight = ahead > 0 ? kClearWeight : kHiddenWeight;
     return {ahead > -kReach ? distance : -1, is_near ? near_weight : far_weight};
   }
 
   Vec3 middle_;
-  float truncation_, hidden_vote_;
+  float truncation_;
   SparseField::Block xs_, ys_, zs_;  ///< The samples, from the middle.
   SparseField::Block sums_{}, weights_{};
   float hidden_weight_ = 0;  ///< Of the views that see none of the block.
@@ -108,8 +108,8 @@ class Ballot {
 }  // namespace
 
 SparseField::Block fused_block(std::span<const RenderedView> views, const Region& region,
-                               Voting voting, Vec3i corner) {
-  Ballot ballot(corner, voting);
+                               float truncation, Vec3i corner) {
+  Ballot ballot(corner, truncation);
   cpu::with_simd([&](auto /*lanes*/) {
     for (const RenderedView& view : views) ballot.ask(view);
   });
@@ -121,7 +121,7 @@ SparseField::Block fused_block(std::span<const RenderedView> views, const Region
   return block;
 }
 
-SparseField fuse(std::span<const RenderedView> views, const Region& region, Voting voting,
+SparseField fuse(std::span<const RenderedView> views, const Region& region, float truncation,
                  BackendChoice backend, const OnProgress& progress) {
   constexpr std::size_t kRowsPerReport = 1 << 15;
   const Stage stage(progress, "fusing depth");
@@ -130,7 +130,7 @@ SparseField fuse(std::span<const RenderedView> views, const Region& region, Voti
   for (std::size_t first = 0; first < rows; first += kRowsPerReport) {
     stage.reach(first, rows);
     parallel_for(lesser(kRowsPerReport, rows - first), 64, [&](std::size_t i) {
-      field.values[first + i] = fused_block(views, region, voting, field.corner(first + i));
+      field.values[first + i] = fused_block(views, region, truncation, field.corner(first + i));
     });
   }
   return field;

@@ -9,7 +9,6 @@
 #include "extract/paint.h"
 #include "extract/range_check.h"
 #include "extract/subject.h"
-#include "extract/veil.h"
 #include "extract/views.h"
 #include "math/random.h"
 #include "mesh/atlas/normal_map.h"
@@ -17,6 +16,20 @@
 
 namespace hashlight {
 namespace {
+
+/// Where along its rays a surface is first taken to be.
+struct DepthRule {
+  float transmittance = kSurfaceTransmittance;
+  float match_margin = 0;  ///< For `match_photos`.
+
+  /// A radiance field explains something shiny as a thin veil with the reflections behind it. The
+  /// median depth is that of the reflections, which also match between neighbouring photos. Around
+  /// a cut-out object there is little fog to mistake for a veil, so its surface is taken sooner.
+  static DepthRule of(const Scene* scene, const SurfaceOptions& options) {
+    if (scene == nullptr || !is_cut_out(*scene) || options.density_threshold) return {};
+    return {.transmittance = options.wrap ? 0.95F : 0.85F, .match_margin = 0.2F};
+  }
+};
 
 /// A surface, and what it takes to finish it.
 class Mesher {
@@ -29,16 +42,16 @@ class Mesher {
                                  : std::nullopt),
         region_(subject_ ? Region::of(subject_->box(), options.resolution)
                          : Region::of(field, options.resolution)),
-        voting_{greater(kTruncationCells,
-                        static_cast<float>(kSoftness / field.framing().scale / region_.cell))},
-        views_(render_views(field, scene, region_, options.views, progress)) {
+        truncation_(greater(kTruncationCells,
+                            static_cast<float>(kSoftness / field.framing().scale / region_.cell))) {
+    const DepthRule rule = DepthRule::of(scene, options);
+    views_ = render_views(field, scene, region_, options.views, rule.transmittance, progress);
     if (!options.density_threshold) {
-      if (options.wrap && scene != nullptr && is_cut_out(*scene)) {
-        wrap_views();
-      } else if (scene != nullptr) {
-        match_photos(views_, grey_photos(views_, field, *scene), region_, progress);
+      if (scene != nullptr) {
+        match_photos(views_, grey_photos(views_, field, *scene), region_, rule.match_margin,
+                     progress);
       }
-      forget_unconfirmed(views_, region_, 0.6F * voting_.truncation);
+      forget_unconfirmed(views_, region_, 0.6F * truncation_);
     }
     surface_ = extract_surface(sample_field(options));
     if (subject_) subject_->drop_others(surface_, region_);
@@ -121,13 +134,6 @@ class Mesher {
   /// Views differ by about this much on where a model's surface is, in its units.
   static constexpr double kSoftness = 0.005;
 
-  void wrap_views() {
-    SparseField veil = sampled_density(kVeilDensity);
-    smooth(veil, 1);
-    stop_at(extract_surface(veil), views_);
-    voting_.hidden_weight = kVeiledHiddenWeight;
-  }
-
   SparseField sampled_density(float log_threshold) const {
     const Densities densities = [&](std::span<const Vec3d> at) { return field_.densities(at); };
     return sample_density(densities, occupied_balls(field_, region_), region_, log_threshold,
@@ -138,11 +144,11 @@ class Mesher {
     const BackendChoice backend = backend_of(field_);
     SparseField distances = options.density_threshold
                                 ? sampled_density(*options.density_threshold)
-                                : fuse(views_, region_, voting_, backend, progress_);
+                                : fuse(views_, region_, truncation_, backend, progress_);
     const Stage stage(progress_, "extracting the surface");
     if (options.watertight) {
       const auto fused = [&](Vec3i corner) {
-        return fused_block(views_, region_, voting_, corner);
+        return fused_block(views_, region_, truncation_, corner);
       };
       distances = closed(distances, region_, fused, backend);
     }
@@ -160,7 +166,7 @@ class Mesher {
   }
 
   std::vector<Srgb8> paint(std::span<const SurfacePoint> points, float spacing) const {
-    const Painter painter{field_, region_, views_, 1.5F * voting_.truncation};
+    const Painter painter{field_, region_, views_, 1.5F * truncation_};
     return painter.paint(points, spacing, Stage(progress_, "painting"));
   }
 
@@ -182,7 +188,7 @@ class Mesher {
   const OnProgress& progress_;
   std::optional<Subject> subject_;
   Region region_;
-  Voting voting_;
+  float truncation_;  ///< In cells.
   std::vector<RenderedView> views_;
   Surface surface_;
   std::optional<DetailedSurface> detail_;       ///< If it was simplified, and gets a texture.

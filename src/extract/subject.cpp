@@ -138,9 +138,9 @@ Subject Subject::find(Field& field, const Scene* scene, const OnProgress& progre
   Region& coarse = subject.coarse_ = Region::of(search, kSearchResolution);
   // Rounding to whole cells must not move the floor.
   coarse.origin += coarse.axes.z * ((coarse.size.z * coarse.cell - search.size.z) / 2);
-  const std::vector<Voxel> cells =
-      aimed_at(confirmed_cells(render_views(field, scene, coarse, kSearchViews, searching), coarse),
-               coarse, survey);
+  const std::vector<RenderedView> views =
+      render_views(field, scene, coarse, kSearchViews, kSurfaceTransmittance, searching);
+  const std::vector<Voxel> cells = aimed_at(confirmed_cells(views, coarse), coarse, survey);
   if (cells.empty()) {
     fail("cannot isolate: nothing stands out in the middle of the photos; use a crop box instead");
   }

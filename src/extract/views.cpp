@@ -193,7 +193,7 @@ Camera rescaled(Camera camera, float factor) {
 }
 
 std::vector<RenderedView> render_views(Field& field, const Scene* scene, const Region& region,
-                                       int count, const OnProgress& progress) {
+                                       int count, float transmittance, const OnProgress& progress) {
   const Stage choosing(progress, "choosing views");
   const Vec3d subject = region.to_dataset(region.center());
   std::vector<Camera> cameras;
@@ -217,7 +217,7 @@ std::vector<RenderedView> render_views(Field& field, const Scene* scene, const R
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     rendering.reach(i, cameras.size());
     if (!fitted[i]) continue;
-    views.emplace_back(*fitted[i], region, field.render_depth(*fitted[i]),
+    views.emplace_back(*fitted[i], region, field.render_depth_to(transmittance, *fitted[i]),
                        cameras[i].intrinsics.fy / fitted[i]->intrinsics.fy);
   }
   return views;

@@ -70,7 +70,7 @@ Picture Renderer::measures(FramePlan plan) {
 }
 
 Picture Renderer::surface_hits(FramePlan plan) {
-  plan.options.min_transmittance = kSurfaceTransmittance;
+  plan.options.min_transmittance = plan.surface_transmittance;
   Picture hits = measures(plan);
   each_pixel(hits, [&](Vec2 pixel, std::size_t i) {
     const float distance = RayMeasures::unpack(hits.pixels[i]).distance;

@@ -281,7 +281,16 @@ SurfaceMap Testbed::render_surface(const Camera& camera, const RenderOptions& op
 }
 
 DepthMap Testbed::render_depth(const Camera& camera) {
-  return state_->renderer.depths(state_->renderer.plan(camera, {}));
+  return render_depth_to(kSurfaceTransmittance, camera);
+}
+
+DepthMap Testbed::render_depth_to(float transmittance, const Camera& camera) {
+  if (!(transmittance > 0 && transmittance < 1)) {
+    fail("cannot render depth to a transmittance of {}; give one between 0 and 1", transmittance);
+  }
+  FramePlan plan = state_->renderer.plan(camera, {});
+  plan.surface_transmittance = transmittance;
+  return state_->renderer.depths(plan);
 }
 
 std::unique_ptr<SharedTexture> Testbed::share_texture(unsigned texture_name) {

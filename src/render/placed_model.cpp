@@ -41,9 +41,7 @@ class Placed : public Interface {
     return map;
   }
   DepthMap render_depth(const Camera& camera) override {
-    DepthMap map = model_.render_depth(moved(camera, to_dataset_));
-    for (float& depth : map.depths) depth *= static_cast<float>(to_world_.scale);
-    return map;
+    return in_world_units(model_.render_depth(moved(camera, to_dataset_)));
   }
   std::unique_ptr<SharedTexture> share_texture(unsigned texture_name) override {
     return model_.share_texture(texture_name);
@@ -65,6 +63,11 @@ class Placed : public Interface {
   }
 
  protected:
+  DepthMap in_world_units(DepthMap map) const {
+    for (float& depth : map.depths) depth *= static_cast<float>(to_world_.scale);
+    return map;
+  }
+
   Interface& model_;
   Similarity to_world_, to_dataset_;
 
@@ -95,6 +98,9 @@ class PlacedField final : public Placed<Field> {
     return model_.colors(points_in_dataset(points), turned);
   }
   OccupiedCells occupied_cells() override { return model_.occupied_cells(); }
+  DepthMap render_depth_to(float transmittance, const Camera& camera) override {
+    return in_world_units(model_.render_depth_to(transmittance, moved(camera, to_dataset_)));
+  }
 
  private:
   std::vector<Vec3d> points_in_dataset(std::span<const Vec3d> points) const {

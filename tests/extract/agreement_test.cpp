@@ -46,9 +46,17 @@ class PittedFloor : public ::testing::Test {
 
 TEST_F(PittedFloor, MatchingThePhotosFillsThePit) {
   const float sunken = views[0].depth(kMiddle), sound = views[1].depth(kMiddle);
-  match_photos(views, photos, region, {});
+  match_photos(views, photos, region, 0, {});
   EXPECT_NEAR(views[0].depth(kMiddle), sunken - kPit, 1);
   EXPECT_NEAR(views[1].depth(kMiddle), sound, 0.5);
+}
+
+TEST_F(PittedFloor, AMarginKeepsDepthsThatMatchFairlyWell) {
+  const float sunken = views[0].depth(kMiddle);
+  const std::vector<float> sound = views[1].depths();
+  match_photos(views, photos, region, 0.2F, {});
+  EXPECT_NEAR(views[0].depth(kMiddle), sunken - kPit, 1);
+  EXPECT_EQ(views[1].depths(), sound);
 }
 
 TEST_F(PittedFloor, WhatOneViewAloneSeesIsForgotten) {

@@ -4,7 +4,6 @@
 #include "extract/closing.h"
 #include "extract/density_field.h"
 #include "extract/fusion.h"
-#include "extract/veil.h"
 #include "extract/views.h"
 #include "math/rotation.h"
 #include "mesh/denoise.h"
@@ -166,7 +165,7 @@ class SphereFusion : public ::testing::Test {
 
   SparseField fused(int resolution, bool with_floater = false) {
     const std::vector<RenderedView> views = views_around(resolution, with_floater);
-    return fuse(views, region, {2.5F}, BackendChoice::kCpu, kUnheard);
+    return fuse(views, region, 2.5F, BackendChoice::kCpu, kUnheard);
   }
 
   void expect_the_sphere(const Surface& surface) const {
@@ -197,21 +196,6 @@ TEST_F(SphereFusion, OutvotesWhatOneViewAloneSees) {
   const SparseField field = fused(48, true);
   ASSERT_GT(field.values.size(), plain);
   expect_the_sphere(extract_surface(field));
-}
-
-TEST_F(SphereFusion, AVeilMendsDepthsThatLieBehindTheSurface) {
-  const Surface veil = extract_surface(fused(48));
-  std::vector<RenderedView> views = views_around(48);
-  for (RenderedView& view : views) {
-    std::vector<float> depths = view.depths();
-    for (float& depth : depths) depth += 6;
-    view.set_depths(std::move(depths));
-  }
-  stop_at(veil, views);
-  const Surface surface = extract_surface(
-      fuse(views, region, {2.5F, kVeiledHiddenWeight}, BackendChoice::kCpu, kUnheard));
-  EXPECT_TRUE(is_closed_manifold(surface));
-  EXPECT_LT(worst_miss(surface, region.from_dataset(kCenter), 1 / region.cell), 0.6);
 }
 
 TEST_F(SphereFusion, MemoryFollowsArea) {

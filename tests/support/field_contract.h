@@ -35,6 +35,22 @@ TYPED_TEST_P(FieldContract, IsDenseAndColouredWhereItsSurfaceIs) {
   EXPECT_EQ(field->densities(points), std::vector<float>(points.size()));
 }
 
+TYPED_TEST_P(FieldContract, DepthToAHigherTransmittanceIsNearer) {
+  const std::unique_ptr<Field> field = this->ready_model();
+  const Camera& camera = this->frame.camera;
+  const std::vector<float> median = field->render_depth(camera).depths;
+  EXPECT_EQ(field->render_depth_to(kSurfaceTransmittance, camera).depths, median);
+  const std::vector<float> outer = field->render_depth_to(0.9F, camera).depths;
+  ASSERT_EQ(outer.size(), median.size());
+  ASSERT_GT(std::ranges::max(median), 0);
+  for (std::size_t i = 0; i < median.size(); ++i) {
+    EXPECT_TRUE(median[i] == 0 || (outer[i] > 0 && outer[i] < median[i])) << i;
+  }
+  for (const float wrong : {0.0F, 1.0F, NAN}) {
+    EXPECT_TRUE(fails_with("between 0 and 1", [&] { field->render_depth_to(wrong, camera); }));
+  }
+}
+
 TYPED_TEST_P(FieldContract, CanBeMeshed) {
   const std::unique_ptr<Field> field = this->ready_model();
   const Mesh mesh = make_mesh(*field, this->scene.get(), {{.resolution = 24, .views = 8}, 0, 0});
@@ -54,7 +70,7 @@ TYPED_TEST_P(FieldContract, SurvivesAnyPoints) {
   EXPECT_TRUE(fails_with("for each", [&] { field->colors(std::vector<Vec3d>(4), ahead); }));
 }
 
-REGISTER_TYPED_TEST_SUITE_P(FieldContract, IsDenseAndColouredWhereItsSurfaceIs, CanBeMeshed,
-                            SurvivesAnyPoints);
+REGISTER_TYPED_TEST_SUITE_P(FieldContract, IsDenseAndColouredWhereItsSurfaceIs,
+                            DepthToAHigherTransmittanceIsNearer, CanBeMeshed, SurvivesAnyPoints);
 
 }  // namespace hashlight::testing

@@ -69,13 +69,13 @@ class PlaneSearch {
   }
 
   /// The view's depths, with those of the planes that match better.
-  std::vector<float> depths() const {
+  std::vector<float> depths(float margin) const {
     constexpr float kGoodMatch = 0.3F, kClearlyBetter = 0.8F;
     const Pinhole& pinhole = view_.pinhole();
     std::vector<float> depths = view_.depths();
     for (int i = 0; i < std::ssize(sites_); ++i) {
       const Site& site = sites_[i];
-      if (site.cost > lesser(kGoodMatch, kClearlyBetter * site.rendered_cost)) continue;
+      if (site.cost > lesser(kGoodMatch, kClearlyBetter * site.rendered_cost - margin)) continue;
       const auto [row, column] = std::div(i, columns_);
       for (int y = row * kStride; y < (row + 1) * kStride; ++y) {
         for (int x = column * kStride; x < (column + 1) * kStride; ++x) {
@@ -231,7 +231,7 @@ class PlaneSearch {
 }  // namespace
 
 void match_photos(std::span<RenderedView> views, std::span<const GreyPhoto> photos,
-                  const Region& region, const OnProgress& progress) {
+                  const Region& region, float margin, const OnProgress& progress) {
   constexpr int kSweeps = 4;
   const Stage stage(progress, "matching photos");
   std::vector<std::vector<float>> mended(views.size());
@@ -242,7 +242,7 @@ void match_photos(std::span<RenderedView> views, std::span<const GreyPhoto> phot
       if (photos[first + i].empty()) return;
       PlaneSearch search(views, photos, first + i, region);
       for (int round = 0; round < kSweeps; ++round) search.sweep(round);
-      mended[first + i] = search.depths();
+      mended[first + i] = search.depths(margin);
     });
   }
   for (std::size_t i = 0; i < views.size(); ++i) {

@@ -9,8 +9,10 @@
 
 namespace hashlight {
 
+/// A plane's normalised cross-correlation must beat that of the rendered depth by a further
+/// `margin`.
 void match_photos(std::span<RenderedView> views, std::span<const GreyPhoto> photos,
-                  const Region& region, const OnProgress& progress);
+                  const Region& region, float margin, const OnProgress& progress);
 
 /// Forgets the points in the region that too few other views see within `tolerance` cells.
 void forget_unconfirmed(std::span<RenderedView> views, const Region& region, float tolerance);

@@ -31,7 +31,7 @@ struct TileRays {
   void add_sample(int ray, int /*step*/, const PathSample& at, const CompositedSample& sample) {
     if (!plan.measures) return;
     const float after = sample.through.transmittance;
-    add(ray, RayMeasures::of(at, sample.shaded.thickness, after + sample.weight, after).packed());
+    add(ray, plan.measure(at, sample.shaded.thickness, after + sample.weight, after).packed());
   }
   void finish(int ray, const Segment& total) { add(ray, plan.pixel(total)); }
   void add(int ray, const Rgba& value) {

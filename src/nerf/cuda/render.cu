@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(kFieldThreads, kFieldBlocks<Shape>)
         const float before = front.transmittance;
         front = front.then(Segment::of(shaded));
         const RayMeasures measures =
-            RayMeasures::of(at, shaded.thickness, before, front.transmittance);
+            plan.measure(at, shaded.thickness, before, front.transmittance);
         if (plan.measures) add(measures.packed());
         if (depths != nullptr && measures.distance > 0) {
           const Vec3 direction = transpose(plan.camera.rotation) * ray.path.ray.direction;

@@ -1,26 +1,16 @@
 #pragma once
 
+#include "hashlight/field.h"
 #include "image/tone.h"
 #include "nerf/model/composite.h"
 #include "nerf/model/march.h"
 
 namespace hashlight {
 
-/// The surface is where a ray's transmittance falls to this.
-inline constexpr float kSurfaceTransmittance = 0.5F;
-
 /// What a ray finds besides colour. It is the sum over the ray's samples.
 struct RayMeasures {
   float distance = 0;  ///< To the surface; 0 if there is none.
   float samples = 0;
-
-  /// `before` and `after` are transmittances. A sample stands for the step around it.
-  HL_HOST_DEVICE static RayMeasures of(const PathSample& at, float thickness, float before,
-                                       float after) {
-    if (before < kSurfaceTransmittance || after >= kSurfaceTransmittance) return {0, 1};
-    const float share = std::log(before / kSurfaceTransmittance) / thickness;
-    return {greater(at.distance + (share - 0.5F) * at.length, 1e-6F), 1};
-  }
 
   /// Measures travel in a frame's colour channels.
   HL_HOST_DEVICE Rgba packed() const { return {{distance, samples, 0}, 0}; }
@@ -36,6 +26,7 @@ struct FramePlan {
   RayBox crop;
   Vec3 gain{1, 1, 1};     ///< The exposure that the capture's camera would have chosen.
   bool measures = false;  ///< The frame holds `RayMeasures` in place of colours.
+  float surface_transmittance = kSurfaceTransmittance;  ///< Where they take the surface to be.
 
   /// The ray of pixel (x, y) in pass number `pass`. Passes are spread evenly along the ray and over
   /// the pixel (by the R2 sequence), in the same way for all pixels, which keeps neighbours
@@ -58,6 +49,14 @@ struct FramePlan {
     }
     ray = camera.to_model(ray, point, instant);
     return marcher.enter(ray, share, crop.span(ray));
+  }
+
+  /// `before` and `after` are transmittances. A sample stands for the step around it.
+  HL_HOST_DEVICE RayMeasures measure(const PathSample& at, float thickness, float before,
+                                     float after) const {
+    if (before < surface_transmittance || after >= surface_transmittance) return {0, 1};
+    const float share = std::log(before / surface_transmittance) / thickness;
+    return {greater(at.distance + (share - 0.5F) * at.length, 1e-6F), 1};
   }
 
   /// What a finished ray adds to the frame. Its samples have added their measures already.
