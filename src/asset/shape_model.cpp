@@ -11,9 +11,8 @@
 namespace hashlight::fitting {
 namespace {
 
-/// Adam's steps do not shrink with the gradient, so a faint but steady tug would carry a vertex any
-/// distance. This share of the mesh's radius is well over what a wrapped surface has to give.
-constexpr float kLeash = 0.05F;
+/// For `MoveNode`, as a share of the mesh's radius.
+constexpr float kReach = 0.05F;
 
 MeshScene bare_scene(const Mesh& mesh, Vec3d origin) {
   MeshScene scene{.normals = mesh.normals,
@@ -100,7 +99,7 @@ ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const
       effort_(effort),
       area_(static_cast<float>(surface_area(welded.surface))),
       unit_(std::sqrt(area_) / 500),
-      leash_(kLeash * radius_of(scene.positions)),
+      reach_(kReach * radius_of(scene.positions)),
       traced_(*processor.executor, scene),
       nodes_(processor.array_of(welded.nodes)),
       of_vertices_(processor.zeros<VertexGradient>(nodes_.size())),
@@ -147,7 +146,7 @@ void ShapeModel::step(FitTime time, const Batch& batch, std::size_t pixels) {
                      between(1, 0.05F, time.within(0.5F, 1)) *
                      std::sqrt(1000 / greater(time.all_steps(), 100.0F));
   processor_.run(
-      MoveNode{view_, smooth_steps_.data(), rate * unit_, first_positions_.data(), leash_}, nodes);
+      MoveNode{view_, smooth_steps_.data(), rate * unit_, first_positions_.data(), reach_}, nodes);
   place_vertices();
 }
 

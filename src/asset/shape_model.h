@@ -43,7 +43,7 @@ class ShapeModel {
   ShapeEffort effort_;
   float area_;
   float unit_;   ///< The length in which weights and rates count.
-  float leash_;  ///< How far a vertex may move in all.
+  float reach_;  ///< How far a vertex may move in all.
   DeviceMesh traced_;
   Array<std::uint32_t> nodes_;  ///< For each vertex.
   Array<VertexGradient> of_vertices_;

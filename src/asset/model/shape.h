@@ -204,17 +204,18 @@ struct NormalizeNodeGradient {
   }
 };
 
+/// Adam's steps do not shrink with the gradient, so a faint but steady tug would carry a node any
+/// distance. So its displacement decays, as a weight does in AdamW.
 struct MoveNode {
   ShapeView shape;
   const Vec3* steps = nullptr;
   float rate = 0;
   const Vec3* first_positions = nullptr;
-  float leash = 0;  ///< How far a node may get from its first position.
+  float reach = 0;  ///< Where a node comes to rest if all its gradients agree.
 
   HL_HOST_DEVICE void operator()(std::uint32_t node) const {
-    shape.positions[node] += steps[node] * rate;
-    const Vec3 way = shape.positions[node] - first_positions[node];
-    if (length(way) > leash) shape.positions[node] = first_positions[node] + unit(way) * leash;
+    const Vec3 displacement = shape.positions[node] - first_positions[node];
+    shape.positions[node] += (steps[node] - displacement / reach) * lesser(rate, reach);
     shape.unrest[node] = mix(shape.unrest[node], shape.gradients[node].normal.alpha, 0.1F);
     shape.gradients[node] = {};
   }
