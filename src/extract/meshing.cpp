@@ -27,7 +27,7 @@ struct DepthRule {
   /// a cut-out object there is little fog to mistake for a veil, so its surface is taken sooner.
   static DepthRule of(const Scene* scene, const SurfaceOptions& options) {
     if (scene == nullptr || !is_cut_out(*scene) || options.density_threshold) return {};
-    return {.transmittance = options.wrap ? 0.95F : 0.85F, .match_margin = 0.2F};
+    return {.transmittance = options.wrap ? 0.95F : 0.85F, .match_margin = 0.35F};
   }
 };
 

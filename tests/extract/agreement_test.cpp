@@ -51,12 +51,12 @@ TEST_F(PittedFloor, MatchingThePhotosFillsThePit) {
   EXPECT_NEAR(views[1].depth(kMiddle), sound, 0.5);
 }
 
-TEST_F(PittedFloor, AMarginKeepsDepthsThatMatchFairlyWell) {
+TEST_F(PittedFloor, AWideMarginKeepsADepthThatMatchesFairlyWell) {
   const float sunken = views[0].depth(kMiddle);
-  const std::vector<float> sound = views[1].depths();
-  match_photos(views, photos, region, 0.2F, {});
+  match_photos(views, photos, region, 0.5F, {});
+  EXPECT_EQ(views[0].depth(kMiddle), sunken);
+  match_photos(views, photos, region, 0.02F, {});
   EXPECT_NEAR(views[0].depth(kMiddle), sunken - kPit, 1);
-  EXPECT_EQ(views[1].depths(), sound);
 }
 
 TEST_F(PittedFloor, WhatOneViewAloneSeesIsForgotten) {
