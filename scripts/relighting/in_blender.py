@@ -1,4 +1,4 @@
-"""What the benchmark asks of Blender: `object OUT.glb [MODEL]`, or `render` and its arguments."""
+"""What the benchmark asks of Blender: `object OUT.glb MODEL`, or `render` and its arguments."""
 import json
 import sys
 from pathlib import Path
@@ -20,18 +20,22 @@ def give_material(color: tuple[float, float, float], roughness: float, metalness
     return material.node_tree
 
 
+def paint(tree: Any, pixels: list[float]) -> None:
+    """Gives a material a base colour of 256×256 RGBA pixels."""
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("paint", 256, 256)
+    texture.image.pixels = pixels
+    tree.links.new(texture.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+
+
 def build_bust() -> None:
     """A painted head in a copper collar, on a plinth that they shade."""
     bpy.ops.mesh.primitive_monkey_add(location=(0, 0, 0.9))
     bpy.ops.object.subdivision_set(level=2)
     bpy.ops.object.shade_smooth()
-    tree = give_material((1, 1, 1), 0.45, 0)
-    paint = tree.nodes.new("ShaderNodeTexImage")
-    paint.image = bpy.data.images.new("paint", 256, 256)
     colors = [(0.8, 0.75, 0.6, 1), (0.2, 0.4, 0.7, 1), (0.75, 0.3, 0.2, 1)]
-    paint.image.pixels = [v for i in range(256 * 256)
-                          for v in colors[(i % 256 // 16 + i // 4096) % 3]]
-    tree.links.new(paint.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    paint(give_material((1, 1, 1), 0.45, 0),
+          [v for i in range(256 * 256) for v in colors[(i % 256 // 16 + i // 4096) % 3]])
     bpy.ops.mesh.primitive_torus_add(major_radius=0.7, minor_radius=0.25, major_segments=96,
                                      minor_segments=32, location=(0, -0.1, 0.1))
     bpy.ops.object.shade_smooth()
@@ -40,12 +44,35 @@ def build_bust() -> None:
     give_material((0.45, 0.5, 0.45), 0.8, 0)
 
 
-def save_object(file: str, model: str = "") -> None:
-    """The model, or the bust, scaled into the unit ball."""
-    if model:
-        bpy.ops.import_scene.gltf(filepath=model)
+def build_toys() -> None:
+    """A chrome ball that mirrors small studs, and a gold ring on a glossy cone, on matt wood."""
+    add = bpy.ops.mesh
+    add.primitive_cube_add(location=(0, 0, -0.4), scale=(1, 0.8, 0.15))
+    shades = numpy.random.default_rng(1).random((32, 32)).repeat(8, 0).repeat(8, 1).ravel()
+    paint(give_material((1, 1, 1), 0.6, 0),
+          [v for shade in 0.45 + 0.35 * shades for v in (shade, 0.8 * shade, 0.55 * shade, 1)])
+    for column, row in numpy.ndindex(7, 2):
+        add.primitive_cylinder_add(radius=0.075, depth=0.1,
+                                   location=(0.28 * column - 0.84, 0.24 * row - 0.65, -0.2))
+        give_material((0.7, 0.08, 0.05), 0.3, 0)
+    add.primitive_uv_sphere_add(radius=0.38, location=(-0.5, 0.3, 0.13), segments=64, ring_count=32)
+    give_material((0.9, 0.9, 0.9), 0.25, 1)
+    add.primitive_cone_add(radius1=0.35, radius2=0.08, depth=0.9, location=(0.5, 0.3, 0.2),
+                           vertices=64)
+    give_material((0.1, 0.3, 0.6), 0.2, 0)
+    add.primitive_torus_add(major_radius=0.4, minor_radius=0.07, location=(0.3, 0.3, 0.6),
+                            rotation=(0.9, 0.3, 0), major_segments=64, minor_segments=24)
+    give_material((0.95, 0.7, 0.25), 0.4, 1)
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.object.shade_smooth(use_auto_smooth=True)
+
+
+def save_object(file: str, model: str) -> None:
+    """A glTF file or a built-in object, scaled into the unit ball."""
+    if build := {"bust": build_bust, "toys": build_toys}.get(model):
+        build()
     else:
-        build_bust()
+        bpy.ops.import_scene.gltf(filepath=model)
     things = bpy.context.scene.objects
     points = [one.matrix_world @ vertex.co
               for one in things if one.type == "MESH" for vertex in one.data.vertices]
