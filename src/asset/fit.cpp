@@ -61,7 +61,7 @@ class AssetFit {
                    points_.size());
     light_.step(time);
     materials_.step(time, effort_.texel_rate,
-                    photos_.are_cut_out() ? Metals::kAny : Metals::kPolished);
+                    photos_.are_cut_out() ? Metals::kUpToSatin : Metals::kPolished);
     // Without outlines, vertices would go wherever they explain what the mesh or the light lacks.
     if (photos_.are_cut_out()) shape_.step(time, batch, batch_pixels_);
     // The clock that sets the progress must not run far ahead of the device.

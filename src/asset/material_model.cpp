@@ -122,6 +122,7 @@ void MaterialModel::step(FitTime time, float own_rate, Metals metals) {
   const float cells = between(most_cells, 1 + freedom, coarseness);
   const Grouping grouping = random_grouping(time, cells, points_.size(), random);
   const float decay = between(1, 0.1F, time.within(0.6F, 1));
+  const bool must_be_polished = metals == Metals::kPolished;
   const MaterialRates rates{.own_color = own_rate * decay,
                             .tilt = 0.1F * own_rate * decay,
                             .shared = Vec3{0.05F, 0.04F, 0.08F} * decay,
@@ -130,7 +131,10 @@ void MaterialModel::step(FitTime time, float own_rate, Metals metals) {
                             .finish_tie = between(0.1F, 0.025F, coarseness) * decay,
                             .decisiveness = time.progress > 0.4F ? 0.005F * decay : 0,
                             .dark_to_paint = 0.05F * decay,
-                            .rough_to_paint = metals == Metals::kPolished ? 0.5F * decay : 0};
+                            .rough_to_paint = 0.5F * decay,
+                            .dullest_metal = must_be_polished ? 0.4F : 0.6F,
+                            // Or else glossy wood among its surroundings settles at half a metal.
+                            .any_to_paint = must_be_polished ? 0.005F * decay : 0};
   processor_.run(JoinGroup{view(), grouping}, points_.size());
   processor_.run(StepMaterial{view(), grouping, rates}, points_.size());
   processor_.run(ClearGroup{view()}, owners_.size());

@@ -6,9 +6,10 @@
 
 namespace hashlight::fitting {
 
-/// The metals that a fit may find. A rough one looks much like paint, so where the surroundings are
-/// near, it would be chosen for what the distant light cannot explain.
-enum class Metals : std::uint8_t { kAny, kPolished };
+/// The metals that a fit may find. A rough one looks much like paint, so a matt one is never found.
+/// Where the surroundings are near, even a satin one would be chosen for what the distant light
+/// cannot explain.
+enum class Metals : std::uint8_t { kUpToSatin, kPolished };
 
 /// Holds the textures of model/materials.h, and runs their jobs.
 class MaterialModel {

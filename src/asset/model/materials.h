@@ -128,7 +128,10 @@ struct MaterialRates {
   /// Pushes it to 0 where the colour is dark. Such a metal looks like black paint, which is by far
   /// the likelier.
   float dark_to_paint = 0;
-  float rough_to_paint = 0;  ///< Pushes it to 0: a little always, and hard where it is rough.
+  /// Pushes it to 0 where the roughness is above `dullest_metal`. Under soft light, a rough metal
+  /// looks like matt paint.
+  float rough_to_paint = 0, dullest_metal = 1;
+  float any_to_paint = 0;  ///< Pushes it to 0 everywhere.
 };
 
 struct StepMaterial {
@@ -137,8 +140,7 @@ struct StepMaterial {
   MaterialRates rates;
 
   HL_HOST_DEVICE void operator()(std::uint32_t item) const {
-    constexpr float kLeastRoughness = 0.08F, kDarkestMetal = 0.25F, kDullestPolish = 0.4F;
-    constexpr float kLeastDullness = 0.01F;  // Or else glossy wood settles at half a metal.
+    constexpr float kLeastRoughness = 0.08F, kDarkestMetal = 0.25F;
     MaterialPoint point = view.points[item];
     const float pixels = view.gradient(MaterialView::kFinish, point).x;
     Vec3 of_color = view.of_color(point);
@@ -163,9 +165,10 @@ struct StepMaterial {
     });
 
     const float darkness = clamp(std::log(kDarkestMetal) - max_component(point.color), 0.0F, 1.0F);
-    const float dullness = greater(point.finish.y - kDullestPolish, 0.0F) + kLeastDullness;
+    const float dullness = greater(point.finish.y - rates.dullest_metal, 0.0F);
     const float metalness = point.finish.z + (point.finish.z - 0.5F) * rates.decisiveness -
-                            darkness * rates.dark_to_paint - dullness * rates.rough_to_paint;
+                            darkness * rates.dark_to_paint - dullness * rates.rough_to_paint -
+                            rates.any_to_paint;
     point.finish = {0, clamp(point.finish.y, kLeastRoughness, 1.0F), clamp(metalness, 0.0F, 1.0F)};
     view.points[item] = point;
     view.write_texels(point);
