@@ -32,7 +32,7 @@ struct SurfaceOptions {
   /// Closes every hole, also where the box or the ground cuts the surface. It needs fused depth.
   bool watertight = false;
   /// For a mesh that `fit_asset` will refine. If the photos are cut out, the surface then wraps
-  /// even faint density. It is a little too large, but has no pits where the object shines.
+  /// even faint density. It is a little too large, but has few pits where the object shines.
   bool wrap = false;
 };
 
