@@ -135,23 +135,27 @@ TEST_F(WorkerTest, AnAssetIsShownDuringItsFitAndOutlastsItsCancelling) {
                     [&] { return canvas.redness < -0.1; }));
   ASSERT_TRUE(answers(command::CancelJob{}, "cancelled"));
   EXPECT_TRUE(status.asset && !status.is_asset_finished);
+  const auto asset = status.asset;
   EXPECT_TRUE(after(command::ShowAsset{}, [&] { return canvas.redness > 0.1; }));
   link->edit(edit::Reframe{{.is_level = true}});
   EXPECT_TRUE(tells("make it again"));
   EXPECT_EQ(status.asset, nullptr);
+  ASSERT_TRUE(asks(command::Quit{}, Question::kQuit));
+  EXPECT_EQ(status.asset_in_question, asset) << "one that is put aside would be lost too";
+  ASSERT_TRUE(after(command::Cancel{}, [&] { return status.question == Question::kNone; }));
   link->edit(edit::Reframe{});
   ASSERT_TRUE(until([&] { return status.asset != nullptr; })) << "it returns with its frame";
 
   ASSERT_TRUE(asks(command::Quit{}, Question::kQuit));
-  EXPECT_TRUE(status.asks_about_asset);
-  ASSERT_TRUE(after(command::Discard{}, [&] { return !status.asks_about_asset; }));
+  EXPECT_TRUE(status.asset_in_question);
+  ASSERT_TRUE(after(command::Discard{}, [&] { return !status.asset_in_question; }));
   EXPECT_EQ(status.question, Question::kQuit) << "the model is unsaved too";
   ASSERT_TRUE(asks(command::Restart{}, Question::kRestart));
-  EXPECT_TRUE(status.asks_about_asset);
+  EXPECT_TRUE(status.asset_in_question);
   link->start(job::WriteAsset{dir / "fog.glb", status.asset});
-  ASSERT_TRUE(until([&] { return !status.asks_about_asset; }));
+  ASSERT_TRUE(until([&] { return !status.asset_in_question; }));
   ASSERT_TRUE(asks(command::Quit{}, Question::kQuit));
-  EXPECT_FALSE(status.asks_about_asset);
+  EXPECT_FALSE(status.asset_in_question);
 }
 
 TEST_F(WorkerTest, ASnapshotsPhotosStayHeldOutUnlessOtherSettingsAreAskedFor) {

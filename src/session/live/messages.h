@@ -236,7 +236,8 @@ struct WorkerStatus {
   std::optional<TaskProgress> loading, job;
   Question question = Question::kNone;
   /// The question is first about an asset that was never exported, and only then about the model.
-  bool asks_about_asset = false;
+  /// That asset may have been put aside by a change of the frame.
+  std::shared_ptr<const Asset> asset_in_question;
   bool finished = false;  ///< The front end is to close.
 };
 

@@ -38,7 +38,7 @@ void Post::tell_error(const std::exception& error) {
 void Post::publish(const WorkerStatus& status) {
   const auto gist = [](const WorkerStatus& s) {
     return std::tuple(s.model.get(), s.training, s.unsaved, s.loading.has_value(),
-                      s.job.has_value(), s.question, s.asks_about_asset, s.finished,
+                      s.job.has_value(), s.question, s.asset_in_question.get(), s.finished,
                       s.frame.seconds, s.selected.get(), s.training ? nullptr : s.curves.get());
   };
   const bool urgent = !events_.empty() || gist(status) != gist(published_);

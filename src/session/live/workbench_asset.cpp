@@ -45,7 +45,7 @@ void Workbench::match_asset_to_frame() {
 void Workbench::asset_exported(const Asset& asset) {
   if (&asset != kept_.asset.get()) return;
   kept_.is_exported = true;
-  if (status_.asks_about_asset) ask_about_model();
+  if (status_.asset_in_question) ask_about_model();
 }
 
 void Workbench::apply(const command::ShowAsset& show) { asset_view_.set_look(show.look); }

@@ -18,7 +18,7 @@ void Workbench::apply(const command::Save& save) {
   options_.is_demo = false;
   const Scene* const scene = session_.model().scene();
   post_.tell(event::Saved{status_.own_file, scene != nullptr ? scene->source : ""});
-  if (!status_.asks_about_asset) proceed(status_.question);
+  if (!status_.asset_in_question) proceed(status_.question);
 }
 
 void Workbench::apply(const command::KeepWork& keep) {
@@ -55,12 +55,12 @@ void Workbench::apply(const command::Quit&) {
 }
 
 void Workbench::apply(const command::Discard&) {
-  status_.asks_about_asset ? ask_about_model() : proceed(status_.question);
+  status_.asset_in_question ? ask_about_model() : proceed(status_.question);
 }
 
 void Workbench::apply(const command::Cancel&) {
   status_.question = Question::kNone;
-  status_.asks_about_asset = false;
+  status_.asset_in_question.reset();
   status_.loading.reset();
   incoming_.reset();
   loader_.reset();
@@ -84,13 +84,13 @@ void Workbench::poll_loader() {
 
 void Workbench::ask_if_unsaved(Question question) {
   status_.question = question;
-  status_.asks_about_asset =
-      status_.asset && !kept_.is_exported && question != Question::kNewSplats;
-  if (!status_.asks_about_asset) ask_about_model();
+  const bool would_be_lost = !kept_.is_exported && question != Question::kNewSplats;
+  status_.asset_in_question = would_be_lost ? kept_.asset : nullptr;
+  if (!status_.asset_in_question) ask_about_model();
 }
 
 void Workbench::ask_about_model() {
-  status_.asks_about_asset = false;
+  status_.asset_in_question.reset();
   if (status_.question == Question::kQuit && session_.has_destination()) {
     // The caller saves it there, and the autosave stays until that has succeeded.
     status_.question = Question::kNone;

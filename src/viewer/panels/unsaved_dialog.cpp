@@ -20,9 +20,12 @@ Wording wording_of(const WorkerStatus& status) {
                            : status.question == Question::kRestart   ? "starting over"
                            : status.question == Question::kNewSplats ? "making new splats"
                                                                      : "opening the new model";
-  if (status.asks_about_asset) {
+  if (status.asset_in_question) {
     return {fmt::format("Export the asset before {}?", next),
-            "It has not been exported, and snapshots do not keep it.", "Don't export", "Export…"};
+            status.asset
+                ? "It has not been exported, and snapshots do not keep it."
+                : "It has not been exported, and still has the scene's earlier level and scale.",
+            "Don't export", "Export…"};
   }
   return {fmt::format("Save {} before {}?", status.model->name, next),
           status.question == Question::kNewSplats
@@ -31,7 +34,8 @@ Wording wording_of(const WorkerStatus& status) {
 }
 
 void keep_unsaved_work(Controls& controls) {
-  if (controls.work.status().asks_about_asset) return export_asset(controls);
+  if (const auto& asset = controls.work.status().asset_in_question)
+    return export_asset(controls, asset);
   // After a failure, the same name would only fail again.
   const bool failed = controls.notice && controls.notice->is_error;
   failed ? save_model_as(controls) : save_model(controls);

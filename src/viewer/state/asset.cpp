@@ -35,9 +35,8 @@ void choose_asset_light(Controls& controls) {
                .accept = [&](const std::filesystem::path& file) { open_files(controls, {file}); }});
 }
 
-void export_asset(Controls& controls) {
-  const auto accept = [&controls,
-                       asset = controls.work.status().asset](const std::filesystem::path& file) {
+void export_asset(Controls& controls, const std::shared_ptr<const Asset>& asset) {
+  const auto accept = [&controls, asset](const std::filesystem::path& file) {
     check_writable(file);
     controls.work.start(job::WriteAsset{file, asset});
   };

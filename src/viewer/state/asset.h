@@ -10,6 +10,6 @@ void toggle_asset(Controls& controls);
 void show_next_asset_map(Controls& controls);
 void choose_asset_light(Controls& controls);
 /// Asks for a file, then starts a job.
-void export_asset(Controls& controls);
+void export_asset(Controls& controls, const std::shared_ptr<const Asset>& asset);
 
 }  // namespace hashlight::viewer

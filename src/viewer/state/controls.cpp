@@ -75,7 +75,7 @@ Controls::Controls(live::Mailbox& mailbox, Preferences remembered, const Startin
 
 bool Controls::receive_news() {
   const auto layout = [](const WorkerStatus& s) {
-    return std::tuple(s.model, s.question, s.asks_about_asset, s.training, s.job.has_value(),
+    return std::tuple(s.model, s.question, s.asset_in_question.get(), s.training, s.job.has_value(),
                       s.loading.has_value());
   };
   const WorkerStatus before = work.status();
