@@ -1,5 +1,6 @@
 #include "asset/material_model.h"
 
+#include "asset/bounding_ball.h"
 #include "asset/maps.h"
 #include "core/fail.h"
 #include "math/quantile.h"
@@ -15,14 +16,11 @@ TexelMap layout_of(const Mesh& mesh, int size) {
   return layout;
 }
 
-std::vector<Vec3> in_unit_cube(std::span<const Vec3d> positions) {
-  double reach = 1e-30;
-  Vec3d middle;
-  for (const Vec3d position : positions) middle += position / static_cast<double>(positions.size());
-  for (const Vec3d position : positions) reach = greater(reach, length(position - middle));
+std::vector<Vec3> in_unit_cube(const std::vector<Vec3d>& positions) {
+  const BoundingBall ball(positions);
   std::vector<Vec3> places;
   for (const Vec3d position : positions)
-    places.push_back(((position - middle) / (2 * reach)).as<float>());
+    places.push_back(((position - ball.center) / (2 * ball.radius)).as<float>());
   return places;
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "asset/bounding_ball.h"
 #include "asset/maps.h"
 #include "core/fail.h"
 #include "mesh/atlas/normal_map.h"
@@ -23,15 +24,6 @@ MeshScene bare_scene(const Mesh& mesh, Vec3d origin) {
   for (const Vec3d position : mesh.positions)
     scene.positions.push_back((position - origin).as<float>());
   return scene;
-}
-
-/// The greatest distance from the mean.
-float radius_of(std::span<const Vec3> positions) {
-  Vec3 middle;
-  for (const Vec3 position : positions) middle += position / static_cast<float>(positions.size());
-  float radius = 0;
-  for (const Vec3 position : positions) radius = greater(radius, length(position - middle));
-  return radius;
 }
 
 }  // namespace
@@ -99,7 +91,7 @@ ShapeModel::ShapeModel(const Processor& processor, const MeshScene& scene, const
       effort_(effort),
       area_(static_cast<float>(surface_area(welded.surface))),
       unit_(std::sqrt(area_) / 500),
-      reach_(kReach * radius_of(scene.positions)),
+      reach_(kReach * BoundingBall(scene.positions).radius),
       traced_(*processor.executor, scene),
       nodes_(processor.array_of(welded.nodes)),
       of_vertices_(processor.zeros<VertexGradient>(nodes_.size())),
