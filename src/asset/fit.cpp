@@ -11,6 +11,7 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "mesh/checks.h"
+#include "scene/backdrop.h"
 #include "scene/checks.h"
 
 namespace hashlight {
@@ -43,6 +44,7 @@ class AssetFit {
   AssetFit(Mesh mesh, const Renderable& model, const Scene& scene)
       : effort_(Effort::of(model.device())),
         processor_(Processor::of(model.device())),
+        is_cut_out_(is_cut_out(scene)),
         mesh_(std::move(mesh)),
         photos_(processor_, mesh_, mesh_.positions[0], scene, model, effort_.photo_pixels),
         batch_pixels_(lesser(effort_.batch_pixels, 1 + photos_.pixels() / 16)),
@@ -60,10 +62,9 @@ class AssetFit {
     processor_.run(DifferentiatePoint{batch, materials_.gradients(), shape_.gradients()},
                    points_.size());
     light_.step(time);
-    materials_.step(time, effort_.texel_rate,
-                    photos_.are_cut_out() ? Metals::kUpToSatin : Metals::kPolished);
+    materials_.step(time, effort_.texel_rate, is_cut_out_ ? Metals::kUpToSatin : Metals::kPolished);
     // Without outlines, vertices would go wherever they explain what the mesh or the light lacks.
-    if (photos_.are_cut_out()) shape_.step(time, batch, batch_pixels_);
+    if (is_cut_out_) shape_.step(time, batch, batch_pixels_);
     // The clock that sets the progress must not run far ahead of the device.
     if (time.step % 8 == 0) processor_.executor->finish();
   }
@@ -78,6 +79,7 @@ class AssetFit {
  private:
   Effort effort_;
   Processor processor_;
+  bool is_cut_out_;
   Mesh mesh_;  ///< As it came.
   TargetPhotos photos_;
   std::size_t batch_pixels_;

@@ -5,6 +5,7 @@
 #include "core/fail.h"
 #include "device/parallel.h"
 #include "image/photo.h"
+#include "scene/training_frames.h"
 
 namespace hashlight::fitting {
 namespace {
@@ -54,10 +55,7 @@ TargetPhotos::TargetPhotos(const Processor& processor, const Mesh& mesh, Vec3d o
                            const Scene& scene, const Renderable& model, double pixels)
     : views_(*processor.executor) {
   constexpr std::size_t kMaxPhotos = 128;
-  std::vector<const Frame*> frames;
-  for (const Frame& frame : scene.frames) {
-    if (frame.split == Split::kTrain && !frame.photo.bytes.empty()) frames.push_back(&frame);
-  }
+  const std::vector<const Frame*> frames = training_frames(scene);
   if (frames.empty()) fail("an asset is fitted to training photos, and the scene has none");
   std::vector<Frame> parts(lesser(frames.size(), kMaxPhotos));
   const auto frame_of = [&](std::size_t i) { return frames[i * frames.size() / parts.size()]; };
@@ -80,7 +78,6 @@ TargetPhotos::TargetPhotos(const Processor& processor, const Mesh& mesh, Vec3d o
     bytes_.push_back(processor.array_of(parts[i].photo.bytes));
     views.push_back({RayCamera::from(parts[i].camera, {.offset = -origin}), bytes_.back().data(),
                      parts[i].photo.format, frame_of(i)->photo.has_alpha});
-    are_cut_out_ &= views.back().is_cut_out;
   }
   views_.assign(views);
 }

@@ -18,12 +18,9 @@ class TargetPhotos {
 
   PhotoSet set() const { return {views_.data(), static_cast<std::uint32_t>(views_.size())}; }
   std::size_t pixels() const { return pixels_; }
-  /// Whether they all show the subject alone.
-  bool are_cut_out() const { return are_cut_out_; }
 
  private:
   std::size_t pixels_ = 0;
-  bool are_cut_out_ = true;
   std::vector<Array<std::uint8_t>> bytes_;
   Array<PhotoView> views_;
 };

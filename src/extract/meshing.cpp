@@ -13,6 +13,7 @@
 #include "math/random.h"
 #include "mesh/atlas/normal_map.h"
 #include "mesh/denoise.h"
+#include "scene/backdrop.h"
 
 namespace hashlight {
 namespace {

@@ -6,6 +6,7 @@
 #include "math/rotation.h"
 #include "mesh/disjoint_sets.h"
 #include "render/ground.h"
+#include "scene/backdrop.h"
 
 namespace hashlight {
 namespace {
@@ -118,11 +119,6 @@ std::vector<Voxel> aimed_at(const Lattice& cells, const Region& region, const Su
 }
 
 }  // namespace
-
-bool is_cut_out(const Scene& scene) {
-  return std::ranges::all_of(scene.frames,
-                             [](const Frame& frame) { return frame.photo.has_alpha; });
-}
 
 Subject Subject::find(Field& field, const Scene* scene, const OnProgress& progress) {
   const OnProgress searching = [&](std::string_view /*stage*/, double share) {

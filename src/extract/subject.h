@@ -8,9 +8,6 @@
 
 namespace hashlight {
 
-/// Whether the photos show an object without its surroundings.
-bool is_cut_out(const Scene& scene);
-
 class Subject {
  public:
   /// Throws `Error` if nothing stands out from the ground. `scene` may be null.

@@ -70,16 +70,12 @@ void fit_to_capture(Config& config, const TestbedSetup& setup, std::size_t devic
 
 /// Leaves out what is meant for photos of a whole place, if these show something else.
 void fit_to_backdrop(Config& config, const Scene& scene) {
-  const auto training = std::ranges::count(scene.frames, Split::kTrain, &Frame::split);
-  const auto cut_out = std::ranges::count_if(scene.frames, [](const Frame& frame) {
-    return frame.split == Split::kTrain && frame.photo.has_alpha;
-  });
-  const bool black = has_black_backdrop(scene);
+  const bool black = has_black_backdrop(scene), has_outlines = is_any_photo_cut_out(scene);
   if (black) config.training.random_background = false;
-  if (black || cut_out > 0 || scene.framing.extent == 1) config.marching.sky = false;
+  if (black || has_outlines || scene.framing.extent == 1) config.marching.sky = false;
   // Outlines pull even true poses away while the field is still fog.
-  if (cut_out > 0) config.training.pose_trial_steps = 0;
-  if (scene.framing.extent > 1 || cut_out < training) return;
+  if (has_outlines) config.training.pose_trial_steps = 0;
+  if (scene.framing.extent > 1 || !is_cut_out(scene)) return;
   // Transparent pixels keep floaters out by themselves, and late growth then only adds thin parts.
   config.training.growth_steps = 0;
   config.training.stereo_photos = 0;

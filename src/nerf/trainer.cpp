@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "scene/training_frames.h"
 #include "train/viewpoints.h"
 
 namespace hashlight {
@@ -27,7 +28,7 @@ void Trainer::set_scene(const Scene& scene, const ModelInfo& info) {
   const auto area = [](const Intrinsics& size) { return 1.0 * size.width * size.height; };
   for (const Frame& frame : scene.frames) {
     largest_frame_ = std::ranges::max(largest_frame_, frame.camera.intrinsics, {}, area);
-    if (frame.split != Split::kTrain || frame.photo.bytes.empty()) continue;
+    if (!has_training_photo(frame)) continue;
     const DepthMap& depth = frame.depth;
     frames.push_back(&frame);
     photos.push_back({.bytes = frame.photo.bytes.data(),

@@ -13,6 +13,7 @@
 #include "math/scalar.h"
 #include "render/uncropped.h"
 #include "scene/sightings.h"
+#include "scene/training_frames.h"
 
 namespace hashlight {
 namespace {
@@ -69,10 +70,7 @@ bool is_poor(const Fit& fit) {
 }  // namespace
 
 Fit measure_fit(Renderable& model, const Scene& scene) {
-  std::vector<const Frame*> frames;
-  for (const Frame& frame : scene.frames) {
-    if (frame.split == Split::kTrain && !frame.photo.bytes.empty()) frames.push_back(&frame);
-  }
+  const std::vector<const Frame*> frames = training_frames(scene);
   std::vector<JudgedPixel> pixels;
   const Uncropped uncropped(model);
   for (const auto* frame : spread_sample(std::span<const Frame* const>(frames), kJudgedPhotos)) {

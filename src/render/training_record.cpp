@@ -4,6 +4,7 @@
 
 #include "core/checksum.h"
 #include "hashlight/renderable.h"
+#include "scene/training_frames.h"
 
 namespace hashlight {
 namespace {
@@ -39,9 +40,7 @@ void TrainingRecord::add(PhotoId photo) {
 }
 
 void TrainingRecord::add(const Scene& scene) {
-  for (const Frame& frame : scene.frames) {
-    if (frame.split == Split::kTrain && !frame.photo.bytes.empty()) add(PhotoId::of(frame));
-  }
+  for (const Frame* const frame : training_frames(scene)) add(PhotoId::of(*frame));
 }
 
 bool TrainingRecord::contains(PhotoId photo) const {

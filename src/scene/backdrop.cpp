@@ -1,17 +1,33 @@
 #include "scene/backdrop.h"
 
+#include <algorithm>
+
 #include "image/photo.h"
+#include "scene/training_frames.h"
 
 namespace hashlight {
+namespace {
+
+bool has_alpha(const Frame* frame) { return frame->photo.has_alpha; }
+
+}  // namespace
+
+bool is_any_photo_cut_out(const Scene& scene) {
+  return std::ranges::any_of(training_frames(scene), has_alpha);
+}
+
+bool is_cut_out(const Scene& scene) {
+  const std::vector<const Frame*> frames = training_frames(scene);
+  return !frames.empty() && std::ranges::all_of(frames, has_alpha);
+}
 
 bool has_black_backdrop(const Scene& scene) {
   constexpr int kProbesAlong = 8;
   constexpr float kBlack = 0.02F;  // Leaves room for compression noise.
+  if (is_any_photo_cut_out(scene)) return false;
   std::int64_t probes = 0, black = 0;
-  for (const Frame& frame : scene.frames) {
-    const Photo& photo = frame.photo;
-    if (frame.split != Split::kTrain || photo.bytes.empty()) continue;
-    if (photo.has_alpha) return false;
+  for (const Frame* const frame : training_frames(scene)) {
+    const Photo& photo = frame->photo;
     for (int probe = 0; probe < kProbesAlong; ++probe) {
       const int x = nearest_pixel(probe, kProbesAlong, photo.width);
       const int y = nearest_pixel(probe, kProbesAlong, photo.height);

@@ -13,6 +13,7 @@
 #include "render/uncropped.h"
 #include "scene/backdrop.h"
 #include "scene/checks.h"
+#include "scene/training_frames.h"
 #include "splats/checks.h"
 #include "splats/formats/splat_file.h"
 #include "splats/formats/stored.h"
@@ -48,22 +49,15 @@ int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
   return static_cast<int>(clamp<double>(bytes / 2 / kBytesPerSplat, 1, kMaxSplats));
 }
 
-std::vector<const Frame*> training_frames(const Scene* scene) {
-  std::vector<const Frame*> frames;
-  if (scene == nullptr) return frames;
-  for (const Frame& frame : scene->frames) {
-    if (frame.split == Split::kTrain && !frame.photo.bytes.empty()) frames.push_back(&frame);
-  }
-  return frames;
-}
-
 }  // namespace
 
 struct SplatModel::State {
-  explicit State(const SplatSetup& given)
-      : setup(given), frames(training_frames(given.scene.get())) {
+  explicit State(const SplatSetup& given) : setup(given) {
     check_settings(setup.settings);
-    if (setup.scene) check_scene(*setup.scene);
+    if (setup.scene) {
+      check_scene(*setup.scene);
+      frames = training_frames(*setup.scene);
+    }
     const ChosenBackend chosen = choose_backend(setup.backend);
     device = chosen.describe();
     room = room_for_splats(chosen, setup.max_device_mib);

@@ -3,6 +3,7 @@
 #include "device/parallel.h"
 #include "image/photo.h"
 #include "image/pixel.h"
+#include "scene/training_frames.h"
 
 namespace hashlight {
 namespace {
@@ -51,8 +52,8 @@ std::vector<GreyPhoto> grey_photos(std::span<const RenderedView> views, const Re
                                    const Scene& scene) {
   std::vector<std::pair<Camera, const Photo*>> taken;
   for (const Frame& frame : scene.frames) {
-    const bool is_usable = frame.split == Split::kTrain && !frame.photo.bytes.empty() &&
-                           frame.camera.intrinsics.lens.model != LensModel::kOrthographic;
+    const bool is_usable =
+        has_training_photo(frame) && frame.camera.intrinsics.lens.model != LensModel::kOrthographic;
     if (is_usable) taken.emplace_back(model.refined(frame.camera), &frame.photo);
   }
   std::vector<GreyPhoto> photos(views.size());
