@@ -1,4 +1,4 @@
-"""What the benchmark asks of Blender: `object OUT.glb MODEL`, or `render` and its arguments."""
+"""What the benchmark asks of Blender: `object`, `floor` or `render`, and its arguments."""
 import json
 import sys
 from pathlib import Path
@@ -28,6 +28,13 @@ def paint(tree: Any, pixels: list[float]) -> None:
     tree.links.new(texture.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
 
 
+def tiles(count: int, color: tuple[float, float, float]) -> list[float]:
+    """Pixels for `paint`: `count` squares a side, in random shades of a colour."""
+    shades = 0.45 + 0.35 * numpy.random.default_rng(1).random((count, count))
+    pixels = shades.repeat(256 // count, 0).repeat(256 // count, 1).ravel()
+    return [v for shade in pixels for v in (*(shade * part for part in color), 1)]
+
+
 def build_bust() -> None:
     """A painted head in a copper collar, on a plinth that they shade."""
     bpy.ops.mesh.primitive_monkey_add(location=(0, 0, 0.9))
@@ -48,9 +55,7 @@ def build_toys() -> None:
     """A chrome ball that mirrors small studs, and a gold ring on a glossy cone, on matt wood."""
     add = bpy.ops.mesh
     add.primitive_cube_add(location=(0, 0, -0.4), scale=(1, 0.8, 0.15))
-    shades = numpy.random.default_rng(1).random((32, 32)).repeat(8, 0).repeat(8, 1).ravel()
-    paint(give_material((1, 1, 1), 0.6, 0),
-          [v for shade in 0.45 + 0.35 * shades for v in (shade, 0.8 * shade, 0.55 * shade, 1)])
+    paint(give_material((1, 1, 1), 0.6, 0), tiles(32, (1, 0.8, 0.55)))
     for column, row in numpy.ndindex(7, 2):
         add.primitive_cylinder_add(radius=0.075, depth=0.1,
                                    location=(0.28 * column - 0.84, 0.24 * row - 0.65, -0.2))
@@ -67,34 +72,49 @@ def build_toys() -> None:
     bpy.ops.object.shade_smooth(use_auto_smooth=True)
 
 
+def all_points() -> list[Any]:
+    return [one.matrix_world @ vertex.co for one in bpy.context.scene.objects
+            if one.type == "MESH" for vertex in one.data.vertices]
+
+
 def save_object(file: str, model: str) -> None:
     """A glTF file or a built-in object, scaled into the unit ball."""
     if build := {"bust": build_bust, "toys": build_toys}.get(model):
         build()
     else:
         bpy.ops.import_scene.gltf(filepath=model)
-    things = bpy.context.scene.objects
-    points = [one.matrix_world @ vertex.co
-              for one in things if one.type == "MESH" for vertex in one.data.vertices]
+    points = all_points()
     middle = Vector([(min(axis) + max(axis)) / 2 for axis in zip(*points)])
     radius = max((point - middle).length for point in points)
     fit = Matrix.Scale(1 / radius, 4) @ Matrix.Translation(-middle)
-    for one in things:
+    for one in bpy.context.scene.objects:
         if one.parent is None:
             one.matrix_world = fit @ one.matrix_world
     bpy.ops.export_scene.gltf(filepath=file, export_apply=True)
 
 
-def render(model: str, environment: str, cameras: str, folder: str, samples: int) -> None:
+def save_on_floor(file: str, model: str) -> None:
+    """The model on a round floor of brown tiles."""
+    bpy.ops.import_scene.gltf(filepath=model)
+    lowest = min(point.z for point in all_points())
+    bpy.ops.mesh.primitive_circle_add(radius=6, fill_type="NGON", location=(0, 0, lowest))
+    paint(give_material((1, 1, 1), 0.7, 0), tiles(64, (0.9, 0.75, 0.6)))
+    bpy.ops.export_scene.gltf(filepath=file)
+
+
+def render(model: str, environment: str, cameras: str, folder: str, samples: str,
+           film: str) -> None:
+    """`film` is "transparent", or "opaque" to show the environment behind the model."""
     bpy.ops.import_scene.gltf(filepath=model)
     views = json.loads(Path(cameras).read_text())
     scene = bpy.context.scene
     scene.render.engine = "CYCLES"
     scene.render.resolution_x = scene.render.resolution_y = views["w"]
-    scene.render.film_transparent = scene.render.use_persistent_data = True
+    scene.render.film_transparent = film == "transparent"
+    scene.render.use_persistent_data = True
     scene.render.dither_intensity = 0
     scene.view_settings.view_transform = "Standard"
-    scene.cycles.samples = samples
+    scene.cycles.samples = int(samples)
     scene.cycles.use_denoising = False
     scene.cycles.sample_clamp_indirect = scene.cycles.blur_glossy = 0
     scene.cycles.pixel_filter_type = "BOX"
@@ -122,8 +142,10 @@ def main() -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     if command == "object":
         save_object(*arguments)
+    elif command == "floor":
+        save_on_floor(*arguments)
     else:
-        render(arguments[0], arguments[1], arguments[2], arguments[3], int(arguments[4]))
+        render(*arguments)
 
 
 main()
