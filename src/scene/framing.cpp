@@ -95,7 +95,7 @@ Subject find_subject(const CameraRig& rig, const Sightings& sightings) {
 }
 
 /// Cut-out photos show an object and nothing behind it.
-bool is_cut_out(const CameraRig& rig) {
+bool is_mostly_cut_out(const CameraRig& rig) {
   return rig.share([](const Frame& frame) { return frame.photo.has_alpha; }) > 0.5;
 }
 
@@ -112,7 +112,7 @@ Subject holding(const Subject& subject, const CropBox& object) {
 void place_automatically(const CameraRig& rig, const StatedFraming& stated, Scene& scene) {
   const Sightings sightings = gather_sightings(rig.frames(), scene.points, stated.depths);
   const Subject subject = find_subject(rig, sightings);
-  if (is_cut_out(rig)) {
+  if (is_mostly_cut_out(rig)) {
     const double reach = kCameraDistance / subject.scale;
     if (const auto object = bound_silhouettes(rig.frames(), subject.center, reach)) {
       scene.framing = holding(subject, *object).framing(1);
@@ -139,7 +139,7 @@ bool sees_cube(const Camera& camera, const Framing& framing) {
 
 int stated_extent(const CameraRig& rig, std::optional<double> stated,
                   std::vector<std::string>& notes) {
-  if (!stated) return is_cut_out(rig) ? 1 : kOpenSceneExtent;
+  if (!stated) return is_mostly_cut_out(rig) ? 1 : kOpenSceneExtent;
   const int extent = extent_to_hold(*stated);
   if (extent != *stated) {
     notes.push_back(fmt::format("aabb_scale {:g} is not a power of two from 1 to {}; using {}",
