@@ -201,9 +201,12 @@ float Schedule::average_share(const TrainingClock& clock) const {
   // The window is a share of the steps at most, so that the first, poor weights soon leave it.
   // Without a budget there is no cooldown to settle the weights, and a long window does that.
   const auto window_of = [&](double share) { return steps_done / (steps_done + 1 / share); };
-  const double decay = clock.progress
-                           ? std::min<double>(config_.optimizer.average_decay, window_of(0.1))
-                           : window_of(config_.training.open_average);
+  double decay = clock.progress ? std::min<double>(config_.optimizer.average_decay, window_of(0.1))
+                                : window_of(config_.training.open_average);
+  // Once the MLPs stand still, all later grids mean the same to them, and their mean fits the
+  // photos' noise less than the latest do.
+  const std::int64_t since_settling = steps_done - age_at(config_.training, steps_done);
+  if (since_settling > 0) decay = std::max(decay, 1 - 1.0 / since_settling);
   return static_cast<float>(1 - std::pow(decay, interval));
 }
 

@@ -117,6 +117,18 @@ TEST(Schedule, ASettledModelChangesOnlyItsGrid) {
   EXPECT_LT(settled.training.stereo_depth, schedule.batch(at(400, 0)).training.stereo_depth);
 }
 
+TEST(Schedule, ASettledModelAveragesAllItsLaterSteps) {
+  Config config;
+  config.optimizer.average_decay = 0.95F;
+  config.training.settle_steps = 2000;
+  const Schedule schedule(config, 1, 0);
+  double first_half = 1;  // Its share of the average, halfway from settling to the end.
+  for (int step = 6000; step < 10'000; ++step) {
+    first_half *= 1 - schedule.update(at(step, 0)).average_share;
+  }
+  EXPECT_NEAR(first_half, 0.5, 0.01);
+}
+
 TEST(Schedule, CorrectionsSettleEvenIfTheModelsRateStaysHigh) {
   Config config;
   config.training.final_rate = 1;

@@ -122,8 +122,8 @@ struct TrainingConfig {
   float occupancy_gain = 16;    ///< Densities first count this many times over...
   int occupancy_steps = 512;    ///< ...and at face value after this many steps.
   int growth_steps = 0;         ///< Unless 0, cells that are empty at this step stay empty.
-  /// Unless 0, the MLPs stop learning around this step, and the priors and the steps along rays
-  /// stay as they are then.
+  /// Unless 0, the MLPs stop learning around this step, the priors and the steps along rays stay
+  /// as they are then, and the running average covers all later steps.
   int settle_steps = 0;
 
   float compact_bits = 3;  ///< What a compact snapshot spends on a grid value, on average.
