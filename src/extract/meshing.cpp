@@ -26,8 +26,7 @@ struct DepthRule {
   /// A radiance field explains something shiny as a thin veil with the reflections behind it. The
   /// median depth is that of the reflections, which also match between neighbouring photos. Around
   /// a cut-out object there is little fog to mistake for a veil, so its surface is taken sooner.
-  static DepthRule of(const Scene* scene, const SurfaceOptions& options) {
-    if (scene == nullptr || !is_cut_out(*scene) || options.density_threshold) return {};
+  static DepthRule for_cut_out(const SurfaceOptions& options) {
     return {.transmittance = options.wrap ? 0.95F : 0.85F, .match_margin = 0.35F};
   }
 };
@@ -45,7 +44,8 @@ class Mesher {
                          : Region::of(field, options.resolution)),
         truncation_(greater(kTruncationCells,
                             static_cast<float>(kSoftness / field.framing().scale / region_.cell))) {
-    const DepthRule rule = DepthRule::of(scene, options);
+    const bool is_outlined = scene != nullptr && is_cut_out(*scene) && !options.density_threshold;
+    const DepthRule rule = is_outlined ? DepthRule::for_cut_out(options) : DepthRule{};
     views_ = render_views(field, scene, region_, options.views, rule.transmittance, progress);
     if (!options.density_threshold) {
       if (scene != nullptr) {
@@ -61,6 +61,7 @@ class Mesher {
            options.density_threshold ? "lower the density threshold" : "widen the crop box");
     }
     drop_fragments(surface_, options.min_fragment);
+    if (is_outlined) drop_seldom_framed(surface_, pinholes());
     denoise(surface_, kDenoisingRounds * options.smoothing);
   }
 
@@ -134,6 +135,12 @@ class Mesher {
   static constexpr float kTruncationCells = 2.5F;
   /// Views differ by about this much on where a model's surface is, in its units.
   static constexpr double kSoftness = 0.005;
+
+  std::vector<Pinhole> pinholes() const {
+    std::vector<Pinhole> pinholes(views_.size());
+    std::ranges::transform(views_, pinholes.begin(), &RenderedView::pinhole);
+    return pinholes;
+  }
 
   SparseField sampled_density(float log_threshold) const {
     const Densities densities = [&](std::span<const Vec3d> at) { return field_.densities(at); };

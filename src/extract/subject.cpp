@@ -162,6 +162,27 @@ void Subject::drop_others(Surface& surface, const Region& region) const {
   keep_faces(surface, [&](const Face& face) { return leads[pieces.root(face[0])] > 0; });
 }
 
+void drop_seldom_framed(Surface& surface, std::span<const Pinhole> pictures) {
+  constexpr double kLeastShare = 1.0 / 3;
+  struct Piece {
+    double vertices = 0, framings = 0;
+  };
+  DisjointSets sets = connected_pieces(surface);
+  std::vector<Piece> pieces(surface.positions.size());  // By the root of their set.
+  for (std::uint32_t vertex = 0; vertex < pieces.size(); ++vertex) {
+    Piece& piece = pieces[sets.root(vertex)];
+    ++piece.vertices;
+    for (const Pinhole& picture : pictures) {
+      if (picture.pixel_at(picture.project(surface.positions[vertex])) >= 0) ++piece.framings;
+    }
+  }
+  const Piece largest = std::ranges::max(pieces, {}, &Piece::vertices);
+  keep_faces(surface, [&](const Face& face) {
+    const Piece& piece = pieces[sets.root(face[0])];
+    return piece.framings / piece.vertices >= kLeastShare * largest.framings / largest.vertices;
+  });
+}
+
 std::vector<std::uint32_t> drop_strays(Surface& surface, float min_share, bool is_closed) {
   DisjointSets pieces = connected_pieces(surface);
   std::vector<double> areas(surface.positions.size()), volumes(areas.size());  // By piece.

@@ -24,6 +24,10 @@ class Subject {
   CropBox box_;
 };
 
+/// Drops the connected pieces that are in far fewer of the `pictures` than the largest is. Outlines
+/// cannot clear a floater that only a few photos frame, each in front of the object.
+void drop_seldom_framed(Surface& surface, std::span<const Pinhole> pictures);
+
 /// Drops the connected pieces with less than `min_share` of the area, and the walls of hollows if
 /// the surface `is_closed`, but never the largest. Returns for each vertex the one that it was.
 std::vector<std::uint32_t> drop_strays(Surface& surface, float min_share, bool is_closed);

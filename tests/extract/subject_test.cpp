@@ -14,6 +14,20 @@ void add_tetrahedron(Surface& surface, Vec3 corner, float size) {
     surface.faces.push_back({at + face[0], at + face[1], at + face[2]});
 }
 
+TEST(Subject, LosesAFloaterBeforeOneCameraAndKeepsAPartThatMostFrame) {
+  std::vector<Pinhole> pictures;
+  for (const float x : {-6.0F, -2.0F, 2.0F, 6.0F}) {
+    pictures.emplace_back(Intrinsics{100, 100, 50, 50, 50, 50}, Mat3{}, Vec3{x, 0, 10});
+  }
+  Surface surface;
+  add_tetrahedron(surface, {}, 1);
+  add_tetrahedron(surface, {-6, 0, 9}, 0.1F);
+  add_tetrahedron(surface, {6, 0, 0}, 1);
+  drop_seldom_framed(surface, pictures);
+  EXPECT_EQ(surface.faces.size(), 8U);
+  for (const Vec3 position : surface.positions) EXPECT_LE(position.z, 1);
+}
+
 TEST(Subject, LosesCrumbsAndBubblesAndKeepsItsParts) {
   Surface closed;
   add_tetrahedron(closed, {-1, 0, 0}, 0.1F);
