@@ -9,6 +9,7 @@
 #include "nerf/model/config_file.h"
 #include "nerf/snapshot/snapshot.h"
 #include "reconstruct/footage.h"
+#include "session/photo_source.h"
 #include "train/viewpoints.h"
 
 namespace hashlight {
@@ -27,6 +28,22 @@ fs::path find_demo_scene() {
     if (fs::is_directory(demo, ignored)) return demo;
   }
   fail("data/demo: the demo scene is not near the program; name a scene or a snapshot");
+}
+
+/// A run's flags are its own, so it does not inherit `--masks` from its snapshot.
+void check_masks(MaskMeaning asked, const TestbedSetup& setup, const Workspace& saved) {
+  if (!setup.scene) return;
+  const MaskMeaning taken = setup.scene->masks;
+  if (taken == MaskMeaning::kAuto) {
+    if (asked != MaskMeaning::kAuto) note("warning: --masks has no effect; no photo has a mask");
+    return;
+  }
+  const auto source = find_photo_source(saved, setup.snapshot);
+  const MaskMeaning before = source ? source->options.masks : MaskMeaning::kAuto;
+  if (asked == MaskMeaning::kAuto && before != MaskMeaning::kAuto && before != taken) {
+    note("warning: the snapshot was trained with --masks {}; give that flag again",
+         before == MaskMeaning::kObject ? "object" : "ignore");
+  }
 }
 
 }  // namespace
@@ -87,6 +104,7 @@ OpenModel open_model(const Inputs& inputs, const Options& options) {
   std::unique_ptr<Renderable> loaded = load_as_saved(setup);
   OpenModel model(setup, std::move(loaded));
   if (!options.splats.field_only) model.open_splats_in(setup.snapshot);
+  check_masks(options.scene.masks, setup, model.workspace());
   model.note_photos(options.scene);
   if (options.scale) model.set_frame(with_scale(model.frame(), *options.scale));
   if (options.sets_crop && !options.level) model.renderable().set_crop(options.crop);

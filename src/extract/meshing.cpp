@@ -61,7 +61,7 @@ class Mesher {
            options.density_threshold ? "lower the density threshold" : "widen the crop box");
     }
     drop_fragments(surface_, options.min_fragment);
-    if (is_outlined) drop_seldom_framed(surface_, pinholes());
+    if (is_outlined && options.min_fragment > 0) drop_seldom_framed(surface_, pinholes());
     denoise(surface_, kDenoisingRounds * options.smoothing);
   }
 

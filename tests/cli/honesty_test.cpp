@@ -41,6 +41,17 @@ TEST_F(CommandLine, SettingsWithoutEffectAreWarnedOf) {
   EXPECT_TRUE(contains(err, "warning: --video_shutter"));
 }
 
+TEST_F(CommandLine, MasksThatAreMissingOrChangeTheirMeaningAreWarnedOf) {
+  ASSERT_TRUE(trains({"fog", "--masks", "object"}));
+  EXPECT_TRUE(contains(err, "warning: --masks has no effect"));
+  dir.write("fog/masks/0.png", read_text(dir / "fog/photos/0.png"));
+  ASSERT_TRUE(trains({"fog", "--masks", "object", "--save_snapshot", "a.hlight"}));
+  ASSERT_TRUE(succeeds({"a.hlight", "fog", "--n_steps", "1", "--masks", "ignore"}));
+  EXPECT_FALSE(contains(err, "warning: the snapshot"));
+  ASSERT_TRUE(succeeds({"a.hlight", "fog", "--n_steps", "1"}));
+  EXPECT_TRUE(contains(err, "warning: the snapshot was trained with --masks object"));
+}
+
 TEST_F(CommandLine, InspectingChecksThePosesAsTheFlagsLeaveThem) {
   const Arguments inspect{demo_dir().string(), "--inspect", "--downscale", "3"};
   ASSERT_TRUE(succeeds(inspect));

@@ -232,17 +232,30 @@ TEST_F(CpuBackend, GradientsOfTheSkyAndOfDepthPriorsMatchFiniteDifferences) {
 
 TEST_F(CpuBackend, PhotoGradientsMatchFiniteDifferences) {
   plan.photo_gradients = plan.training.refine_lens = true;
-  const auto backend = start();
-  backend->compute_gradients(plan);
-  const PhotoTerms gradient = backend->photo_gradients().at(0);
   const ReferenceNetwork network(model);
-  for (int term = 0; term < PhotoTerms::kExtra + 2; ++term) {
-    const double expected = slope_of([&](double by) {
-      return batch(network, plan.ray_count({}), {term, by}).loss;
-    });
-    ASSERT_GT(std::abs(expected), 1e-3) << term;
-    EXPECT_NEAR(gradient.value[term] / expected, 1, 0.02) << term;
+  for (const bool sky : {false, true}) {
+    plan.stepper.sky = marcher.stepper.sky = sky;
+    const auto backend = start();
+    backend->compute_gradients(plan);
+    const PhotoTerms gradient = backend->photo_gradients().at(0);
+    for (int term = 0; term < PhotoTerms::kExtra + 2; ++term) {
+      const double expected = slope_of([&](double by) {
+        return batch(network, plan.ray_count({}), {term, by}).loss;
+      });
+      ASSERT_GT(std::abs(expected), 1e-3) << term << ", sky " << sky;
+      EXPECT_NEAR(gradient.value[term] / expected, 1, 0.02) << term << ", sky " << sky;
+    }
   }
+}
+
+TEST_F(CpuBackend, TilesThatStayWrongLoseMostOfTheirGradient) {
+  plan.training.distortion = plan.training.depth_weight = 0;
+  const auto backend = start();
+  for (plan.seed = 0; plan.seed < 40; ++plan.seed) backend->compute_gradients(plan);
+  const float trusting = backend->finish().gradient;
+  plan.training.distractor_error = 1;
+  backend->compute_gradients(plan);
+  EXPECT_LT(backend->finish().gradient, trusting / 2);
 }
 
 TEST_F(CpuBackend, EachBatchIsDrawnFromTheTotalsOfTheLast) {

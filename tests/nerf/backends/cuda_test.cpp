@@ -380,6 +380,19 @@ TEST_P(CudaStage, RaysEndEarlyAndBatchesSizeTheNext) {
   EXPECT_NEAR(gpu_->finish().trained, second.trained, 0.02 * second.trained);
 }
 
+TEST_P(CudaStage, TilesThatStayWrongAreSetAside) {
+  firm_up();
+  give_photos();
+  BatchPlan plan = plain_batch();
+  plan.training.distractor_error = 1;
+  for (plan.seed = 0; plan.seed < 20; ++plan.seed) {
+    both([&](Backend& backend) { backend.compute_gradients(plan); });
+  }
+  // Rays race for their tiles' errors, so the backends set aside slightly different ones.
+  const float expected = cpu_->finish().gradient;
+  EXPECT_NEAR(gpu_->finish().gradient, expected, 0.5 * expected);
+}
+
 TEST_P(CudaStage, PhotoGradients) {
   BatchPlan plan = plain_batch();
   plan.training.refine_lens = plan.photo_gradients = true;
