@@ -18,7 +18,7 @@ bool is_any_photo_cut_out(const Scene& scene) {
 
 bool is_cut_out(const Scene& scene) {
   const std::vector<const Frame*> frames = training_frames(scene);
-  return !frames.empty() && std::ranges::all_of(frames, has_alpha);
+  return !frames.empty() && 10 * std::ranges::count_if(frames, has_alpha) >= 9 * std::ssize(frames);
 }
 
 bool has_black_backdrop(const Scene& scene) {

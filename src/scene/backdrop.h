@@ -7,7 +7,7 @@ namespace hashlight {
 
 /// Whether a training photo is cut out by alpha or by a mask, and so shows no surroundings.
 bool is_any_photo_cut_out(const Scene& scene);
-/// Whether there are training photos, and all are cut out.
+/// Whether there are training photos, and nine in ten are cut out. The object may fill the others.
 bool is_cut_out(const Scene& scene);
 
 /// Whether the training photos are opaque and show their subject against plain black, as a video of

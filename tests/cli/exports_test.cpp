@@ -98,6 +98,8 @@ TEST_F(ExportFlags, AreCheckedBeforeTraining) {
   };
   is_refused({"--save_mesh", "a.fbx"}, ".glb, .obj, .ply or .stl");
   is_refused({"--save_asset", "a.obj"}, "end the name in .glb");
+  is_refused({"--save_asset", "a.glb", "--save_page", "a.html"}, "excludes", 2);
+  is_refused({"--save_points", "a.stl"}, "not a format for points");
   is_refused({"--save_volume", "a.vdb"}, ".nrrd, .raw or .png");
   is_refused({"--save_points", "fog/transforms.json/a.ply"}, "transforms.json");
   is_refused({"--save_mesh", "a.ply", "--save_points", "./a.ply"}, "written twice");

@@ -28,5 +28,12 @@ TEST(Backdrop, OnlyTrainingPhotosDecideWhetherASceneIsCutOut) {
   EXPECT_TRUE(is_any_photo_cut_out(scene));
 }
 
+TEST(Backdrop, ACloseUpThatTheObjectFillsLeavesASceneCutOut) {
+  Scene scene;
+  scene.frames.assign(9, frame_of(Split::kTrain, true));
+  scene.frames.push_back(frame_of(Split::kTrain, false));
+  EXPECT_TRUE(is_cut_out(scene));
+}
+
 }  // namespace
 }  // namespace hashlight

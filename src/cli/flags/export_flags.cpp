@@ -104,6 +104,7 @@ void declare_splats(const Flags& flags) {
   auto* file = flags.path("--save_splats", splats.file, "Write splats: .ply, .splat, .spz or .glb");
   file->excludes("--save_asset");
   auto* page = flags.path("--save_page", splats.page, "Write one .html file that shows the splats");
+  page->excludes("--save_asset");
   flags.value("--page_title", "TEXT", splats.page_title, "Its title (default: the model's name)")
       ->needs(page);
   flags

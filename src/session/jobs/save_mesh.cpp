@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/fail.h"
+#include "core/names.h"
 #include "session/jobs/timed_export.h"
 
 namespace hashlight::job {
@@ -9,6 +11,9 @@ namespace hashlight::job {
 std::vector<Output> SaveMesh::outputs(const OpenModel& model) const {
   if (!ready) recipe.outputs(model);
   const auto* const mesh = std::get_if<MeshOptions>(&recipe.options);
+  if (mesh == nullptr && extension_of(file) == ".stl") {
+    fail("{}: not a format for points; end the name in .ply, .glb or .obj", file.string());
+  }
   const bool is_textured = ready ? !ready->uvs.empty() : mesh != nullptr && mesh->texture_size != 0;
   const std::string_view purpose = mesh != nullptr ? "the mesh" : "the points";
   std::vector<Output> files{{file, purpose}};
