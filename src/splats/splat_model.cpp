@@ -40,12 +40,15 @@ constexpr int kFieldViews = 250;
 /// A younger field is a poor teacher, and the mark of a budget that is too short for those views.
 constexpr int kStepsToTeach = 800;
 
-/// The most splats that training has the memory for. Half is left for photos and pictures.
+/// The most splats that training has the memory for. A GPU also holds its context and the field,
+/// and half of the rest is left for photos and pictures.
 int room_for_splats(const ChosenBackend& chosen, double max_device_mib) {
   constexpr double kBytesPerSplat = 2 * (sizeof(Splat) + sizeof(Learning)) + 250;
+  constexpr double kContextAndField = 0x1p30;
   auto bytes = static_cast<double>(chosen.cuda ? chosen.device_bytes
                                                : available_memory().value_or(UINT64_MAX));
   if (chosen.cuda && max_device_mib > 0) bytes = lesser(bytes, max_device_mib * 0x1p20);
+  if (chosen.cuda) bytes = greater(bytes - kContextAndField, bytes / 4);
   return static_cast<int>(clamp<double>(bytes / 2 / kBytesPerSplat, 1, kMaxSplats));
 }
 
