@@ -109,6 +109,22 @@ TEST(FramePlanner, APausedViewSharpensThenIsAntiAliasedThenRests) {
   EXPECT_TRUE(device.planner.next(false));
 }
 
+TEST(FramePlanner, AGpuTakesLongStepsAlongRaysOnlyWhileTheCameraMoves) {
+  for (const bool training : {false, true}) {
+    Simulation device{0.0001, FramePlanner(kGpuPace)};
+    device.view.options.step_scale = 0.5;
+    for (int frame = 0; frame < 3; ++frame) EXPECT_EQ(device.drag().options.step_scale, 1);
+    const FrameRequest at_rest = device.draw(training);
+    EXPECT_EQ(at_rest.options.step_scale, 0.5);
+    EXPECT_EQ(at_rest.camera.intrinsics.width, 1000);
+    EXPECT_EQ(at_rest.options.samples_per_pixel, 1);  // A job leaves no time for more.
+    EXPECT_EQ(device.draw(training).options.samples_per_pixel, 4);
+
+    device.view.adapt_resolution = false;
+    EXPECT_EQ(device.drag().options.step_scale, 0.5);
+  }
+}
+
 TEST(FramePlanner, AFixedCostOfFramesDoesNotKeepATrainingViewTiny) {
   Simulation device{.full_cost = 0.003, .planner = FramePlanner(kGpuPace), .overhead = 0.009};
   int width = device.drag().camera.intrinsics.width;

@@ -34,9 +34,10 @@ double ray_count(const FrameRequest& request) {
   return static_cast<double>(size.width) * size.height * request.options.samples_per_pixel;
 }
 
-/// It has four times the pixels, or else all of them before it is anti-aliased.
-int sharper_level(int level) {
-  return level > 0 ? std::max(level - 2, 0) : FramePlanner::kAntiAliased;
+/// It has four times the pixels, or else all of them and the usual steps before it is anti-aliased.
+int sharper_level(const PlannedFrame& frame) {
+  const bool is_coarse = frame.level > 0 || frame.has_long_steps;
+  return is_coarse ? std::max(frame.level - 2, 0) : FramePlanner::kAntiAliased;
 }
 
 }  // namespace
@@ -74,19 +75,28 @@ void FramePlanner::drawn(const PlannedFrame& plan, double cost, double now) {
 
 std::optional<PlannedFrame> FramePlanner::next(bool training) const {
   if (!view_) return std::nullopt;
-  if (view_changed_) {
-    return plan(Purpose::kFollow, view_->adapt_resolution ? follow_level_ : 0, changed_at_);
-  }
+  if (view_changed_) return next_while_moving();
   if (training) return next_while_training();
   if (shown_.level <= kAntiAliased && !model_changed_) {
     if (shown_.level == last_level_ || view_->options.mode != RenderMode::kColor)
       return std::nullopt;
     return plan(Purpose::kSharpen, shown_.level - 1, shown_at_);
   }
-  return plan(Purpose::kSharpen, sharper_level(shown_.level), changed_at_ + kRestSeconds);
+  return plan(Purpose::kSharpen, sharper_level(shown_), changed_at_ + kRestSeconds);
 }
 
 bool FramePlanner::view_rests(double now) const { return now >= changed_at_ + kRestSeconds; }
+
+PlannedFrame FramePlanner::next_while_moving() const {
+  if (!view_->adapt_resolution) return plan(Purpose::kFollow, 0, changed_at_);
+  if (drawing_ != Drawing::kMarched || pace_.follow_step_scale == 1) {
+    return plan(Purpose::kFollow, follow_level_, changed_at_);
+  }
+  PlannedFrame frame = plan(Purpose::kFollow, std::max(follow_level_, 0), changed_at_);
+  frame.has_long_steps = true;
+  frame.request.options.step_scale *= pace_.follow_step_scale;
+  return frame;
+}
 
 PlannedFrame FramePlanner::next_while_training() const {
   const double allowance =
@@ -94,7 +104,7 @@ PlannedFrame FramePlanner::next_while_training() const {
                kCostOverCheapest * cheapest_.value_or(0));
   int level = finest_level_within(std::clamp(allowance, pace_.follow_seconds, kDearestRefresh));
   if (!view_->adapt_resolution) level = std::min(level, 0);
-  level = std::max(level, sharper_level(shown_.level));
+  level = std::max(level, sharper_level(shown_));
 
   const double last_cost = cost_at(shown_.level);
   const double rested = changed_at_ + kRestSeconds;

@@ -22,6 +22,7 @@ struct PlannedFrame {
   int level = 0;
   double due = 0;  ///< Not to be drawn before this time.
   FrameRequest request;
+  bool has_long_steps = false;  ///< Along its rays. Such a frame is never anti-aliased.
 };
 
 /// How a model makes its pictures.
@@ -59,6 +60,7 @@ class FramePlanner {
 
  private:
   PlannedFrame plan(PlannedFrame::Purpose purpose, int level, double due) const;
+  PlannedFrame next_while_moving() const;
   PlannedFrame next_while_training() const;
   FrameRequest request_at(int level) const;
   double cost_at(int level) const;

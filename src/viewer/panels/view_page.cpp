@@ -48,7 +48,7 @@ void light_settings(Controls& controls) {
 
 void quality_settings(Controls& controls) {
   checkbox("Dynamic resolution", controls.preferences.adapt_resolution,
-           "Lowers it while the camera moves. At rest the view sharpens either way.");
+           "Draws coarser frames while the camera moves. At rest the view sharpens either way.");
   slider("Samples at rest", controls.preferences.samples_at_rest,
          {1, Preferences::kMostSamples, true}, "%d",
          "Rays a pixel. More give smoother edges and blur.");
