@@ -154,11 +154,10 @@ void work_in_window(viewer::Lobby& lobby, Session& session, const Options& optio
 void fit_splats(Session& session, const Options& options, const Budget& budget,
                 live::Guest* guest) {
   tell_training(session);
-  const Stopwatch start;
-  session.make_splats({.max_splats = options.splats.max_splats,
-                       .default_limit = options.splats.default_limit(),
-                       .start = options.splats.start});
-  const Budget rest = after(budget, start.seconds());
+  const Budget rest = session.make_splats({.max_splats = options.splats.max_splats,
+                                           .default_limit = options.splats.default_limit(),
+                                           .start = options.splats.start},
+                                          budget);
   if (rest.seconds != 0.0 && rest.steps != 0) {
     train_within(session, rest, "fitting splats", options, guest);
   }

@@ -122,10 +122,8 @@ bool start_training(SharedModel& model, const py::object& task, const py::kwargs
     }
     model.forget_scores();
     if (new_splats) {
-      const Stopwatch start;
-      session.make_splats(settings);
+      budget = session.make_splats(settings, budget);
       if (model.live) model.live->meet_model();
-      budget = after(budget, start.seconds());
     } else if (settings.max_splats > 0) {
       open.require<SplatModel>("be thinned").set_max_splats(settings.max_splats);
     }

@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/folders.h"
+#include "core/stopwatch.h"
 #include "hashlight/mesh_model.h"
 #include "session/left_out.h"
 #include "session/notes.h"
@@ -21,6 +22,12 @@ class Handled : public Error {
 
 OnProgress or_nobody(const OnProgress& progress) {
   return progress ? progress : [](std::string_view /*stage*/, double /*share*/) {};
+}
+
+/// What is left of a budget after that time.
+Budget after(Budget budget, double seconds) {
+  if (budget.seconds) budget.seconds = std::max(*budget.seconds - seconds, 0.0);
+  return budget;
 }
 
 }  // namespace
@@ -291,7 +298,8 @@ void Session::replace(const TestbedSetup& setup) {
   tell_warnings();
 }
 
-void Session::make_splats(const SplatSettings& settings) {
+Budget Session::make_splats(const SplatSettings& settings, const Budget& budget) {
+  const Stopwatch start;
   end_training_profile();
   model_->make_splats(settings);
   on_message_({Message::Kind::kNote,
@@ -300,9 +308,15 @@ void Session::make_splats(const SplatSettings& settings) {
   safekeeping_.changed();
   is_as_loaded_ = false;
   budget_ = {};
-  if (!options_.profile) return;
-  model_->as<Trainable>()->set_profiling(true);
-  first_profiled_step_ = 0;
+  if (options_.profile) {
+    model_->as<Trainable>()->set_profiling(true);
+    first_profiled_step_ = 0;
+  }
+  const Budget rest = after(budget, start.seconds());
+  if (budget.seconds > 0.0 && rest.seconds == 0.0) {
+    warn("placing the splats took all of their time, so they are not fitted; allow more seconds");
+  }
+  return rest;
 }
 
 void Session::show_splats(bool splats) {

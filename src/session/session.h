@@ -3,7 +3,6 @@
 // protect files and training exist once, here.
 #pragma once
 
-#include <algorithm>
 #include <exception>
 #include <filesystem>
 #include <functional>
@@ -33,12 +32,6 @@ struct SessionOptions {
 /// How long splats take when the user does not say.
 inline double default_splat_seconds(const DeviceInfo& device) {
   return device.backend == "cuda" ? 20 : 120;
-}
-
-/// What is left of a budget after that time.
-inline Budget after(Budget budget, double seconds) {
-  if (budget.seconds) budget.seconds = std::max(*budget.seconds - seconds, 0.0);
-  return budget;
 }
 
 /// Neither a new model nor the one that made room for it could be opened. The session is over.
@@ -110,8 +103,8 @@ class Session {
   void replace(const TestbedSetup& setup);
   /// Gives the model a scene to train on, in place of any that it has. All else about it stays.
   void add_photos(std::shared_ptr<const Scene> scene);
-  /// As in `OpenModel`. New splats still need a budget.
-  void make_splats(const SplatSettings& settings);
+  /// As in `OpenModel`. Returns what placing them has left of `budget`, for `set_budget`.
+  Budget make_splats(const SplatSettings& settings, const Budget& budget = {});
   void show_splats(bool splats);
   /// Passes on what the model has to say. Training, jobs and `replace` do so by themselves.
   void tell_warnings();

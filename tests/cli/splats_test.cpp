@@ -54,6 +54,14 @@ TEST_F(SplatFlags, AFitThatEndsBeforeItsTimeSaysWhy) {
   EXPECT_FALSE(contains(err, "overfit")) << err;
 }
 
+TEST_F(SplatFlags, SplatsThatHadNoTimeToBeFittedAreWarnedOf) {
+  const Arguments splats{"fog", "--max_splats=50", "--save_splats=a.ply"};
+  ASSERT_TRUE(trains(splats + Arguments{"--splat_seconds=1e-9"}));
+  EXPECT_TRUE(contains(err, "warning: placing the splats took all")) << err;
+  ASSERT_TRUE(trains(splats + Arguments{"--splat_seconds=0"}));
+  EXPECT_FALSE(contains(err, "warning: placing")) << err;
+}
+
 TEST_F(SplatFlags, AnInterruptedFitKeepsTheFieldAndTheSplats) {
   cut_out_fog(dir);
   Process process(

@@ -57,9 +57,8 @@ void Workbench::make_splats(const command::MakeSplats& make) {
   apply(command::Train{false});
   begin_job("Placing splats on the field");
   canvas_.release();
-  const Stopwatch start;
-  session_.make_splats({.max_splats = make.max_splats, .default_limit = make.default_limit});
-  session_.set_budget(after(make.budget, start.seconds()));
+  session_.set_budget(session_.make_splats(
+      {.max_splats = make.max_splats, .default_limit = make.default_limit}, make.budget));
   status_.training = true;
   if (!status_.model->shows_splats) other_monitor_ = std::move(monitor_);
   monitor_.reset();
