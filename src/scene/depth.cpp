@@ -42,6 +42,12 @@ double usual_depth_unit(const std::filesystem::path& file) {
   return holds_floats(header_needs_whole_file(head) ? read_photo_file(file) : head) ? 1 : 1e-3;
 }
 
+void check_depth_covers(const DepthMap& map, const Photo& photo) {
+  // A depth sensor's shape may be slightly off the camera's, as in ScanNet.
+  const double stretch = 1.0 * map.width * photo.height / map.height / photo.width;
+  if (!(std::abs(stretch - 1) < 0.005)) check_covers(map.width, map.height, photo);
+}
+
 DepthMap load_depth(const std::filesystem::path& file, std::optional<double> unit,
                     const Photo& photo) {
   std::vector<std::uint8_t> bytes = read_file(file, 8);
@@ -54,9 +60,7 @@ DepthMap load_depth(const std::filesystem::path& file, std::optional<double> uni
   try {
     if (!is_npy(bytes))
       counts = holds_floats(bytes) ? decode_float_depth(bytes) : counts_in_image(bytes);
-    // A depth sensor's shape may be slightly off the camera's, as in ScanNet.
-    const double stretch = 1.0 * counts.width * photo.height / counts.height / photo.width;
-    if (!(std::abs(stretch - 1) < 0.005)) check_covers(counts.width, counts.height, photo);
+    check_depth_covers(counts, photo);
   } catch (const Error& error) {
     fail("{}: {}", file.string(), error.what());
   }

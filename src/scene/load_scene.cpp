@@ -10,6 +10,7 @@
 #include "hashlight/make_scene.h"
 #include "scene/backdrop.h"
 #include "scene/checks.h"
+#include "scene/depth.h"
 #include "scene/framing.h"
 #include "scene/import/importers.h"
 #include "scene/load_frames.h"
@@ -152,6 +153,11 @@ Scene make_scene(const std::string& name, std::vector<Frame> frames, std::vector
   check_scene(scene);
   if (std::ranges::any_of(scene.frames, [](const Frame& one) { return one.photo.bytes.empty(); })) {
     fail("{}: a frame has no photo; give each one", scene.source.string());
+  }
+  for (const Frame& frame : scene.frames) {
+    if (frame.depth.depths.empty()) continue;
+    with_source(fmt::format("the depth map of {}", frame.image),
+                [&] { check_depth_covers(frame.depth, frame.photo); });
   }
   if (!std::ranges::all_of(points, is_usable_point)) {
     fail("{}: a point is out of range; leave it out", scene.source.string());

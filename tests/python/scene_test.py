@@ -81,6 +81,7 @@ def test_images_keep_their_pixels_in_any_layout(dtype, full):
     (dict(images=[np.full((8, 6, 3), 255.0)]), ValueError),
     (dict(images=[np.full((8, 6, 3), np.nan)]), ValueError),
     (dict(masks=[np.ones(6)]), ValueError), (dict(depths=[np.ones(6)]), ValueError),
+    (dict(depths=[np.ones((6, 8))]), hashlight.Error),
     (dict(depths=[np.ones((0, 6))]), hashlight.Error), (dict(points=np.ones((5, 2))), ValueError),
     (dict(points=[[np.inf, 0, 0]]), hashlight.Error), (dict(names=[3]), TypeError)])
 def test_wrong_arrays_raise(keywords, error):
