@@ -85,6 +85,8 @@ struct Options {
   bool sets_crop = false;
   std::optional<CropBox> crop;
 
+  bool moves_surface_loss = false;  ///< A flag gave its first or its last step.
+
   std::filesystem::path save_snapshot;
   std::optional<double> checkpoint_every;  ///< Seconds of training.
   bool no_optimizer_state = false;

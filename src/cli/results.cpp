@@ -2,11 +2,20 @@
 
 #include <algorithm>
 #include <exception>
+#include <nlohmann/json.hpp>
 
 #include "cli/console.h"
 #include "core/fail.h"
 
 namespace hashlight {
+namespace {
+
+bool has_surface_loss(const Testbed& field) {
+  const auto training = nlohmann::json::parse(field.config()).at("training");
+  return training.at("surface_from") < training.at("surface_until");
+}
+
+}  // namespace
 
 void check_before_loading(const Options& options) {
   std::vector<Output> outputs{{options.save_snapshot, "the snapshot", Output::Kind::kSnapshot},
@@ -15,7 +24,7 @@ void check_before_loading(const Options& options) {
   check_outputs(outputs, {});
 }
 
-void check_results(const Session& session, std::vector<Job> jobs, const Options& options) {
+void check_results(Session& session, std::vector<Job> jobs, const Options& options) {
   if (session.has_destination()) {
     jobs.emplace(jobs.begin(), job::SaveSnapshot{.file = options.save_snapshot,
                                                  .compact = options.compact_snapshot});
@@ -24,6 +33,11 @@ void check_results(const Session& session, std::vector<Job> jobs, const Options&
   if (options.films && options.sets_shutter && options.video.shutter > 0 &&
       options.video.render.samples_per_pixel == 1) {
     note("warning: --video_shutter has no effect with one sample a pixel; raise --video_spp");
+  }
+  const Testbed* const field = session.model().as<Testbed>();
+  if (options.moves_surface_loss && field != nullptr && !has_surface_loss(*field)) {
+    note(
+        "warning: no step has the surface loss; give --train_mode rfl, or start it before its end");
   }
 }
 

@@ -11,7 +11,7 @@ namespace hashlight {
 /// Checks the plainest outputs before loading, since finding a capture's cameras may take minutes.
 void check_before_loading(const Options& options);
 /// Checks all outputs before training: those of `jobs`, and the snapshot.
-void check_results(const Session& session, std::vector<Job> jobs, const Options& options);
+void check_results(Session& session, std::vector<Job> jobs, const Options& options);
 
 /// Prints how long training took, and its profile if there is one.
 void tell_training(Session& session);

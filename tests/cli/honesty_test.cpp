@@ -39,6 +39,14 @@ TEST_F(CommandLine, SettingsWithoutEffectAreWarnedOf) {
                       "--width", "4", "--video_spp", "1", "--video_shutter", "1"}));
   EXPECT_TRUE(contains(err, "warning: net.json: encoding.n_level"));
   EXPECT_TRUE(contains(err, "warning: --video_shutter"));
+
+  const Arguments moved{"fog", "--rflrelax_begin_step", "40000"};
+  ASSERT_TRUE(trains(moved));
+  EXPECT_TRUE(contains(err, "warning: no step has the surface loss"));
+  ASSERT_TRUE(trains(moved + Arguments{"--train_mode", "rflrelax"}));
+  EXPECT_TRUE(contains(err, "warning: no step has the surface loss"));
+  ASSERT_TRUE(trains(moved + Arguments{"--train_mode", "rfl"}));
+  EXPECT_FALSE(contains(err, "surface loss"));
 }
 
 TEST_F(CommandLine, MasksThatAreMissingOrChangeTheirMeaningAreWarnedOf) {

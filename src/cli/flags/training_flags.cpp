@@ -85,6 +85,7 @@ void declare_refinement(const Flags& flags) {
 
   const auto step = [&](const char* names, const char* key, const char* help) {
     flags.call<int>(names, "N", help, [&options, key](int to) { set_training(options, key, to); })
+        ->each([&options](const std::string& /*text*/) { options.moves_surface_loss = true; })
         ->transform(between(0, 1e9));
   };
   step("--rfl_warmup_steps,--rflrelax_begin_step", "surface_from",
