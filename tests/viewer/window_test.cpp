@@ -232,7 +232,7 @@ TEST_F(WindowTest, AScaledAndMeasuredSceneComesBackAndTrainsOnWhereverItsPhotosA
 
 TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
   ASSERT_NO_FATAL_FAILURE(launch_trained());
-  const auto shows_grid = [&] { return desktop.find(kSceneArea, is_grid_axis).count > 10; };
+  const auto shows_grid = [&] { return desktop.find(kSceneArea, is_grid_axis).count > 100; };
   desktop.act("key shift+l");
   click(kMiddleX - 30, kMiddleY);
   click(kMiddleX + 30, kMiddleY);
@@ -242,7 +242,9 @@ TEST_F(WindowTest, ClicksAndHandlesSetTheGroundAndAPathIsPlanned) {
   ASSERT_TRUE(until([&] { return !shows_grid(); }));
 
   desktop.act("key ctrl+l");
-  ASSERT_TRUE(until(shows_grid));
+  // The arrow is here only once the camera has rolled back to the dataset's up.
+  constexpr Rectangle kArrowHead{kMiddleX + 50, kMiddleY - 5, kMiddleX + 80, kMiddleY + 6};
+  ASSERT_TRUE(until([&] { return desktop.find(kArrowHead, is_grid_axis).count > 10; }));
   drag(1, kMiddleX + 30, 60);  // Along the arrow that points right.
 
   // The z of the axes in the corner leads to a view from above, in which it is in their middle.
