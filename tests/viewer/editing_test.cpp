@@ -222,12 +222,12 @@ TEST_F(EditingTest, SplatsAreMadeFittedSwitchedToAndExported) {
   EXPECT_STREQ(action_by_id("export.splats").obstacle(controls), "There are no splats yet.");
   EXPECT_FALSE(can("training.show_splats"));
   controls.render.mode = RenderMode::kCost;
-  controls.splats = {.max_splats = 300, .seconds = 1e-9};
+  controls.splats = {.max_splats = 300, .seconds = 0};
   perform("training.make_splats");
   ASSERT_TRUE(until([&] { return canvas.shows_splats && status.splats > 0 && !status.training; }));
   EXPECT_EQ(controls.render.mode, RenderMode::kColor);
   EXPECT_FALSE(action_for(RenderMode::kCost).available(controls));
-  EXPECT_TRUE(controls.notice.value().text.starts_with("placing ")) << controls.notice->text;
+  EXPECT_TRUE(controls.notice.value().text.starts_with("placed ")) << controls.notice->text;
 
   const std::int64_t steps = status.stats.step;
   controls.splats.seconds = 0.05;
